@@ -1,0 +1,121 @@
+// How a target description is encoded: one block of words, which starts with a word for each `Field`.
+
+export const enum Field {
+  // Addresses of columns, by opcode.
+  Traits,
+  Hints,
+  Latency,
+  Cost,
+  Commute,
+  CommutedOpcode,
+  Address,
+  Unfold,
+  Computes,
+  StoredInput,
+  ReadsBack,
+  // By physical register.
+  RegisterFlags,
+  Units,
+  // By register class.
+  ClassFile,
+  ClassWeight,
+  Subclasses,
+  // By register file.
+  FileLimit,
+  FilePreserved,
+  // Blocks of words with layouts of their own, or 0 if the target has nothing to say.
+  Immediates,
+  Semantics,
+  // Plain numbers.
+  RegisterCount,
+  UnitCount,
+  ClassCount,
+  FileCount,
+  JumpOpcode,
+  PhiOpcode,
+  CopyOpcode,
+  LookAhead,
+  TrapsAreBehaviour,
+  Count,
+}
+
+/** Facts about an opcode that are asked too rarely to be copied into each instruction. */
+export const enum Hint {
+  Rematerializable = 1 << 0,
+  Cheap = 1 << 1,
+  /** Cheap where it amounts to a move: of a constant, of one register, or with an immediate of 0. */
+  CheapAsMove = 1 << 2,
+  /** Cheap where its immediate takes at most two instructions to build. */
+  CheapIfShort = 1 << 3,
+  PlainLoad = 1 << 4,
+  NotDuplicable = 1 << 5,
+  NoHoist = 1 << 6,
+  NoSink = 1 << 7,
+  /** Goes to blocks that its operands do not name. */
+  Indirect = 1 << 8,
+  /** Gathers registers into a tuple. */
+  Aggregate = 1 << 9,
+  HasImplicitRegisters = 1 << 10,
+  /** Its result relies on the upper bits that the instruction which defines its input leaves. */
+  ReliesOnDefinition = 1 << 11,
+}
+
+export const enum Computes {
+  Unknown,
+  /** Its first input plus the immediate that follows. Any further input must be an immediate of 0. */
+  AddImmediate,
+}
+
+export const enum RegisterFlag {
+  Allocatable = 1 << 0,
+  Reserved = 1 << 1,
+  Constant = 1 << 2,
+  /** Holds the same value after every call. */
+  Restored = 1 << 3,
+  /** Changes how other instructions behave. */
+  Control = 1 << 4,
+  /** Counts as invariant in any loop that does not write it. */
+  CheckedPerLoop = 1 << 5,
+  /** Written on the way into a landing pad. */
+  Exception = 1 << 6,
+}
+
+/** Several small numbers share a word, one to a byte. This byte says that a number is absent. */
+export const enum Packed {
+  None = 255,
+}
+
+/** The bytes of `Field.Commute`. */
+export const enum CommuteByte {
+  First,
+  Second,
+  /** The immediate input that changes with the swap, and the bits of it that flip. */
+  Immediate,
+  Flip,
+}
+
+/** The bytes of `Field.Address`. The address is `Count` inputs, and the base is the first of them. */
+export const enum AddressByte {
+  Base,
+  Count,
+  Offset,
+  Scale,
+}
+
+/** The words of the record that `Field.Unfold` points to. */
+export const enum UnfoldWord {
+  Load,
+  RegisterForm,
+  Class,
+  Size,
+}
+
+/** The words of each record in the list that `Field.ReadsBack` points to. A store of 0 ends the list. */
+export const enum ReadBackWord {
+  Store,
+  Convert,
+  ImmediateCount,
+  FirstImmediate,
+  SecondImmediate,
+  Count,
+}

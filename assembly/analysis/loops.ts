@@ -1,0 +1,149 @@
+// Natural loops: a header, and the blocks that reach a back edge to it without passing it. They are found
+// innermost first, with finished loops collapsed by union-find, so deep nests cost no more than flat ones.
+// A cycle with several entries is no loop; its blocks belong to whatever loop encloses it.
+// Valid until the graph changes.
+import { Block, blocks, edges } from "../ir/tables";
+import { scratch } from "../store/arena";
+import { Column, id, indexOf } from "../store/column";
+import { Analysis, cached, isStale } from "./cache";
+import { blockCapacity, dominates, dominators, isReachable, needDominators } from "./dominators";
+
+/** A loop's id is higher than those of the loops inside it. */
+@unmanaged
+@final
+export class Loop {
+
+  @inline get header(): Block {
+    return loops.header[this];
+  }
+
+
+  @inline get parent(): Loop {
+    return loops.parent[this];
+  }
+
+
+  @inline contains(block: Block): bool {
+    const inner = loops.innermost[block];
+    return changetype<u32>(inner) != 0 && loops.start[inner] - loops.start[this] < loops.size[this];
+  }
+
+  /** Its blocks are those of `loops.order` from `start` up to `end`, the header first. */
+  @inline get start(): u32 {
+    return loops.start[this];
+  }
+
+
+  @inline get end(): u32 {
+    return loops.start[this] + loops.size[this];
+  }
+}
+
+export const NO_LOOP = changetype<Loop>(0);
+
+
+@unmanaged
+class Loops {
+  /** One more than the highest id. */
+  count: u32;
+  /** The reachable blocks, with each loop's together, and every edge that closes no cycle going forward. */
+  order: Column<u32, Block>;
+  position: Column<Block, u32>;
+  innermost: Column<Block, Loop>;
+  header: Column<Loop, Block>;
+  parent: Column<Loop, Loop>;
+  start: Column<Loop, u32>;
+  size: Column<Loop, u32>;
+  /** How many levels of loops lie inside it. */
+  height: Column<Loop, u32>;
+}
+
+export const loops = changetype<Loops>(memory.data(offsetof<Loops>()));
+
+
+@inline
+export function hasLoops(): bool {
+  return loops.count > 1;
+}
+
+/** The loop that a block is the header of, or none. */
+@inline
+export function loopHeadedBy(block: Block): Loop {
+  const loop = loops.innermost[block];
+  return loop.header == block ? loop : NO_LOOP;
+}
+
+export function needLoops(): void {
+  if (!isStale(Analysis.Loops)) return;
+  needDominators();
+  const capacity = dominators.count + 1;
+  loops.count = 1;
+  loops.innermost = cached.zeroed<Block, Loop>(blockCapacity());
+  loops.header = cached.column<Loop, Block>(capacity);
+  loops.parent = cached.column<Loop, Loop>(capacity);
+  loops.size = cached.column<Loop, u32>(capacity);
+  loops.height = cached.column<Loop, u32>(capacity);
+  loops.header[NO_LOOP] = id<Block>(0);
+  loops.parent[NO_LOOP] = NO_LOOP;
+  const outermost = scratch.column<Loop, Loop>(capacity);
+  const pending = scratch.column<u32, Block>(edges.count);
+  for (let at = dominators.count; at-- > 0;) discover(dominators.reversePostorder[at], outermost, pending);
+  orderBlocks();
+}
+
+function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<u32, Block>): void {
+  let depth: u32 = 0;
+  for (let edge = blocks.firstIn[header]; edge; edge = edges.nextIn[edge]) {
+    if (dominates(header, edges.from[edge])) pending[depth++] = edges.from[edge];
+  }
+  if (!depth) return;
+  const loop = id<Loop>(loops.count++);
+  loops.header[loop] = header;
+  loops.parent[loop] = NO_LOOP;
+  loops.size[loop] = 1;
+  loops.height[loop] = 0;
+  loops.innermost[header] = loop;
+  outermost[loop] = loop;
+  while (depth) {
+    let block = pending[--depth];
+    let inner = loops.innermost[block];
+    if (inner) {
+      for (; outermost[inner] != inner; inner = outermost[inner]) outermost[inner] = outermost[outermost[inner]];
+      if (inner == loop) continue;
+      outermost[inner] = loop;
+      loops.parent[inner] = loop;
+      loops.size[loop] += loops.size[inner];
+      loops.height[loop] = max(loops.height[loop], loops.height[inner] + 1);
+      block = inner.header;
+    } else {
+      loops.innermost[block] = loop;
+      loops.size[loop] += 1;
+    }
+    for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+      if (isReachable(edges.from[edge])) pending[depth++] = edges.from[edge];
+    }
+  }
+}
+
+/** Deals out reverse postorder, with a header reserving a run of positions for its whole loop. */
+function orderBlocks(): void {
+  loops.order = cached.column<u32, Block>(dominators.count);
+  loops.position = cached.column<Block, u32>(blockCapacity());
+  loops.start = cached.column<Loop, u32>(loops.count);
+  const cursor = scratch.column<Loop, u32>(loops.count);
+  cursor[NO_LOOP] = 0;
+  loops.start[NO_LOOP] = 0;
+  loops.size[NO_LOOP] = dominators.count;
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    const block = dominators.reversePostorder[at];
+    const loop = loops.innermost[block];
+    if (indexOf(loop) && loop.header == block) {
+      loops.start[loop] = cursor[loop.parent];
+      cursor[loop] = cursor[loop.parent];
+      cursor[loop.parent] += loops.size[loop];
+    }
+    loops.order[cursor[loop]] = block;
+    loops.position[block] = cursor[loop];
+    cursor[loop] += 1;
+  }
+}

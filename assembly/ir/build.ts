@@ -1,0 +1,239 @@
+// Adding entities, for the host's builder and for passes alike. An instruction is made by `beginInstr`,
+// then its operands and accesses, then `endInstr`. Nothing refers to it until then, so one that is
+// abandoned half-way does no harm.
+import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
+import { id, indexOf } from "../store/column";
+import { mix } from "../store/hash";
+import { clobberedUnits, Opcode, Physical, RegClass, unitWords } from "../target/target";
+import {
+  Access,
+  accesses,
+  Block,
+  blocks,
+  edges,
+  fn,
+  Instr,
+  instrs,
+  LiveIn,
+  liveIns,
+  NO_ACCESS,
+  NO_BLOCK,
+  NO_EDGE,
+  NO_INSTR,
+  NO_OPERAND,
+  Operand,
+  operands,
+  Place,
+  places,
+  Reg,
+  regs,
+  Slot,
+  slots,
+  Wide,
+  wides,
+} from "./tables";
+import { linkUse } from "./uses";
+
+let pendingOperands: Operand = NO_OPERAND;
+let pendingAccess: Access = NO_ACCESS;
+
+/** A block that is not yet in the layout. */
+export function addBlock(flags: u32): Block {
+  const block = blocks.add();
+  blocks.flags[block] = flags;
+  blocks.first[block] = NO_INSTR;
+  blocks.last[block] = NO_INSTR;
+  blocks.previous[block] = NO_BLOCK;
+  blocks.next[block] = NO_BLOCK;
+  blocks.firstOut[block] = NO_EDGE;
+  blocks.firstIn[block] = NO_EDGE;
+  blocks.liveIn[block] = id<LiveIn>(0);
+  return block;
+}
+
+export function addEdge(from: Block, to: Block, weight: f32): void {
+  const edge = edges.add();
+  edges.from[edge] = from;
+  edges.to[edge] = to;
+  edges.weight[edge] = weight;
+  edges.nextOut[edge] = blocks.firstOut[from];
+  edges.nextIn[edge] = blocks.firstIn[to];
+  blocks.firstOut[from] = edge;
+  blocks.firstIn[to] = edge;
+}
+
+export function addLiveIn(block: Block, register: Physical): void {
+  for (let entry = blocks.liveIn[block]; entry; entry = liveIns.next[entry]) {
+    if (liveIns.register[entry] == register) return;
+  }
+  const entry = liveIns.add();
+  liveIns.register[entry] = register;
+  liveIns.next[entry] = blocks.liveIn[block];
+  blocks.liveIn[block] = entry;
+}
+
+export function addReg(regClass: RegClass): Reg {
+  const reg = regs.add();
+  regs.regClass[reg] = regClass;
+  regs.def[reg] = NO_INSTR;
+  regs.firstUse[reg] = NO_OPERAND;
+  regs.useCount[reg] = 0;
+  regs.mayBeKilled[reg] = 0;
+  return reg;
+}
+
+export function addPlace(parent: Place): Place {
+  const place = places.add();
+  places.parent[place] = parent;
+  return place;
+}
+
+export function addSlot(flags: u32, size: u32): Slot {
+  const slot = slots.add();
+  slots.flags[slot] = flags;
+  slots.size[slot] = size;
+  return slot;
+}
+
+export function beginInstr(): void {
+  pendingOperands = id<Operand>(operands.count);
+  pendingAccess = NO_ACCESS;
+}
+
+export function addOperand(info: u32, value: u32): void {
+  const op = operands.add();
+  operands.info[op] = info;
+  operands.value[op] = value;
+}
+
+
+@inline
+export function addUse(reg: Reg): void {
+  addOperand(OperandKind.Virtual, indexOf(reg));
+}
+
+
+@inline
+export function addDef(reg: Reg): void {
+  addOperand(OperandKind.Virtual | OperandBit.Def, indexOf(reg));
+}
+
+
+@inline
+export function addBlockOperand(block: Block): void {
+  addOperand(OperandKind.Block, indexOf(block));
+}
+
+/** Adds another instruction's operand, without its kill mark. */
+export function addCopyOf(op: Operand): void {
+  addOperand(operands.info[op] & ~OperandBit.Kill, operands.value[op]);
+}
+
+export function addInteger(detail: u32, value: i64): void {
+  const info = detail << OperandBit.DetailShift;
+  if (value == i64(i32(value))) addOperand(info | OperandKind.Immediate, u32(value));
+  else addOperand(info | OperandKind.Wide, indexOf(internWide(value)));
+}
+
+function internWide(value: i64): Wide {
+  if (wides.count == 1 || wides.count == wides.capacity) {
+    if (wides.count >= wides.capacity) wides.grow();
+    memory.fill(changetype<usize>(wides.bucket), 0, wides.capacity << 2);
+    for (let at: u32 = 1; at < wides.count; at++) enterWide(id<Wide>(at));
+  }
+  for (let wide = wides.bucket[bucketOf(value)]; wide; wide = wides.chain[wide]) if (wide.value == value) return wide;
+  const wide = wides.add();
+  wides.low[wide] = u32(value);
+  wides.high[wide] = u32(value >> 32);
+  enterWide(wide);
+  return wide;
+}
+
+function enterWide(wide: Wide): void {
+  const bucket = bucketOf(wide.value);
+  wides.chain[wide] = wides.bucket[bucket];
+  wides.bucket[bucket] = wide;
+}
+
+function bucketOf(value: i64): u32 {
+  return u32((u64(mix(mix(0, u32(value >> 32)), u32(value))) * wides.capacity) >> 32);
+}
+
+export function addAccess(
+  flags: u32,
+  size: u32,
+  object: Place,
+  offset: i32,
+  type: Place,
+  scopes: u32,
+  excludes: u32,
+  tag: u32,
+): void {
+  const access = accesses.add();
+  accesses.flags[access] = flags;
+  accesses.size[access] = size;
+  accesses.object[access] = object;
+  accesses.offset[access] = offset;
+  accesses.type[access] = type;
+  accesses.scopes[access] = scopes;
+  accesses.excludes[access] = excludes;
+  accesses.tag[access] = tag;
+  accesses.next[access] = pendingAccess;
+  pendingAccess = access;
+}
+
+/** Lists are shared between instructions, so they are never changed in place. */
+export function shareAccesses(instr: Instr): void {
+  pendingAccess = instrs.access[instr];
+}
+
+/** Makes the instruction, in no block. `traits` start from those of the opcode. */
+export function endInstr(opcode: Opcode, traits: u32, marks: u32): Instr {
+  const instr = instrs.add();
+  instrs.opcode[instr] = opcode;
+  instrs.marks[instr] = marks;
+  instrs.block[instr] = NO_BLOCK;
+  instrs.previous[instr] = NO_INSTR;
+  instrs.next[instr] = NO_INSTR;
+  instrs.origin[instr] = instr;
+  instrs.access[instr] = pendingAccess;
+  instrs.traits[instr] = traits & (Trait.Loads | Trait.Stores) ? withMemoryTraits(traits, pendingAccess) : traits;
+  attachOperands(instr);
+  return instr;
+}
+
+/** Gives an instruction the operands added since `beginInstr`. Its old ones must be unlinked. */
+export function attachOperands(instr: Instr): void {
+  const end = id<Operand>(operands.count);
+  instrs.operands[instr] = pendingOperands;
+  instrs.operandsEnd[instr] = end;
+  for (let op = pendingOperands; op != end; op = op.next) {
+    if (op.kind == OperandKind.Virtual) {
+      if (op.has(OperandBit.Def)) regs.def[op.reg] = instr;
+      else linkUse(op, instr);
+    } else if (op.isPhysical) {
+      instrs.traits[instr] |= Trait.Physical;
+      if (op.has(OperandBit.Def)) op.physical.addTo(fn.writtenUnits);
+    } else if (op.kind == OperandKind.Mask) {
+      instrs.traits[instr] |= Trait.Physical;
+      fn.maskedUnits.addAll(clobberedUnits(operands.value[op]), unitWords());
+    }
+  }
+  fn.traits |= instrs.traits[instr];
+}
+
+/** Adds what the accesses show: whether the instruction is ordered, loads a constant, or may trap. */
+export function withMemoryTraits(traits: u32, first: Access): u32 {
+  let any: u32 = 0;
+  let all: u32 = first ? ~0 : 0;
+  for (let access = first; access; access = accesses.next[access]) {
+    any |= accesses.flags[access];
+    all &= accesses.flags[access];
+  }
+  const describesAll =
+    (!(traits & Trait.Loads) || (any & AccessFlag.Reads) != 0) &&
+    (!(traits & Trait.Stores) || (any & AccessFlag.Writes) != 0);
+  traits &= ~Trait.ConstantLoad;
+  if (any & AccessFlag.Ordered || !describesAll) return traits | Trait.Ordered;
+  return all & AccessFlag.Constant && !(traits & Trait.Stores) ? traits | Trait.ConstantLoad : traits;
+}

@@ -1,0 +1,151 @@
+// The control-flow graph: finding its edges, and giving a block a new predecessor that takes over some of them.
+import { BlockFlag, OperandKind, Trait } from "../abi/ir";
+import { Field, Hint } from "../abi/target";
+import { scratch } from "../store/arena";
+import { Column, id, indexOf } from "../store/column";
+import { Opcode, target } from "../target/target";
+import { addBlockOperand, addCopyOf, addDef, addEdge, addReg, addUse, beginInstr } from "./build";
+import { emit, emitJump, replaceOperands } from "./edit";
+import { endsInBarrier, firstTerminator, placeBlockBefore } from "./layout";
+import { Block, blocks, Edge, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OPERAND, operands, regs } from "./tables";
+import { markChanged } from "./uses";
+
+const UNKNOWN_WEIGHT: f32 = -1;
+const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
+
+/** Adds the edges that terminators name, and those of falling through, where successors were not given. */
+export function inferEdges(): void {
+  const linkedFrom = scratch.zeroed<Block, Block>(blocks.count);
+  for (let block = fn.entry; block; block = blocks.next[block]) {
+    if (blocks.flags[block] & BlockFlag.ExplicitSuccessors) continue;
+    for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) linkedFrom[edges.to[edge]] = block;
+    for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+      if (!instr.is(Trait.Terminator | Trait.Pinned)) continue;
+      for (let op = instr.start; op != instr.end; op = op.next) {
+        if (op.kind == OperandKind.Block) link(block, op.block, linkedFrom);
+      }
+    }
+    if (blocks.next[block] && !endsInBarrier(block)) link(block, blocks.next[block], linkedFrom);
+  }
+}
+
+function link(from: Block, to: Block, linkedFrom: Column<Block, Block>): void {
+  if (linkedFrom[to] == from) return;
+  linkedFrom[to] = from;
+  addEdge(from, to, UNKNOWN_WEIGHT);
+}
+
+export function soleSuccessor(block: Block): Block {
+  const edge = blocks.firstOut[block];
+  return edge && !edges.nextOut[edge] ? edges.to[edge] : id<Block>(0);
+}
+
+export function solePredecessor(block: Block): Block {
+  const edge = blocks.firstIn[block];
+  return edge && !edges.nextIn[edge] && block != fn.entry ? edges.from[edge] : id<Block>(0);
+}
+
+/** Whether code can go at the end of a block, and is then sure to run before any successor. */
+export function isOpen(block: Block): bool {
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    if (blocks.flags[edges.to[edge]] & ENTERED_UNSEEN) return false;
+  }
+  return !blocks.last[block].is(Trait.Return);
+}
+
+/** The call or `asm goto` at which control may leave a block early, or none. What follows it may not run. */
+export function earlyExit(block: Block): Instr {
+  if (isOpen(block) || !blocks.firstOut[block]) return NO_INSTR;
+  let instr = blocks.last[block];
+  while (instr && !instr.is(Trait.Call) && !(instr.is(Trait.Pinned) && instr.is(Trait.SideEffects))) {
+    instr = instrs.previous[instr];
+  }
+  return instr;
+}
+
+/** Whether `insertBlockBefore` can be used on this block, as far as the block itself goes. */
+export function canInsertBefore(block: Block): bool {
+  return target(Field.JumpOpcode) != 0 && !(blocks.flags[block] & ENTERED_UNSEEN);
+}
+
+/** Whether the branches of a block name all the places that they go to, and so can be rewritten. */
+export function canRedirectFrom(block: Block): bool {
+  for (let instr = firstTerminator(block); instr; instr = instrs.next[instr]) {
+    if (instr.opcode.hints(Hint.Indirect)) return false;
+  }
+  return true;
+}
+
+/**
+ * Links `fresh`, a block without a terminator, into the graph just ahead of `block`. It takes over the edges
+ * from those predecessors for which `redirected[predecessor]` is `fresh`.
+ */
+export function insertBlockBefore(fresh: Block, block: Block, redirected: Column<Block, Block>): void {
+  const above = blocks.previous[block];
+  let fallsIn = false;
+  let kept = NO_EDGE;
+  for (let edge = blocks.firstIn[block], next = edge; edge; edge = next) {
+    next = edges.nextIn[edge];
+    const from = edges.from[edge];
+    if (redirected[from] == fresh) {
+      edges.to[edge] = fresh;
+      edges.nextIn[edge] = blocks.firstIn[fresh];
+      blocks.firstIn[fresh] = edge;
+      retarget(from, block, fresh);
+    } else {
+      edges.nextIn[edge] = kept;
+      kept = edge;
+      if (from == above) fallsIn = !endsInBarrier(above);
+    }
+  }
+  blocks.firstIn[block] = kept;
+  if (fallsIn) emitJump(above, block);
+  placeBlockBefore(fresh, block);
+  addEdge(fresh, block, UNKNOWN_WEIGHT);
+  emitJump(fresh, block);
+  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) splitPhi(phi, fresh, redirected);
+}
+
+function retarget(from: Block, old: Block, fresh: Block): void {
+  for (let instr = firstTerminator(from); instr; instr = instrs.next[instr]) {
+    for (let op = instr.start; op != instr.end; op = op.next) {
+      if (op.kind != OperandKind.Block || op.block != old) continue;
+      operands.value[op] = indexOf(fresh);
+      markChanged(instr);
+    }
+  }
+}
+
+/** The inputs from the redirected predecessors become one input from `fresh`: a new phi there, if they differ. */
+function splitPhi(phi: Instr, fresh: Block, redirected: Column<Block, Block>): void {
+  let sample = NO_OPERAND;
+  let differ = false;
+  for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+    if (redirected[op.next.block] != fresh) continue;
+    if (!sample) sample = op;
+    else if (operands.value[op] != operands.value[sample] || operands.info[op] != operands.info[sample]) differ = true;
+  }
+  if (!sample) return;
+  let gathered = NO_INSTR;
+  if (differ) {
+    beginInstr();
+    addDef(addReg(regs.regClass[phi.result]));
+    addPhiInputs(phi, fresh, redirected, true);
+    gathered = emit(id<Opcode>(target(Field.PhiOpcode)), NO_INSTR, fresh, blocks.first[fresh]);
+  }
+  beginInstr();
+  addCopyOf(phi.start);
+  if (gathered) addUse(gathered.result);
+  else addCopyOf(sample);
+  addBlockOperand(fresh);
+  addPhiInputs(phi, fresh, redirected, false);
+  replaceOperands(phi);
+}
+
+function addPhiInputs(phi: Instr, fresh: Block, redirected: Column<Block, Block>, wanted: bool): void {
+  for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+    if ((redirected[op.next.block] == fresh) != wanted) continue;
+    addCopyOf(op);
+    addCopyOf(op.next);
+  }
+}

@@ -1,0 +1,184 @@
+// The changes that passes make to instructions. Each keeps the use lists right and is counted.
+import { Mark, OperandBit, Trait } from "../abi/ir";
+import { Field } from "../abi/target";
+import { id, indexOf } from "../store/column";
+import { Opcode, RegClass, target } from "../target/target";
+import {
+  addAccess,
+  addBlockOperand,
+  addCopyOf,
+  addOperand,
+  addReg,
+  attachOperands,
+  beginInstr,
+  endInstr,
+  shareAccesses,
+  withMemoryTraits,
+} from "./build";
+import { insertBefore, unlink } from "./layout";
+import { Access, accesses, Block, Instr, instrs, NO_INSTR, operands, Reg, regs } from "./tables";
+import { clearBits, markChanged, redirectAllUses, undefineDebugUse, unlinkUse } from "./uses";
+
+export let edits: u32 = 0;
+
+
+@inline
+export function noteEdit(): void {
+  edits++;
+}
+
+/** Moves an instruction to another block. Its source line no longer applies, and its inputs may die elsewhere. */
+export function moveBefore(instr: Instr, block: Block, next: Instr): void {
+  unlink(instr);
+  insertBefore(instr, block, next);
+  instrs.marks[instr] |= Mark.LocationDropped;
+  for (let op = instr.start; op != instr.end; op = op.next) clearBits(instr, op, OperandBit.Kill);
+  noteEdit();
+}
+
+/** Removes an instruction whose results have no uses but debug ones. */
+export function remove(instr: Instr): void {
+  discard(instr);
+  noteEdit();
+}
+
+/** The same, for one that a pass made on trial, whose removal is no change to the function. */
+export function discard(instr: Instr): void {
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.readsVirtual) unlinkUse(op);
+  }
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (!op.definesVirtual || regs.def[op.reg] != instr) continue;
+    while (regs.firstUse[op.reg]) undefineDebugUse(regs.firstUse[op.reg]);
+    regs.def[op.reg] = NO_INSTR;
+  }
+  unlink(instr);
+}
+
+/** Removes an instruction, and records which one does its work now. */
+export function removeFor(instr: Instr, survivor: Instr): void {
+  remove(instr);
+  instrs.previous[instr] = survivor;
+}
+
+/** Makes an instruction that a pass has given operands since `beginInstr`. */
+export function emit(opcode: Opcode, origin: Instr, block: Block, next: Instr): Instr {
+  const instr = endInstr(opcode, opcode.traits, Mark.Changed);
+  instrs.origin[instr] = instrs.origin[origin];
+  insertBefore(instr, block, next);
+  noteEdit();
+  return instr;
+}
+
+export function emitJump(from: Block, to: Block): void {
+  beginInstr();
+  addBlockOperand(to);
+  emit(id<Opcode>(target(Field.JumpOpcode)), NO_INSTR, from, NO_INSTR);
+}
+
+/** A copy of an instruction with fresh results and no source line. */
+export function emitClone(instr: Instr, block: Block, next: Instr): Instr {
+  beginInstr();
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.definesVirtual) addOperand(operands.info[op], indexOf(addReg(regs.regClass[op.reg])));
+    else addCopyOf(op);
+  }
+  shareAccesses(instr);
+  const clone = emit(instr.opcode, instr, block, next);
+  instrs.traits[clone] = instrs.traits[instr];
+  instrs.marks[clone] |= instrs.marks[instr] | Mark.LocationDropped;
+  return clone;
+}
+
+/** Gives an instruction the operands added since `beginInstr`, in place of its own. */
+export function replaceOperands(instr: Instr): void {
+  for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) unlinkUse(op);
+  attachOperands(instr);
+  markChanged(instr);
+  noteEdit();
+}
+
+export function narrow(reg: Reg, regClass: RegClass): void {
+  if (regs.regClass[reg] == regClass) return;
+  regs.regClass[reg] = regClass;
+  if (regs.def[reg]) markChanged(regs.def[reg]);
+}
+
+/** Whether `to` can be narrowed to a class that the users of `from` accept. */
+@inline
+export function canStandFor(to: Reg, from: Reg): bool {
+  return changetype<u32>(regs.regClass[to].commonSubclass(regs.regClass[from])) != 0;
+}
+
+/** Prepares `to` for new uses that `from` had: narrows it, and drops the marks that say where it dies. */
+export function extendFor(to: Reg, from: Reg): void {
+  narrow(to, regs.regClass[to].commonSubclass(regs.regClass[from]));
+  clearKills(to);
+  const def = regs.def[to];
+  if (def.is(Trait.Phi)) return clearBits(def, def.start, OperandBit.Dead);
+  for (let op = def.start; op != def.end; op = op.next) {
+    if (op.definesVirtual && op.reg == to) clearBits(def, op, OperandBit.Dead);
+  }
+}
+
+export function clearKills(reg: Reg): void {
+  if (!regs.mayBeKilled[reg]) return;
+  regs.mayBeKilled[reg] = 0;
+  for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
+    clearBits(operands.user[use], use, OperandBit.Kill);
+  }
+}
+
+export function replaceReg(from: Reg, to: Reg): void {
+  if (regs.useCount[from]) extendFor(to, from);
+  redirectAllUses(from, to);
+}
+
+/** Whether the results of two instructions of the same expression can share registers. */
+export function canMerge(redundant: Instr, survivor: Instr): bool {
+  for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
+    if (op.definesVirtual && !canStandFor(twin.reg, op.reg)) return false;
+  }
+  return true;
+}
+
+/** Lets `survivor` do the work of both. It keeps only the promises and memory facts that hold for both. */
+export function merge(redundant: Instr, survivor: Instr): void {
+  for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
+    if (op.definesVirtual) replaceReg(op.reg, twin.reg);
+  }
+  const lost = instrs.marks[survivor] & ~instrs.marks[redundant] & Mark.Promises;
+  if (lost) instrs.marks[survivor] = (instrs.marks[survivor] & ~lost) | Mark.Changed;
+  if (survivor.is(Trait.Loads)) keepAccessesOfBoth(redundant, survivor);
+  removeFor(redundant, survivor);
+}
+
+/** Past this many accesses the facts are dropped altogether, which every reader takes as "unknown". */
+const MOST_ACCESSES = 8;
+
+function keepAccessesOfBoth(redundant: Instr, survivor: Instr): void {
+  if (!instrs.access[survivor]) return;
+  for (let access = instrs.access[redundant]; access; access = accesses.next[access]) {
+    let count = 0;
+    let kept = instrs.access[survivor];
+    for (; kept && accesses.tag[kept] != accesses.tag[access]; kept = accesses.next[kept]) count++;
+    if (kept) continue;
+    beginInstr();
+    shareAccesses(survivor);
+    addAccess(
+      accesses.flags[access],
+      accesses.size[access],
+      accesses.object[access],
+      accesses.offset[access],
+      accesses.type[access],
+      accesses.scopes[access],
+      accesses.excludes[access],
+      accesses.tag[access],
+    );
+    const list = id<Access>(count < MOST_ACCESSES ? accesses.count - 1 : 0);
+    instrs.access[survivor] = list;
+    instrs.traits[survivor] = withMemoryTraits(instrs.traits[survivor], list);
+    markChanged(survivor);
+    if (!list) return;
+  }
+}

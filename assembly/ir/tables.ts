@@ -1,0 +1,342 @@
+// The columns of the open function. They sit at fixed addresses, so a cell is two loads away;
+// function.ts swaps another function's columns in.
+import { OperandBit, OperandKind } from "../abi/ir";
+import { BitSet } from "../store/bitset";
+import { Column, id, indexOf } from "../store/column";
+import { Table } from "../store/table";
+import { Opcode, Physical, RegClass } from "../target/target";
+
+
+@unmanaged
+@final
+export class Instr {
+  /** Whether it has any of these traits. */
+  @inline is(any: u32): bool {
+    return (instrs.traits[this] & any) != 0;
+  }
+
+
+  @inline get opcode(): Opcode {
+    return instrs.opcode[this];
+  }
+
+
+  @inline get block(): Block {
+    return instrs.block[this];
+  }
+
+  /** The first operand. Explicit results come first, then explicit inputs, then implicit operands. */
+  @inline get start(): Operand {
+    return instrs.operands[this];
+  }
+
+
+  @inline get end(): Operand {
+    return instrs.operandsEnd[this];
+  }
+
+
+  @inline get operandCount(): u32 {
+    return indexOf(this.end) - indexOf(this.start);
+  }
+
+  /** The explicit input at `position`, or none. */
+  input(position: u32): Operand {
+    let op = this.start;
+    while (op != this.end && op.has(OperandBit.Def)) op = op.next;
+    return indexOf(op) + position < indexOf(this.end) ? op.plus(position) : NO_OPERAND;
+  }
+
+  /** The virtual register that its first operand defines, or none. */
+  @inline get result(): Reg {
+    return this.start != this.end && this.start.definesVirtual ? this.start.reg : NO_REG;
+  }
+}
+
+
+@unmanaged
+@final
+export class Operand {
+
+  @inline get next(): Operand {
+    return this.plus(1);
+  }
+
+
+  @inline plus(count: u32): Operand {
+    return id<Operand>(indexOf(this) + count);
+  }
+
+
+  @inline get kind(): OperandKind {
+    return operands.info[this] & OperandBit.Kind;
+  }
+
+
+  @inline has(any: u32): bool {
+    return (operands.info[this] & any) != 0;
+  }
+
+
+  @inline get detail(): u32 {
+    return operands.info[this] >> OperandBit.DetailShift;
+  }
+
+
+  @inline get readsVirtual(): bool {
+    return (operands.info[this] & (OperandBit.Kind | OperandBit.Def)) == OperandKind.Virtual;
+  }
+
+
+  @inline get definesVirtual(): bool {
+    return (operands.info[this] & (OperandBit.Kind | OperandBit.Def)) == (OperandKind.Virtual | OperandBit.Def);
+  }
+
+  /** Physical register 0 is "no register", and does not count. */
+  @inline get isPhysical(): bool {
+    return this.kind == OperandKind.Physical && operands.value[this] != 0;
+  }
+
+
+  @inline get isInteger(): bool {
+    return this.kind == OperandKind.Immediate || this.kind == OperandKind.Wide;
+  }
+
+
+  @inline get reg(): Reg {
+    return id<Reg>(operands.value[this]);
+  }
+
+
+  @inline get physical(): Physical {
+    return id<Physical>(operands.value[this]);
+  }
+
+
+  @inline get block(): Block {
+    return id<Block>(operands.value[this]);
+  }
+
+
+  @inline get slot(): Slot {
+    return id<Slot>(operands.value[this]);
+  }
+
+  get integer(): i64 {
+    const value = operands.value[this];
+    return this.kind == OperandKind.Immediate ? i64(i32(value)) : id<Wide>(value).value;
+  }
+}
+
+/** A virtual register. */
+@unmanaged
+@final
+export class Reg {
+  /** Where it is defined, or none if it is never defined. */
+  @inline get block(): Block {
+    return regs.def[this].block;
+  }
+}
+
+
+@unmanaged
+@final
+export class Wide {
+
+  @inline get value(): i64 {
+    return (i64(wides.high[this]) << 32) | i64(wides.low[this]);
+  }
+}
+
+
+@unmanaged @final export class Block {}
+
+@unmanaged @final export class Edge {}
+
+@unmanaged @final export class LiveIn {}
+
+@unmanaged @final export class Access {}
+
+@unmanaged @final export class Slot {}
+/** A part of memory. Places form a forest, and two overlap only if one is the other or lies above it. */
+@unmanaged @final export class Place {}
+
+export const NO_INSTR = changetype<Instr>(0);
+export const NO_OPERAND = changetype<Operand>(0);
+export const NO_REG = changetype<Reg>(0);
+export const NO_BLOCK = changetype<Block>(0);
+export const NO_EDGE = changetype<Edge>(0);
+export const NO_ACCESS = changetype<Access>(0);
+
+
+@unmanaged
+class InstrTable extends Table<Instr> {
+  opcode: Column<Instr, Opcode>;
+  traits: Column<Instr, u32>;
+  marks: Column<Instr, u32>;
+  operands: Column<Instr, Operand>;
+  operandsEnd: Column<Instr, Operand>;
+  /** None once it has been removed. */
+  block: Column<Instr, Block>;
+  /** Once it has been removed: the instruction that it was merged into, if any. */
+  previous: Column<Instr, Instr>;
+  next: Column<Instr, Instr>;
+  /** For one that a pass made: the built instruction that it stands for, if any. Otherwise itself. */
+  origin: Column<Instr, Instr>;
+  access: Column<Instr, Access>;
+}
+
+
+@unmanaged
+class OperandTable extends Table<Operand> {
+  info: Column<Operand, u32>;
+  value: Column<Operand, u32>;
+  /** These three are kept only for a use of a virtual register. */
+  user: Column<Operand, Instr>;
+  previousUse: Column<Operand, Operand>;
+  nextUse: Column<Operand, Operand>;
+}
+
+
+@unmanaged
+class RegTable extends Table<Reg> {
+  regClass: Column<Reg, RegClass>;
+  def: Column<Reg, Instr>;
+  firstUse: Column<Reg, Operand>;
+  /** Debug uses are in the list, but do not count. */
+  useCount: Column<Reg, u32>;
+  /** Zero if no use has a kill mark, so that clearing the marks again costs nothing. */
+  mayBeKilled: Column<Reg, u32>;
+}
+
+
+@unmanaged
+class BlockTable extends Table<Block> {
+  flags: Column<Block, u32>;
+  first: Column<Block, Instr>;
+  last: Column<Block, Instr>;
+  /** The layout. A block that does not end in a barrier falls through to the next. */
+  previous: Column<Block, Block>;
+  next: Column<Block, Block>;
+  /** Edges are listed newest first. */
+  firstOut: Column<Block, Edge>;
+  firstIn: Column<Block, Edge>;
+  liveIn: Column<Block, LiveIn>;
+}
+
+
+@unmanaged
+class EdgeTable extends Table<Edge> {
+  from: Column<Edge, Block>;
+  to: Column<Edge, Block>;
+  /** Relative to the block's other edges. Negative if unknown. */
+  weight: Column<Edge, f32>;
+  nextOut: Column<Edge, Edge>;
+  nextIn: Column<Edge, Edge>;
+}
+
+
+@unmanaged
+class LiveInTable extends Table<LiveIn> {
+  register: Column<LiveIn, Physical>;
+  next: Column<LiveIn, LiveIn>;
+}
+
+/** What is known about one access to memory. Each fact is optional, and 0 means unknown. */
+@unmanaged
+class AccessTable extends Table<Access> {
+  flags: Column<Access, u32>;
+  size: Column<Access, u32>;
+  object: Column<Access, Place>;
+  offset: Column<Access, i32>;
+  type: Column<Access, Place>;
+  /** Bit sets. An access never meets one that excludes any of its scopes. */
+  scopes: Column<Access, u32>;
+  excludes: Column<Access, u32>;
+  /** The host's number for it. */
+  tag: Column<Access, u32>;
+  next: Column<Access, Access>;
+}
+
+
+@unmanaged
+class PlaceTable extends Table<Place> {
+  parent: Column<Place, Place>;
+}
+
+
+@unmanaged
+class SlotTable extends Table<Slot> {
+  flags: Column<Slot, u32>;
+  size: Column<Slot, u32>;
+}
+
+
+@unmanaged
+class WideTable extends Table<Wide> {
+  low: Column<Wide, u32>;
+  high: Column<Wide, u32>;
+  /** A hash table with as many buckets as the table has capacity. */
+  bucket: Column<u32, Wide>;
+  chain: Column<Wide, Wide>;
+}
+
+
+@unmanaged
+class Func {
+  target: usize;
+  flags: u32;
+  entry: Block;
+  lastBlock: Block;
+  /** The units that any operand of the function writes. */
+  writtenUnits: BitSet;
+  /** The units that any of its call masks overwrites. */
+  maskedUnits: BitSet;
+  /** The union of the traits of all the instructions that it ever had. */
+  traits: u32;
+}
+
+const INSTRS = offsetof<Func>();
+const OPERANDS = INSTRS + offsetof<InstrTable>();
+const REGS = OPERANDS + offsetof<OperandTable>();
+const BLOCKS = REGS + offsetof<RegTable>();
+const EDGES = BLOCKS + offsetof<BlockTable>();
+const LIVE_INS = EDGES + offsetof<EdgeTable>();
+const ACCESSES = LIVE_INS + offsetof<LiveInTable>();
+const PLACES = ACCESSES + offsetof<AccessTable>();
+const SLOTS = PLACES + offsetof<PlaceTable>();
+const WIDES = SLOTS + offsetof<SlotTable>();
+export const RECORD_SIZE = WIDES + offsetof<WideTable>();
+export const OPEN_RECORD = memory.data(i32(RECORD_SIZE));
+
+export const fn = changetype<Func>(OPEN_RECORD);
+export const instrs = changetype<InstrTable>(OPEN_RECORD + INSTRS);
+export const operands = changetype<OperandTable>(OPEN_RECORD + OPERANDS);
+export const regs = changetype<RegTable>(OPEN_RECORD + REGS);
+export const blocks = changetype<BlockTable>(OPEN_RECORD + BLOCKS);
+export const edges = changetype<EdgeTable>(OPEN_RECORD + EDGES);
+export const liveIns = changetype<LiveInTable>(OPEN_RECORD + LIVE_INS);
+export const accesses = changetype<AccessTable>(OPEN_RECORD + ACCESSES);
+export const places = changetype<PlaceTable>(OPEN_RECORD + PLACES);
+export const slots = changetype<SlotTable>(OPEN_RECORD + SLOTS);
+export const wides = changetype<WideTable>(OPEN_RECORD + WIDES);
+
+export function resetTables(): void {
+  instrs.reset(offsetof<InstrTable>());
+  operands.reset(offsetof<OperandTable>());
+  regs.reset(offsetof<RegTable>());
+  blocks.reset(offsetof<BlockTable>());
+  edges.reset(offsetof<EdgeTable>());
+  liveIns.reset(offsetof<LiveInTable>());
+  accesses.reset(offsetof<AccessTable>());
+  places.reset(offsetof<PlaceTable>());
+  slots.reset(offsetof<SlotTable>());
+  wides.reset(offsetof<WideTable>());
+}
+
+/** Every table starts with the same fields, so they can be visited without knowing their types. */
+export const FIRST_TABLE = changetype<Table<u32>>(OPEN_RECORD + INSTRS);
+
+export function tableAfter(table: Table<u32>): Table<u32> {
+  return changetype<Table<u32>>(table.end == OPEN_RECORD + RECORD_SIZE ? usize(0) : table.end);
+}

@@ -1,0 +1,62 @@
+// Each virtual register's uses, as a doubly linked list through the operand pool.
+import { Mark, OperandBit, OperandKind } from "../abi/ir";
+import { indexOf } from "../store/column";
+import { Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "./tables";
+
+
+@inline
+export function linkUse(op: Operand, user: Instr): void {
+  const reg = op.reg;
+  const first = regs.firstUse[reg];
+  operands.user[op] = user;
+  operands.previousUse[op] = NO_OPERAND;
+  operands.nextUse[op] = first;
+  if (first) operands.previousUse[first] = op;
+  regs.firstUse[reg] = op;
+  if (!op.has(OperandBit.Debug)) regs.useCount[reg] += 1;
+  if (op.has(OperandBit.Kill)) regs.mayBeKilled[reg] = 1;
+}
+
+export function unlinkUse(op: Operand): void {
+  const reg = op.reg;
+  const previous = operands.previousUse[op];
+  const next = operands.nextUse[op];
+  if (previous) operands.nextUse[previous] = next;
+  else regs.firstUse[reg] = next;
+  if (next) operands.previousUse[next] = previous;
+  if (!op.has(OperandBit.Debug)) regs.useCount[reg] -= 1;
+}
+
+
+@inline
+export function markChanged(instr: Instr): void {
+  instrs.marks[instr] |= Mark.Changed;
+}
+
+export function clearBits(instr: Instr, op: Operand, bits: u32): void {
+  if (!op.has(bits)) return;
+  operands.info[op] &= ~bits;
+  markChanged(instr);
+}
+
+/** Makes a use read another register. That register now lives longer, so its marks go. */
+export function redirectUse(op: Operand, to: Reg): void {
+  const user = operands.user[op];
+  unlinkUse(op);
+  operands.value[op] = indexOf(to);
+  operands.info[op] &= ~OperandBit.Kill;
+  linkUse(op, user);
+  markChanged(user);
+}
+
+export function redirectAllUses(from: Reg, to: Reg): void {
+  while (regs.firstUse[from]) redirectUse(regs.firstUse[from], to);
+}
+
+/** Turns a debug use into "no register", which shows the variable as optimized out. */
+export function undefineDebugUse(op: Operand): void {
+  unlinkUse(op);
+  operands.info[op] = OperandKind.Physical;
+  operands.value[op] = 0;
+  markChanged(operands.user[op]);
+}

@@ -1,0 +1,1 @@
+export function runConstantPass(pass: i32): void {}

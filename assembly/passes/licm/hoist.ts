@@ -1,0 +1,101 @@
+// Moving one instruction out of a loop, or merging it with the same expression that has already left.
+import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
+import { Counter, HotnessGuard, Option } from "../../abi/passes";
+import { IMMOVABLE } from "../../analysis/cost";
+import { dominates } from "../../analysis/dominators";
+import { areSameExpression, hashOf } from "../../analysis/expression";
+import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
+import { Loop, loops } from "../../analysis/loops";
+import { isInvariantRegister } from "../../analysis/registers";
+import { canMerge, clearKills, merge, moveBefore } from "../../ir/edit";
+import { firstTerminator } from "../../ir/layout";
+import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
+import { HashChains } from "../../store/hash";
+import { existingPreheader, preheaderOf } from "../preheaders";
+import { count, options } from "../settings";
+
+/** How many equal expressions in other preheaders a search passes before it gives up. */
+const MOST_PROBES = 8;
+
+let available = changetype<HashChains<Instr>>(0);
+let isAvailable = changetype<Column<Instr, bool>>(0);
+let wasHoisted = changetype<Column<Instr, bool>>(0);
+let isSeeded = changetype<Column<Loop, bool>>(0);
+
+export function forgetHoisted(): void {
+  // Unfolding adds at most one instruction for each that there is.
+  const capacity = 2 * instrs.count;
+  available = HashChains.create<Instr>(scratch, capacity, instrs.count >> 2);
+  isAvailable = scratch.zeroed<Instr, bool>(capacity);
+  wasHoisted = scratch.zeroed<Instr, bool>(capacity);
+  isSeeded = scratch.zeroed<Loop, bool>(loops.count);
+}
+
+/** Whether the guard against moving code to a block that runs more often forbids this move. */
+export function isTooHot(instr: Instr, loop: Loop): bool {
+  const guard = options[Option.HotnessGuard];
+  if (guard == u32(HotnessGuard.None)) return false;
+  if (guard == u32(HotnessGuard.Profiled) && !(fn.flags & FunctionFlag.HasProfile)) return false;
+  needFrequency();
+  const source = frequency.ofBlock[instr.block];
+  if (source > 0 && entryFrequency(loop) <= source * f32(options[Option.HotnessRatio])) return false;
+  count(Counter.TooHot);
+  return true;
+}
+
+/** The same expression in a preheader that runs before the loop, or none. */
+export function findDuplicate(instr: Instr, loop: Loop): Instr {
+  if (!isShareable(instr)) return NO_INSTR;
+  seed(loop);
+  let probes = MOST_PROBES;
+  for (let other = available.first(hashOf(instr)); other && probes--; other = available.next(other)) {
+    if (!other.block || loop.contains(other.block) || !dominates(other.block, loop.header)) continue;
+    if (areSameExpression(instr, other) && canMerge(instr, other)) return other;
+  }
+  return NO_INSTR;
+}
+
+/** Returns false if the instruction was merged and is gone. */
+export function hoist(instr: Instr, loop: Loop): bool {
+  if (!wasHoisted[instr]) count(Counter.Hoisted);
+  wasHoisted[instr] = true;
+  const duplicate = findDuplicate(instr, loop);
+  if (duplicate) {
+    count(Counter.Duplicates);
+    merge(instr, duplicate);
+    return false;
+  }
+  if (instr.is(Trait.Stores)) count(Counter.StoresHoisted);
+  const preheader = preheaderOf(loop);
+  moveBefore(instr, preheader, firstTerminator(preheader));
+  // A mark on an input's last use before the loop would now come too early.
+  for (let op = instr.start; op != instr.end; op = op.next)
+    if (op.readsVirtual || op.definesVirtual) clearKills(op.reg);
+  offer(instr);
+  return true;
+}
+
+function seed(loop: Loop): void {
+  if (isSeeded[loop]) return;
+  isSeeded[loop] = true;
+  for (let instr = blocks.first[existingPreheader(loop)]; instr; instr = instrs.next[instr]) offer(instr);
+}
+
+function offer(instr: Instr): void {
+  if (isAvailable[instr] || !isShareable(instr)) return;
+  isAvailable[instr] = true;
+  available.add(hashOf(instr), instr);
+}
+
+/** Whether it gives the same result wherever it runs. */
+function isShareable(instr: Instr): bool {
+  if (instr.is(IMMOVABLE | Trait.Convergent | Trait.Undefined | Trait.NoMerge)) return false;
+  if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return false;
+  if (!instr.is(Trait.Physical)) return true;
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.isPhysical && !op.has(OperandBit.Def) && !isInvariantRegister(op.physical)) return false;
+  }
+  return true;
+}

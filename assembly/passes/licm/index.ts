@@ -1,0 +1,22 @@
+// Loop-invariant code motion on SSA. A policy chooses what to move; legality.ts alone says what may.
+// Invariant: definitions dominate their uses after every move, and the graph changes only at the very end.
+// Cost: linear in the instructions of loops.
+import { Policy } from "../../abi/passes";
+import { findCertainBlocks } from "../../analysis/certainty";
+import { forgetLoopEffects } from "../../analysis/loop-effects";
+import { hasLoops, needLoops } from "../../analysis/loops";
+import { commitPreheaders, forgetPreheaders } from "../preheaders";
+import { policyIs } from "../settings";
+import { forgetHoisted } from "./hoist";
+import { hoistInOrder } from "./in-order";
+
+export function hoistInvariants(): void {
+  needLoops();
+  if (!hasLoops()) return;
+  findCertainBlocks();
+  forgetLoopEffects();
+  forgetPreheaders();
+  forgetHoisted();
+  hoistInOrder();
+  commitPreheaders();
+}

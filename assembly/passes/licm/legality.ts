@@ -1,0 +1,90 @@
+// Whether an instruction may leave a loop. Every policy asks here, and none can change the answer to "yes".
+import { BlockFlag, OperandBit, Trait } from "../../abi/ir";
+import { Option, Policy } from "../../abi/passes";
+import { Hint, RegisterFlag } from "../../abi/target";
+import { mayTrap } from "../../analysis/alias";
+import { isCertain } from "../../analysis/certainty";
+import { IMMOVABLE } from "../../analysis/cost";
+import { loopMayClobber, loopMayTouch, loopMayWrite, loopWritesMemory } from "../../analysis/loop-effects";
+import { Loop } from "../../analysis/loops";
+import { isDeadWrite, isInvariantRegister, isLiveInto } from "../../analysis/registers";
+import { blocks, Instr, Operand, regs } from "../../ir/tables";
+import { isOn, policyIs } from "../settings";
+
+/** An instruction leaves at most this many loops, which keeps deep nests linear. */
+export const MOST_LEVELS: u32 = 16;
+
+/** How many copies lie at most between an invariant store and the register that it names. */
+const COPY_DEPTH = 8;
+
+/** A first, quick test that needs no loop. */
+@inline
+export function isMovable(instr: Instr): bool {
+  return !instr.is(IMMOVABLE | Trait.Convergent);
+}
+
+
+@inline
+export function isHeadedByLandingPad(loop: Loop): bool {
+  return (blocks.flags[loop.header] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) != 0;
+}
+
+export function hasInvariantInputs(instr: Instr, loop: Loop): bool {
+  for (let op = instr.start, end = instr.end; op != end; op = op.next) {
+    if (op.readsVirtual && loop.contains(op.reg.block)) return false;
+  }
+  return true;
+}
+
+/** For a movable instruction or an invariant store, whose virtual inputs come from outside the loop. */
+export function mayLeave(instr: Instr, loop: Loop): bool {
+  if (instr.opcode.hints(Hint.NoHoist)) return false;
+  if (instr.is(Trait.Physical) && !physicalOperandsMayLeave(instr, loop)) return false;
+  return effectsMayLeave(instr, loop);
+}
+
+export function effectsMayLeave(instr: Instr, loop: Loop): bool {
+  if (!instr.is(Trait.Loads | Trait.Stores | Trait.MayTrap)) return true;
+  const certain = isCertain(instr.block, loop);
+  if (instr.is(Trait.Stores)) return certain && !loopMayTouch(loop, instr);
+  if (!certain && mayTrap(instr)) return false;
+  if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad)) return true;
+  if (!isOn(Option.HoistLoads)) return false;
+  return policyIs(Policy.Weighed) ? !loopMayClobber(loop, instr, certain) : !loopWritesMemory(loop);
+}
+
+export function physicalOperandsMayLeave(instr: Instr, loop: Loop): bool {
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (!op.isPhysical) continue;
+    const register = op.physical;
+    if (op.has(OperandBit.Def)) {
+      // A preheader's terminators use no register, so what is live at its end is what is live into the header.
+      if (!isDeadWrite(op) || (!register.is(RegisterFlag.Constant) && isLiveInto(register, loop.header))) return false;
+    } else if (!isInvariantRegister(register)) {
+      if (!register.is(RegisterFlag.CheckedPerLoop) || loopMayWrite(loop, register)) return false;
+    }
+  }
+  return true;
+}
+
+/** A store whose operands are immediates and registers that every call restores, such as the save of a table pointer. */
+export function isInvariantStore(instr: Instr): bool {
+  if (!instr.is(Trait.Stores) || instr.is((IMMOVABLE & ~Trait.Stores) | Trait.Convergent | Trait.Loads)) return false;
+  if (!isOn(Option.HoistStores)) return false;
+  let hasRegister = false;
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.isInteger) continue;
+    if (op.has(OperandBit.Def) || !readsRestoredRegister(op)) return false;
+    hasRegister = true;
+  }
+  return hasRegister;
+}
+
+export function readsRestoredRegister(op: Operand): bool {
+  for (let depth = 0; op.readsVirtual && depth < COPY_DEPTH; depth++) {
+    const def = regs.def[op.reg];
+    if (!def.is(Trait.Copy)) return false;
+    op = def.input(0);
+  }
+  return op.isPhysical && op.physical.is(RegisterFlag.Restored);
+}

@@ -1,0 +1,1 @@
+export function runScalarPass(pass: i32): void {}

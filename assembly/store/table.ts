@@ -1,0 +1,62 @@
+import { id } from "./column";
+import { allocate, release } from "./heap";
+
+const FIRST_CAPACITY: u32 = 64;
+
+/**
+ * Rows that grow together. A subclass declares its columns as fields, each with cells of four bytes.
+ * Row 0 stands for "none" and holds zeros. Adding a row moves the columns, so in `column[key] = value`
+ * the value must not be a call that adds one.
+ */
+@unmanaged
+export class Table<K> {
+  /** One more than the highest id. */
+  count: u32;
+  capacity: u32;
+  private width: u32;
+
+  /** Empties the table, and keeps its storage. `size` is that of the subclass. */
+  reset(size: usize): void {
+    this.count = 1;
+    this.width = u32((size - offsetof<Table<K>>()) >> 2);
+  }
+
+  /** A new row, whose cells hold anything. */
+  @inline add(): K {
+    if (this.count >= this.capacity) this.grow();
+    return id<K>(this.count++);
+  }
+
+  /** The address after its last column. */
+  get end(): usize {
+    return this.field(this.width);
+  }
+
+  free(): void {
+    for (let column: u32 = 0; column < this.width; column++) {
+      release(load<usize>(this.field(column)));
+      store<usize>(this.field(column), 0);
+    }
+    this.capacity = 0;
+  }
+
+  grow(): void {
+    const old = this.capacity;
+    // Large tables grow gently, since their slack is most of the engine's peak memory.
+    const capacity = !old ? FIRST_CAPACITY : old < 1 << 15 ? old * 2 : old + (old >> 2);
+    for (let column: u32 = 0; column < this.width; column++) {
+      const from = load<usize>(this.field(column));
+      const to = allocate(capacity << 2);
+      if (old) memory.copy(to, from, old << 2);
+      else store<u32>(to, 0);
+      store<usize>(this.field(column), to);
+      release(from);
+    }
+    this.capacity = capacity;
+  }
+
+
+  @inline private field(column: u32): usize {
+    return changetype<usize>(this) + offsetof<Table<K>>() + (column << 2);
+  }
+}

@@ -1,0 +1,203 @@
+// The description of the open function's target. The host lays it out; abi/target.ts says how.
+import { Computes, Field, RegisterFlag } from "../abi/target";
+import { BitSet } from "../store/bitset";
+import { Column, id } from "../store/column";
+
+let description: usize = 0;
+
+export function useTarget(address: usize): void {
+  description = address;
+}
+
+
+@inline
+export function target(field: Field): u32 {
+  return load<u32>(description + (field << 2));
+}
+
+
+@inline
+export function cell<K, V>(field: Field, key: K): V {
+  return changetype<Column<K, V>>(target(field))[key];
+}
+
+
+@inline
+export function byteOf(word: u32, byte: u32): u32 {
+  return (word >> (byte << 3)) & 0xff;
+}
+
+
+@unmanaged
+@final
+export class Opcode {
+
+  @inline get traits(): u32 {
+    return cell<Opcode, u32>(Field.Traits, this);
+  }
+
+
+  @inline get latency(): u32 {
+    return cell<Opcode, u32>(Field.Latency, this);
+  }
+
+  /** How many machine instructions it stands for. */
+  @inline get cost(): u32 {
+    return cell<Opcode, u32>(Field.Cost, this);
+  }
+
+
+  @inline get commute(): u32 {
+    return cell<Opcode, u32>(Field.Commute, this);
+  }
+
+
+  @inline get commuted(): Opcode {
+    return cell<Opcode, Opcode>(Field.CommutedOpcode, this);
+  }
+
+  /** 0 if the target does not say where the address is. */
+  @inline get address(): u32 {
+    return cell<Opcode, u32>(Field.Address, this);
+  }
+
+
+  @inline get unfold(): Column<u32, u32> {
+    return cell<Opcode, Column<u32, u32>>(Field.Unfold, this);
+  }
+
+
+  @inline get computes(): Computes {
+    return cell<Opcode, Computes>(Field.Computes, this);
+  }
+
+
+  @inline get storedInput(): u32 {
+    return cell<Opcode, u32>(Field.StoredInput, this);
+  }
+
+
+  @inline get readsBack(): Column<u32, u32> {
+    return cell<Opcode, Column<u32, u32>>(Field.ReadsBack, this);
+  }
+
+
+  @inline hints(any: u32): bool {
+    return (cell<Opcode, u32>(Field.Hints, this) & any) != 0;
+  }
+}
+
+/** A physical register is a set of units, and two registers overlap if they share one. */
+@unmanaged
+@final
+export class Physical {
+
+  @inline is(any: RegisterFlag): bool {
+    return (cell<Physical, u32>(Field.RegisterFlags, this) & any) != 0;
+  }
+
+  /** The number of units, and then the units. */
+  @inline private get units(): Column<u32, u32> {
+    return cell<Physical, Column<u32, u32>>(Field.Units, this);
+  }
+
+  overlaps(other: Physical): bool {
+    for (let at = this.units[0]; at; at--) if (other.hasUnit(this.units[at])) return true;
+    return false;
+  }
+
+  covers(other: Physical): bool {
+    for (let at = other.units[0]; at; at--) if (!this.hasUnit(other.units[at])) return false;
+    return true;
+  }
+
+  touches(units: BitSet): bool {
+    for (let at = this.units[0]; at; at--) if (units.has(this.units[at])) return true;
+    return false;
+  }
+
+  isWithin(units: BitSet): bool {
+    for (let at = this.units[0]; at; at--) if (!units.has(this.units[at])) return false;
+    return true;
+  }
+
+  addTo(units: BitSet): void {
+    for (let at = this.units[0]; at; at--) units.add(this.units[at]);
+  }
+
+  deleteFrom(units: BitSet): void {
+    for (let at = this.units[0]; at; at--) units.delete(this.units[at]);
+  }
+
+  /** Adds to `into` those of its units that are in `from`. */
+  copyUnits(from: BitSet, into: BitSet): void {
+    for (let at = this.units[0]; at; at--) if (from.has(this.units[at])) into.add(this.units[at]);
+  }
+
+  private hasUnit(unit: u32): bool {
+    for (let at = this.units[0]; at; at--) if (this.units[at] == unit) return true;
+    return false;
+  }
+}
+
+
+@inline
+export function unitWords(): u32 {
+  return BitSet.wordsFor(target(Field.UnitCount));
+}
+
+
+@inline
+export function clobberedUnits(mask: u32): BitSet {
+  return changetype<BitSet>(mask);
+}
+
+/** Fewer than `clobberedUnits` where a call keeps only part of a register. */
+@inline
+export function overwrittenUnits(mask: u32): BitSet {
+  return clobberedUnits(mask).row(1, unitWords());
+}
+
+/** A pool of registers that the values of some classes compete for. File 0 has no limit. */
+@unmanaged
+@final
+export class RegisterFile {
+
+  @inline get limit(): i32 {
+    return cell<RegisterFile, i32>(Field.FileLimit, this);
+  }
+
+  /** How many of its registers keep their values across a call. */
+  @inline get preserved(): i32 {
+    return cell<RegisterFile, i32>(Field.FilePreserved, this);
+  }
+}
+
+
+@unmanaged
+@final
+export class RegClass {
+
+  @inline get file(): RegisterFile {
+    return cell<RegClass, RegisterFile>(Field.ClassFile, this);
+  }
+
+  /** How many registers of its file one value takes. */
+  @inline get weight(): i32 {
+    return cell<RegClass, i32>(Field.ClassWeight, this);
+  }
+
+  /** The largest class that lies within both, or none. */
+  commonSubclass(other: RegClass): RegClass {
+    if (this == other) return this;
+    const mine = cell<RegClass, BitSet>(Field.Subclasses, this);
+    const theirs = cell<RegClass, BitSet>(Field.Subclasses, other);
+    if (mine.has(changetype<u32>(other))) return other;
+    if (theirs.has(changetype<u32>(this))) return this;
+    for (let at: u32 = 0, words = BitSet.wordsFor(target(Field.ClassCount)); at < words; at++) {
+      const both = mine.word(at) & theirs.word(at);
+      if (both) return id<RegClass>((at << 5) + ctz(both));
+    }
+    return id<RegClass>(0);
+  }
+}

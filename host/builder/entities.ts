@@ -1,0 +1,67 @@
+// The objects that stand for a function's values, symbols, slots and regions. Each knows its function,
+// so that one that strays into another function is caught.
+import { AccessFlag } from "../../assembly/abi/ir.js";
+import type { Unit } from "../unit.js";
+import type { Name, Region, RegionOptions, Slot, Value } from "./types.js";
+
+export class Entity {
+  readonly #owner: Unit;
+
+  constructor(
+    owner: Unit,
+    readonly id: number,
+  ) {
+    this.#owner = owner;
+  }
+
+  isOf(unit: Unit): boolean {
+    return this.#owner === unit;
+  }
+}
+
+export class ValueEntity extends Entity implements Value {
+  get kind(): "value" {
+    return "value";
+  }
+}
+
+export class NameEntity extends Entity implements Name {
+  readonly kind = "symbol";
+
+  constructor(
+    owner: Unit,
+    id: number,
+    readonly name: string,
+  ) {
+    super(owner, id);
+  }
+}
+
+export class SlotEntity extends Entity implements Slot {
+  readonly kind = "slot";
+
+  constructor(
+    owner: Unit,
+    id: number,
+    readonly size: number,
+  ) {
+    super(owner, id);
+  }
+}
+
+export function accessFlagsOf({ readOnly, inBounds }: RegionOptions): number {
+  return (readOnly ? AccessFlag.Constant : 0) | (inBounds ? AccessFlag.NeverTraps : 0);
+}
+
+export class RegionEntity extends Entity implements Region {
+  readonly kind = "region";
+
+  constructor(
+    owner: Unit,
+    id: number,
+    readonly name: string,
+    readonly accessFlags: number,
+  ) {
+    super(owner, id);
+  }
+}

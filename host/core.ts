@@ -1,0 +1,94 @@
+// The Wasm instance behind an engine, and the few things that the host keeps beside it.
+import { instantiateSync } from "@assemblyscript/loader";
+import { engineBase64 } from "#engine";
+import { Failure } from "../assembly/abi/ir.js";
+import { WindlassError } from "./errors.js";
+
+/** See assembly/index.ts. Every id is a number. */
+export interface Exports {
+  allocate(bytes: number): number;
+  createFunction(target: number, flags: number): number;
+  openFunction(handle: number): void;
+  releaseFunction(handle: number): void;
+  addBlock(flags: number): number;
+  appendBlock(block: number): void;
+  flagBlock(block: number, flags: number): void;
+  addEdge(from: number, to: number, weight: number): void;
+  addLiveIn(block: number, register: number): void;
+  addReg(regClass: number): number;
+  setClass(reg: number, regClass: number): void;
+  addPlace(parent: number): number;
+  addSlot(flags: number, size: number): number;
+  beginInstr(): void;
+  addOperand(info: number, value: number): void;
+  addWideInteger(detail: number, low: number, high: number): void;
+  addAccess(
+    flags: number,
+    size: number,
+    object: number,
+    offset: number,
+    type: number,
+    scopes: number,
+    excludes: number,
+    tag: number,
+  ): void;
+  placeInstr(opcode: number, traits: number, marks: number, block: number, next: number): number;
+  replaceOperands(instr: number): void;
+  finishFunction(): void;
+  optionsAddress(): number;
+  countersAddress(): number;
+  runPass(pass: number): void;
+  endRun(): void;
+  viewColumns(): number;
+}
+
+const PAGE = 1 << 16;
+const INITIAL_PAGES = 4;
+let compiled: WebAssembly.Module | undefined;
+
+function compile(): WebAssembly.Module {
+  const text = atob(engineBase64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new WebAssembly.Module(bytes);
+}
+
+export class Core {
+  readonly exports: Exports;
+  readonly memory: WebAssembly.Memory;
+  /** Indices into `words`. */
+  readonly options: number;
+  readonly counters: number;
+  /** The function that the engine's exports work on. */
+  open = 0;
+  /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
+  readonly loaded = new WeakMap<object, number>();
+  #words: Int32Array;
+
+  constructor(memoryLimit: number) {
+    this.memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(memoryLimit / PAGE) });
+    const fail = (failure: Failure): never => {
+      throw new WindlassError(
+        failure === Failure.OutOfMemory ? `the engine has reached its memory limit of ${memoryLimit} bytes` : "",
+      );
+    };
+    const { instance } = instantiateSync((compiled ??= compile()), { env: { memory: this.memory }, host: { fail } });
+    // The loader's wrappers cost more than the calls themselves.
+    this.exports = instance.exports as unknown as Exports;
+    this.#words = new Int32Array(this.memory.buffer);
+    this.options = this.exports.optionsAddress() >> 2;
+    this.counters = this.exports.countersAddress() >> 2;
+  }
+
+  /** The engine's memory. Any call into the engine may grow it, which empties the view: ask again afterwards. */
+  get words(): Int32Array {
+    return this.#words.length ? this.#words : (this.#words = new Int32Array(this.memory.buffer));
+  }
+
+  /** Copies `words` into the engine for good, and returns their address. */
+  store(words: ArrayLike<number>): number {
+    const address = this.exports.allocate(words.length * 4);
+    this.words.set(words, address >> 2);
+    return address;
+  }
+}

@@ -1,0 +1,21 @@
+export type {
+  Block,
+  BlockCode,
+  EmitOptions,
+  FunctionOptions,
+  Input,
+  Instruction,
+  IrFunction,
+  Memory,
+  Name,
+  Phi,
+  Region,
+  RegionOptions,
+  Slot,
+  Value,
+} from "./builder/types.js";
+export { createEngine, type Engine, type EngineOptions } from "./engine.js";
+export { WindlassError } from "./errors.js";
+export type { PassName, PassOptions, RunResult } from "./passes/table.js";
+export { defineTarget, type Target } from "./target/define.js";
+export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./target/spec.js";

@@ -1,0 +1,4 @@
+export { SourceError } from "../errors.js";
+export type { LlvmFunction, LlvmModule, ReadOptions } from "./module.js";
+export { readMir } from "./mir/module.js";
+export type { TargetName } from "./targets/names.js";

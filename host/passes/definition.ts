@@ -1,0 +1,24 @@
+/**
+ * What kind of code a function holds; it may be several. Each pass works on some of these.
+ * `"immediates"` is SSA in which any operand may still be a constant.
+ */
+export type Stage = "ssa" | "immediates" | "allocated" | "neither";
+
+export interface OptionDefinition {
+  /** Its index among the engine's options. */
+  readonly option: number;
+  readonly initial: boolean | number | string;
+  /** For an option that is one of several words. */
+  readonly choices?: Readonly<Record<string, number>>;
+}
+
+/** A definition for each pass that `Options` has options for. */
+export type PassTable<Options> = {
+  readonly [Name in keyof Options]-?: {
+    readonly pass: number;
+    readonly stages: readonly Stage[];
+    readonly options: Record<keyof NonNullable<Options[Name]>, OptionDefinition>;
+    /** Indices among the engine's counters. */
+    readonly counters: Readonly<Record<string, number>>;
+  };
+};

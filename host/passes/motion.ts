@@ -1,0 +1,130 @@
+// The passes that move and merge instructions, as users name them, with their options and counters.
+import { Counter, HotnessGuard, Option, Pass, Policy, SinkForm } from "../../assembly/abi/passes.js";
+import type { OptionDefinition, PassTable } from "./definition.js";
+
+/** How a pass decides what pays. No policy changes what is legal. */
+export type PolicyName = "weighed" | "modern" | "classic";
+
+interface MemoryOptions {
+  /** Hoist loads that are not constant, where nothing in the loop can change what they read. Default: true. */
+  readonly hoistLoads?: boolean;
+  /** Hoist stores of registers that every call restores. Default: true. */
+  readonly hoistStores?: boolean;
+}
+
+export interface MotionOptions {
+  readonly licm?: MemoryOptions & {
+    /** Default: `"weighed"`. */
+    readonly policy?: PolicyName;
+    /** Modern policy: under high pressure, keep what is not certain to run. Default: true. */
+    readonly avoidSpeculation?: boolean;
+    /** Modern policy: hoist cheap instructions while there are registers to spare. Default: false. */
+    readonly hoistCheap?: boolean;
+    /** Which functions never hoist into a much hotter block; `"pgo"`, the default, means those with a profile. */
+    readonly hotnessGuard?: "none" | "pgo" | "all";
+    /** How many times hotter is too hot. Default: 100. */
+    readonly hotnessRatio?: number;
+    /** Classic policy: also hoist loads of constants. Default: false. */
+    readonly classicConstLoads?: boolean;
+  };
+  readonly cse?: {
+    /** Default: `"weighed"`. */
+    readonly policy?: PolicyName;
+    /** How many instructions a physical register is followed for. Default: the target's. */
+    readonly lookAhead?: number;
+    /** Modern policy: past this many uses of a value, its users are not compared. Default: 1024. */
+    readonly useLimit?: number;
+    /** Merge whatever may be merged. Default: false. */
+    readonly aggressive?: boolean;
+  };
+  readonly "post-ra-licm"?: MemoryOptions;
+  readonly "loop-sink"?: {
+    /** Default: `"staged"`. */
+    readonly form?: "staged" | "copies";
+    /** How many of a preheader's last instructions the first round looks at. Default: 50. */
+    readonly limit?: number;
+  };
+  readonly dce?: Record<string, never>;
+}
+
+const policy: OptionDefinition = {
+  option: Option.Policy,
+  initial: "weighed",
+  choices: { weighed: Policy.Weighed, modern: Policy.Modern, classic: Policy.Classic },
+};
+
+const memoryOptions = {
+  hoistLoads: { option: Option.HoistLoads, initial: true },
+  hoistStores: { option: Option.HoistStores, initial: true },
+};
+
+export const MOTION_PASSES = {
+  licm: {
+    pass: Pass.Licm,
+    stages: ["ssa"],
+    options: {
+      policy,
+      ...memoryOptions,
+      avoidSpeculation: { option: Option.AvoidSpeculation, initial: true },
+      hoistCheap: { option: Option.HoistCheap, initial: false },
+      hotnessGuard: {
+        option: Option.HotnessGuard,
+        initial: "pgo",
+        choices: { none: HotnessGuard.None, pgo: HotnessGuard.Profiled, all: HotnessGuard.All },
+      },
+      hotnessRatio: { option: Option.HotnessRatio, initial: 100 },
+      classicConstLoads: { option: Option.ClassicConstLoads, initial: false },
+    },
+    counters: {
+      hoisted: Counter.Hoisted,
+      duplicates: Counter.Duplicates,
+      lowPressure: Counter.LowPressure,
+      highLatency: Counter.HighLatency,
+      stores: Counter.StoresHoisted,
+      tooHot: Counter.TooHot,
+      unfolded: Counter.Unfolded,
+      preheaders: Counter.Preheaders,
+    },
+  },
+  cse: {
+    pass: Pass.Cse,
+    stages: ["ssa"],
+    options: {
+      policy,
+      lookAhead: { option: Option.LookAhead, initial: 0 },
+      useLimit: { option: Option.UseLimit, initial: 1024 },
+      aggressive: { option: Option.Aggressive, initial: false },
+    },
+    counters: {
+      removed: Counter.Removed,
+      copies: Counter.CopiesDeleted,
+      physical: Counter.WithPhysical,
+      acrossBlocks: Counter.AcrossBlocks,
+      commuted: Counter.Commuted,
+      clones: Counter.PartialClones,
+      loads: Counter.LoadsRemoved,
+      forwarded: Counter.Forwarded,
+      phis: Counter.PhisRemoved,
+    },
+  },
+  "post-ra-licm": {
+    pass: Pass.PostRaLicm,
+    stages: ["allocated"],
+    options: memoryOptions,
+    counters: { hoisted: Counter.Hoisted, preheaders: Counter.Preheaders },
+  },
+  "loop-sink": {
+    pass: Pass.LoopSink,
+    stages: ["ssa"],
+    options: {
+      form: {
+        option: Option.SinkForm,
+        initial: "staged",
+        choices: { staged: SinkForm.Staged, copies: SinkForm.Copies },
+      },
+      limit: { option: Option.SinkLimit, initial: 50 },
+    },
+    counters: { sunk: Counter.Sunk },
+  },
+  dce: { pass: Pass.DeadCode, stages: ["ssa"], options: {}, counters: { removed: Counter.Removed } },
+} as const satisfies PassTable<MotionOptions>;

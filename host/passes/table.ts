@@ -1,0 +1,29 @@
+import { CONSTANT_PASSES, type ConstantOptions } from "./constants.js";
+import type { Stage } from "./definition.js";
+import { MOTION_PASSES, type MotionOptions } from "./motion.js";
+import { SCALAR_PASSES, type ScalarOptions } from "./scalar.js";
+
+export type { OptionDefinition, Stage } from "./definition.js";
+
+/** The options of each pass. */
+export interface PassOptions extends MotionOptions, ConstantOptions, ScalarOptions {}
+
+export type PassName = keyof PassOptions;
+
+export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES };
+
+/** What runs when no passes are named. */
+export const PIPELINES: Record<Stage, readonly PassName[]> = {
+  ssa: ["licm", "cse"],
+  immediates: [],
+  allocated: ["post-ra-licm"],
+  neither: [],
+};
+
+/** What one pass did. If it ran several times, these are the sums. */
+export type PassCounters<Name extends PassName> = { readonly [Key in keyof (typeof PASSES)[Name]["counters"]]: number };
+
+/** Whether a run changed the function, and the counters of each pass that ran. */
+export type RunResult<Name extends PassName = PassName> = { readonly changed: boolean } & {
+  readonly [Ran in Name]: PassCounters<Ran>;
+};

@@ -1,0 +1,113 @@
+// Checking a request to run passes, and carrying it out.
+import { Counter, Room } from "../assembly/abi/passes.js";
+import type { Core } from "./core.js";
+import { listOf, WindlassError } from "./errors.js";
+import {
+  type OptionDefinition,
+  PASSES,
+  type PassName,
+  type PassOptions,
+  type RunResult,
+  type Stage,
+} from "./passes/table.js";
+import { type Check, flag, oneOf, shape, whole } from "./shape.js";
+
+/** A pass with its tables laid out for a quick run. */
+interface Runner {
+  readonly pass: number;
+  readonly stages: readonly Stage[];
+  readonly options: Readonly<Record<string, OptionDefinition>>;
+  readonly initial: Int32Array;
+  readonly counterNames: string[];
+  readonly counters: Counter[];
+  readonly zeros: Readonly<Record<string, number>>;
+}
+
+const STAGE_NAMES: Record<Stage, string> = {
+  ssa: "machine code in SSA form",
+  immediates: "LLVM IR",
+  allocated: "machine code after register allocation",
+  neither: "machine code that has left SSA form but still has virtual registers",
+};
+
+const encode = ({ choices }: OptionDefinition, value: unknown): number =>
+  choices ? choices[value as string] : Number(value);
+
+function checkOf({ choices, initial }: OptionDefinition): Check {
+  return choices ? oneOf(...Object.keys(choices)) : typeof initial === "boolean" ? flag : whole(0, 2 ** 31 - 1);
+}
+
+const mapValues = <From, To>(record: Readonly<Record<string, From>>, map: (value: From) => To): Record<string, To> =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
+
+const runners = new Map<string, Runner>();
+for (const [name, { pass, stages, options, counters }] of Object.entries(PASSES)) {
+  const initial = new Int32Array(Room.Options);
+  for (const definition of Object.values<OptionDefinition>(options))
+    initial[definition.option] = encode(definition, definition.initial);
+  const zeros = mapValues<Counter, number>(counters, () => 0);
+  runners.set(name, {
+    pass,
+    stages,
+    options,
+    initial,
+    counterNames: Object.keys(counters),
+    counters: Object.values(counters),
+    zeros,
+  });
+}
+
+export const checkOptions: Check = shape(
+  mapValues(Object.fromEntries(runners), ({ options }) => shape(mapValues(options, checkOf))),
+);
+
+export function checkPassNames(passes: readonly string[]): asserts passes is readonly PassName[] {
+  if (!Array.isArray(passes)) throw new WindlassError('the passes must be an array, such as ["licm", "cse"]');
+  for (const name of passes as string[]) {
+    if (!runners.has(name))
+      throw new WindlassError(`there is no pass "${name}"; the passes are ${listOf(runners.keys())}`);
+  }
+}
+
+/** Why these passes cannot run on code that is at `stages`, if they cannot. */
+export function stageMismatch(passes: readonly PassName[], stages: readonly Stage[]): string | undefined {
+  const applies = (name: string): boolean =>
+    (runners.get(name) as Runner).stages.some((stage) => stages.includes(stage));
+  const misfit = passes.find((name) => !applies(name));
+  if (!misfit) return undefined;
+  const others = [...runners.keys()].filter(applies);
+  const advice = others.length ? `the passes that do: ${listOf(others)}` : "no pass does";
+  return `the pass "${misfit}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
+}
+
+/** Runs checked passes on the open function. With `skip`, it only reports that they did nothing. */
+export function runPasses(
+  core: Core,
+  passes: readonly PassName[],
+  options: PassOptions | undefined,
+  skip: boolean,
+): RunResult {
+  const result: Record<string, unknown> = { changed: false };
+  try {
+    for (const name of passes) {
+      const runner = runners.get(name) as Runner;
+      const sums = (result[name] ??= { ...runner.zeros }) as Record<string, number>;
+      if (skip) continue;
+      core.words.set(runner.initial, core.options);
+      for (const [key, value] of options?.[name] ? Object.entries(options[name]) : []) {
+        if (value !== undefined)
+          core.words[core.options + runner.options[key].option] = encode(runner.options[key], value);
+      }
+      core.exports.runPass(runner.pass);
+      const { words, counters } = core;
+      if (words[counters + Counter.Edits]) result.changed = true;
+      for (let at = 0; at < runner.counters.length; at++) {
+        const count = words[counters + runner.counters[at]];
+        if (count) sums[runner.counterNames[at]] += count;
+      }
+    }
+  } finally {
+    core.exports.endRun();
+  }
+  return result as unknown as RunResult;
+}

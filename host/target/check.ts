@@ -1,0 +1,101 @@
+import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
+import { IMMEDIATE_OPCODE_CHECKS, IMMEDIATE_TARGET_CHECKS } from "./immediates.js";
+import { SEMANTIC_OPCODE_CHECKS, SEMANTIC_TARGET_CHECKS } from "./semantics.js";
+import type {
+  AddressSpec,
+  ClassSpec,
+  CommuteSpec,
+  OpcodeSpec,
+  ReadBackSpec,
+  RegisterSpec,
+  TargetSpec,
+  UnfoldSpec,
+} from "./spec.js";
+
+const input = whole(0, 254);
+const names = listWith(name);
+const commute = shape<CommuteSpec>(
+  { inputs: listWith(input, 2, 2), opcode: name, flips: shape({ input, bits: whole(1, 255) }, "input", "bits") },
+  "inputs",
+);
+
+const opcode = shape<OpcodeSpec>({
+  ...IMMEDIATE_OPCODE_CHECKS,
+  ...SEMANTIC_OPCODE_CHECKS,
+  results: whole(0, 255),
+  class: name,
+  loads: flag,
+  stores: flag,
+  call: flag,
+  sideEffects: flag,
+  mayTrap: flag,
+  fpException: flag,
+  convergent: flag,
+  reads: names,
+  writes: names,
+  jump: flag,
+  branch: flag,
+  indirect: flag,
+  returns: flag,
+  stops: flag,
+  commutes: (value, path) => (typeof value === "object" ? commute : flag)(value, path),
+  latency: whole(1, 1000),
+  cost: whole(0, 1000),
+  cheap: oneOf(true, false, "as-move", "if-short"),
+  rematerializable: flag,
+  addsImmediate: flag,
+  address: shape<AddressSpec>({ base: input, offset: input, scale: whole(1, 127), inputs: whole(1, 254) }, "base"),
+  plainLoad: flag,
+  storedInput: input,
+  readsBack: listWith(
+    shape<ReadBackSpec>(
+      { store: name, convert: name, immediates: listWith(whole(-(2 ** 31), 2 ** 31 - 1), 0, 2) },
+      "store",
+    ),
+  ),
+  unfold: shape<UnfoldSpec>(
+    { load: name, compute: name, class: name, size: whole(1, 1024) },
+    "load",
+    "compute",
+    "class",
+    "size",
+  ),
+  never: listWith(oneOf("hoist", "sink", "merge", "duplicate")),
+  role: oneOf("phi", "copy", "widen", "aggregate", "undefined", "debug", "label", "pinned"),
+});
+
+const register = shape<RegisterSpec>({
+  parts: names,
+  allocatable: flag,
+  reserved: flag,
+  constant: flag,
+  control: flag,
+  restored: flag,
+  checkedPerLoop: flag,
+  exception: flag,
+});
+
+const registerCount = whole(0, 2 ** 20);
+const regClass = shape<ClassSpec>({
+  limit: registerCount,
+  preserved: registerCount,
+  countsAs: name,
+  weight: whole(0, 255),
+  subclassOf: names,
+});
+
+export const checkTarget: Check = shape<TargetSpec>(
+  {
+    ...IMMEDIATE_TARGET_CHECKS,
+    ...SEMANTIC_TARGET_CHECKS,
+    name,
+    opcodes: recordOf(opcode),
+    registers: recordOf(register),
+    classes: recordOf(regClass),
+    conventions: recordOf(names),
+    jump: name,
+    traps: oneOf("keep", "avoid"),
+    lookAhead: whole(1, 1000),
+  },
+  "opcodes",
+);

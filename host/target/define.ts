@@ -1,0 +1,34 @@
+import { checkTarget } from "./check.js";
+import { Description } from "./description.js";
+import type { TargetSpec } from "./spec.js";
+
+declare const specification: unique symbol;
+
+/** An instruction set, ready for any engine. `Spec` is the type of its description, from which names are typed. */
+export interface Target<Spec extends TargetSpec = TargetSpec> {
+  readonly name: string;
+  readonly [specification]?: Spec;
+}
+
+export type OpcodeOf<Spec extends TargetSpec> = keyof Spec["opcodes"] & string;
+export type RegisterOf<Spec extends TargetSpec> = Spec extends { registers: infer All } ? keyof All & string : never;
+export type ClassOf<Spec extends TargetSpec> = Spec extends { classes: infer All } ? keyof All & string : "any";
+export type ConventionOf<Spec extends TargetSpec> = Spec extends { conventions: infer All }
+  ? keyof All & string
+  : never;
+
+/** Describes an instruction set. Only `opcodes` is required. */
+export function defineTarget<const Spec extends TargetSpec>(
+  spec: Spec & NoInfer<TargetSpec<OpcodeOf<Spec>, RegisterOf<Spec>, ClassOf<Spec>>>,
+): Target<Spec> {
+  checkTarget(spec, "target");
+  // A copy, so that the caller cannot change what was checked.
+  const copy: TargetSpec = structuredClone(spec);
+  const description = new Description(copy);
+  for (const [name, { reads = [], writes = [], class: regClass }] of Object.entries(copy.opcodes)) {
+    for (const register of [...reads, ...writes]) description.registers.names.idOf(register, `the opcode "${name}"`);
+    if (regClass) description.classes.names.idOf(regClass, `the opcode "${name}"`);
+  }
+  for (const name of Object.keys(copy.conventions ?? {})) description.convention(name);
+  return description;
+}

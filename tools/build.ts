@@ -1,0 +1,41 @@
+// Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
+// With --engine it stops after the engine, which is all that the tests and the type checker need.
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import asc from "assemblyscript/asc";
+import { build, type BuildOptions } from "esbuild";
+
+const { error } = await asc.main(["--target", process.env.WINDLASS_BUILD ?? "release"], {
+  stdout: process.stdout,
+  stderr: process.stderr,
+});
+if (error) throw error;
+writeFileSync(
+  "build/engine.ts",
+  `export const engineBase64: string = "${readFileSync("build/engine.wasm", "base64")}";\n`,
+);
+
+if (!process.argv.includes("--engine")) {
+  const shared: BuildOptions = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning" };
+  rmSync("dist", { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: {
+      index: "host/index.ts",
+      llvm: "host/llvm/index.ts",
+      wasm: "host/wasm/index.ts",
+      cli: "host/cli/main.ts",
+    },
+    splitting: true,
+    platform: "neutral",
+    external: ["@assemblyscript/loader", "commander", "node:*", "#target-tables"],
+  });
+  await build({ ...shared, entryPoints: ["host/llvm/targets/tables-node.ts"], platform: "node" });
+  await build({ ...shared, entryPoints: ["host/llvm/targets/tables-bundled.ts"], minify: true });
+  cpSync("host/llvm/targets/tables", "dist/tables", { recursive: true });
+  if (!process.argv.includes("--no-types")) {
+    const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+    execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });
+  }
+}

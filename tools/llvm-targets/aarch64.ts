@@ -1,0 +1,54 @@
+import type { OpcodeSpec } from "../../host/target/spec.js";
+import type { Architecture, OpcodeFacts } from "./facts.js";
+
+const BYTES: Record<string, number> = {
+  B: 1,
+  BB: 1,
+  SBW: 1,
+  SBX: 1,
+  H: 2,
+  HH: 2,
+  SHW: 2,
+  SHX: 2,
+  W: 4,
+  SW: 4,
+  S: 4,
+  X: 8,
+  D: 8,
+  Q: 16,
+};
+
+/** `LDRWui` scales its offset by the size of the access, and `LDURWi` does not. */
+function memoryForm(name: string): OpcodeSpec {
+  const [, kind, unscaled, width] = /^(LD|ST)(U?)R([A-Z]+)u?i$/.exec(name) ?? [];
+  if (!(width in BYTES)) return {};
+  const scale = unscaled ? 1 : BYTES[width];
+  if (kind === "ST") return { address: { base: 1, offset: 2, scale }, storedInput: 0 };
+  const readsBack = width.length === 1 ? [{ store: `STR${width}ui` }, { store: `STUR${width}i` }] : undefined;
+  return { address: { base: 0, offset: 1, scale }, plainLoad: true, readsBack };
+}
+
+function refine({ name }: OpcodeFacts): OpcodeSpec {
+  return {
+    ...memoryForm(name),
+    ...(/^MOVi(?:32|64)imm$/.test(name) && { cheap: "if-short" }),
+    ...(/^(?:MOVaddr(?:JT|CP|BA|TLS|EXT)?|LOADgot)$/.test(name) && { cost: 2 }),
+    ...(name === "ADDXri" && { addsImmediate: true }),
+    ...(/^(?:(?:ADDS?|ANDS?|ORR|EOR)[WX]rr|M(?:ADD|SUB)[WX]rrr|[SU]MADDLrrr|[SU]MULHrr|F(?:ADD|MUL)[SD]rr)$/.test(
+      name,
+    ) && { commutes: true }),
+    ...(/^(?:[SU]DIV[WX]r|FDIV[SD]rr|FSQRT[SD]r)$/.test(name) && { latency: 10 }),
+  };
+}
+
+export const aarch64: Architecture = {
+  triple: "aarch64-linux-gnu",
+  features: "",
+  probeFeatures: "",
+  jump: "B",
+  files: ["gpr64", "fpr64", "ppr"],
+  convention: "csr_aarch64_aapcs",
+  controlRegisters: ["fpcr", "fpmr", "vg"],
+  sometimesAllocatable: /^(?:fp|w29)$/,
+  refine,
+};

@@ -1,0 +1,38 @@
+import type { OpcodeSpec, ReadBackSpec } from "../../host/target/spec.js";
+import type { Architecture, OpcodeFacts } from "./facts.js";
+
+const READS_BACK: Record<string, ReadBackSpec[]> = {
+  LD: [{ store: "SD" }],
+  LW: [{ store: "SW", convert: "ADDIW", immediates: [0] }],
+  LBU: [{ store: "SB", convert: "ANDI", immediates: [255] }],
+  FLW: [{ store: "FSW" }],
+  FLD: [{ store: "FSD" }],
+};
+
+function refine({ name }: OpcodeFacts): OpcodeSpec {
+  return {
+    ...(/^(?:L[BHW]U?|LD|FL[HWD])$/.test(name) && {
+      address: { base: 0, offset: 1 },
+      plainLoad: true,
+      readsBack: READS_BACK[name],
+    }),
+    ...(/^(?:S[BHWD]|FS[HWD])$/.test(name) && { address: { base: 1, offset: 2 }, storedInput: 0 }),
+    ...(/^(?:ADDI|ORI|XORI|FSGNJ_[HSD])$/.test(name) && { cheap: "as-move" }),
+    ...(/^Pseudo(?:LLA|LGA|LA|LA_TLS_IE|LA_TLS_GD)$/.test(name) && { cost: 2 }),
+    ...(name === "ADDI" && { addsImmediate: true }),
+    ...(/^(?:QC|TH)_/.test(name) && { commutes: undefined }),
+    ...(/^(?:(?:DIV|REM)U?W?|F(?:DIV|SQRT)_[SD])$/.test(name) && { latency: 10 }),
+  };
+}
+
+export const riscv64: Architecture = {
+  triple: "riscv64-linux-gnu",
+  features: "+m,+a,+f,+d,+c",
+  probeFeatures: "+m,+a,+f,+d,+c",
+  jump: "PseudoBR",
+  files: ["gpr", "fpr64", "vr"],
+  convention: "csr_ilp32d_lp64d",
+  controlRegisters: ["frm", "vxrm", "vl", "vtype"],
+  sometimesAllocatable: /^$/,
+  refine,
+};
