@@ -72,7 +72,7 @@ export class Core {
         failure === Failure.OutOfMemory ? `the engine has reached its memory limit of ${memoryLimit} bytes` : "",
       );
     };
-    const { instance } = instantiateSync((compiled ??= compile()), { env: { memory: this.memory }, host: { fail } });
+    const { instance } = instantiateSync((compiled ??= compile()), { env: { memory: this.memory }, fail: { fail } });
     // The loader's wrappers cost more than the calls themselves.
     this.exports = instance.exports as unknown as Exports;
     this.#words = new Int32Array(this.memory.buffer);

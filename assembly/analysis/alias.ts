@@ -112,7 +112,6 @@ function holdSameValue(a: Operand, b: Operand): bool {
 export const WRITES_MEMORY: u32 = Trait.Stores | Trait.Call | Trait.SideEffects | Trait.Ordered;
 
 /** Whether no load, but a constant one, may pass the instruction. */
-@inline
 export function isBarrier(instr: Instr): bool {
   return instr.is(Trait.SideEffects | Trait.Ordered) || (instr.is(Trait.Call) && !instr.is(Trait.KnownEffects));
 }
@@ -160,7 +159,6 @@ function areApart(x: Access, y: Access, bothRun: bool): bool {
 }
 
 /** Offsets are compared modulo 2^32, which is right whether addresses wrap at 32 bits or at 64. */
-@inline
 function rangesMeet(a: i64, aSize: u32, b: i64, bSize: u32): bool {
   return u32(b - a) < aSize || u32(a - b) < bSize;
 }

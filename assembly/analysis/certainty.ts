@@ -14,7 +14,6 @@ import { mayTrap } from "./alias";
 import { blockCapacity, isReachable } from "./dominators";
 import { Loop, loops } from "./loops";
 
-
 @unmanaged
 class Certainty {
   /** Every path from the header of its innermost loop reaches it. */
@@ -69,8 +68,6 @@ export function stopWalk(loop: Loop): void {
   certainty.stopped[loop] = true;
 }
 
-
-@inline
 export function noteStays(instr: Instr, loop: Loop): void {
   if (!certainty.stopped[loop] && mayStop(instr)) certainty.stopped[loop] = true;
 }

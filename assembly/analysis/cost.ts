@@ -44,13 +44,10 @@ function amountsToMove(instr: Instr): bool {
 }
 
 /** A latency of 0 is unknown, and is neither low nor high. */
-@inline
 export function hasLowLatency(instr: Instr): bool {
   return instr.opcode.latency == 1;
 }
 
-
-@inline
 export function hasHighLatency(instr: Instr): bool {
   return instr.opcode.latency >= HIGH_LATENCY;
 }

@@ -7,7 +7,6 @@ import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
 
-
 @unmanaged
 class Dominators {
   /** The number of reachable blocks. */
@@ -23,14 +22,11 @@ class Dominators {
 
 export const dominators = changetype<Dominators>(memory.data(offsetof<Dominators>()));
 
-
-@inline
 export function isReachable(block: Block): bool {
   return dominators.size[block] != 0;
 }
 
 /** A block dominates itself. */
-@inline
 export function dominates(above: Block, below: Block): bool {
   return dominators.start[below] - dominators.start[above] < dominators.size[above];
 }
@@ -42,7 +38,6 @@ export function commonDominator(a: Block, b: Block): Block {
 }
 
 /** Room in per-block columns for the preheaders that a pass plans before it links them into the graph. */
-@inline
 export function blockCapacity(): u32 {
   return 2 * blocks.count;
 }

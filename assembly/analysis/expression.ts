@@ -31,8 +31,6 @@ function hashOfCommuting(instr: Instr): u32 {
   return mix(sum, min(indexOf(opcode), indexOf(opcode.commuted)));
 }
 
-
-@inline
 function wordOf(op: Operand): u32 {
   return operands.value[op] ^ rotr(operands.info[op] & IDENTITY, 4);
 }
@@ -42,8 +40,6 @@ function flippedInput(instr: Instr): Operand {
   return input == Packed.None ? NO_OPERAND : instr.input(input);
 }
 
-
-@inline
 export function areSameOperand(a: Operand, b: Operand): bool {
   if ((operands.info[a] ^ operands.info[b]) & IDENTITY) return false;
   return operands.value[a] == operands.value[b] || a.definesVirtual;

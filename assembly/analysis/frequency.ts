@@ -13,7 +13,6 @@ const ASSUMED_TRIPS: f32 = 16;
 const MOST_TRIPS: f32 = 4096;
 const HIGHEST_FREQUENCY: f32 = 1e30;
 
-
 @unmanaged
 class Frequency {
   ofBlock: Column<Block, f32>;
@@ -25,8 +24,6 @@ class Frequency {
 
 export const frequency = changetype<Frequency>(memory.data(offsetof<Frequency>()));
 
-
-@inline
 export function entryFrequency(loop: Loop): f32 {
   return frequency.ofBlock[loop.header] / frequency.trips[loop];
 }

@@ -13,7 +13,6 @@ import { writesRegister } from "./registers";
 const STEPS_PER_INSTRUCTION: u32 = 64;
 const STEPS_FOR_ANY_FUNCTION: u32 = 1 << 16;
 
-
 @unmanaged
 class LoopEffects {
   isListed: bool;
@@ -86,8 +85,6 @@ export function loopMayWrite(loop: Loop, register: Physical): bool {
   return false;
 }
 
-
-@inline
 function takeStep(): bool {
   return effects.stepsLeft > 0 && --effects.stepsLeft > 0;
 }

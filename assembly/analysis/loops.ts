@@ -12,35 +12,30 @@ import { blockCapacity, dominates, dominators, isReachable, needDominators } fro
 @unmanaged
 @final
 export class Loop {
-
-  @inline get header(): Block {
+  get header(): Block {
     return loops.header[this];
   }
 
-
-  @inline get parent(): Loop {
+  get parent(): Loop {
     return loops.parent[this];
   }
 
-
-  @inline contains(block: Block): bool {
+  contains(block: Block): bool {
     const inner = loops.innermost[block];
     return changetype<u32>(inner) != 0 && loops.start[inner] - loops.start[this] < loops.size[this];
   }
 
   /** Its blocks are those of `loops.order` from `start` up to `end`, the header first. */
-  @inline get start(): u32 {
+  get start(): u32 {
     return loops.start[this];
   }
 
-
-  @inline get end(): u32 {
+  get end(): u32 {
     return loops.start[this] + loops.size[this];
   }
 }
 
 export const NO_LOOP = changetype<Loop>(0);
-
 
 @unmanaged
 class Loops {
@@ -60,14 +55,11 @@ class Loops {
 
 export const loops = changetype<Loops>(memory.data(offsetof<Loops>()));
 
-
-@inline
 export function hasLoops(): bool {
   return loops.count > 1;
 }
 
 /** The loop that a block is the header of, or none. */
-@inline
 export function loopHeadedBy(block: Block): Loop {
   const loop = loops.innermost[block];
   return loop.header == block ? loop : NO_LOOP;

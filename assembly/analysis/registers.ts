@@ -17,13 +17,11 @@ export function isConstantRegister(register: Physical): bool {
 }
 
 /** Whether reading the register gives the same value wherever the function reads it. */
-@inline
 export function isInvariantRegister(register: Physical): bool {
   return register.is(RegisterFlag.Restored) || isConstantRegister(register);
 }
 
 /** The traits of instructions that may write a control register without naming it. */
-@inline
 export function writersOfControlRegisters(): u32 {
   return fn.flags & FunctionFlag.StrictFp ? Trait.Call | Trait.SideEffects : 0;
 }

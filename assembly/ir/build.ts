@@ -106,20 +106,14 @@ export function addOperand(info: u32, value: u32): void {
   operands.value[op] = value;
 }
 
-
-@inline
 export function addUse(reg: Reg): void {
   addOperand(OperandKind.Virtual, indexOf(reg));
 }
 
-
-@inline
 export function addDef(reg: Reg): void {
   addOperand(OperandKind.Virtual | OperandBit.Def, indexOf(reg));
 }
 
-
-@inline
 export function addBlockOperand(block: Block): void {
   addOperand(OperandKind.Block, indexOf(block));
 }

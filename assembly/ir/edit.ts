@@ -21,8 +21,6 @@ import { clearBits, markChanged, redirectAllUses, undefineDebugUse, unlinkUse } 
 
 export let edits: u32 = 0;
 
-
-@inline
 export function noteEdit(): void {
   edits++;
 }
@@ -105,7 +103,6 @@ export function narrow(reg: Reg, regClass: RegClass): void {
 }
 
 /** Whether `to` can be narrowed to a class that the users of `from` accept. */
-@inline
 export function canStandFor(to: Reg, from: Reg): bool {
   return changetype<u32>(regs.regClass[to].commonSubclass(regs.regClass[from])) != 0;
 }

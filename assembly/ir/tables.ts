@@ -6,37 +6,32 @@ import { Column, id, indexOf } from "../store/column";
 import { Table } from "../store/table";
 import { Opcode, Physical, RegClass } from "../target/target";
 
-
 @unmanaged
 @final
 export class Instr {
   /** Whether it has any of these traits. */
-  @inline is(any: u32): bool {
+  is(any: u32): bool {
     return (instrs.traits[this] & any) != 0;
   }
 
-
-  @inline get opcode(): Opcode {
+  get opcode(): Opcode {
     return instrs.opcode[this];
   }
 
-
-  @inline get block(): Block {
+  get block(): Block {
     return instrs.block[this];
   }
 
   /** The first operand. Explicit results come first, then explicit inputs, then implicit operands. */
-  @inline get start(): Operand {
+  get start(): Operand {
     return instrs.operands[this];
   }
 
-
-  @inline get end(): Operand {
+  get end(): Operand {
     return instrs.operandsEnd[this];
   }
 
-
-  @inline get operandCount(): u32 {
+  get operandCount(): u32 {
     return indexOf(this.end) - indexOf(this.start);
   }
 
@@ -48,77 +43,64 @@ export class Instr {
   }
 
   /** The virtual register that its first operand defines, or none. */
-  @inline get result(): Reg {
+  get result(): Reg {
     return this.start != this.end && this.start.definesVirtual ? this.start.reg : NO_REG;
   }
 }
 
-
 @unmanaged
 @final
 export class Operand {
-
-  @inline get next(): Operand {
+  get next(): Operand {
     return this.plus(1);
   }
 
-
-  @inline plus(count: u32): Operand {
+  plus(count: u32): Operand {
     return id<Operand>(indexOf(this) + count);
   }
 
-
-  @inline get kind(): OperandKind {
+  get kind(): OperandKind {
     return operands.info[this] & OperandBit.Kind;
   }
 
-
-  @inline has(any: u32): bool {
+  has(any: u32): bool {
     return (operands.info[this] & any) != 0;
   }
 
-
-  @inline get detail(): u32 {
+  get detail(): u32 {
     return operands.info[this] >> OperandBit.DetailShift;
   }
 
-
-  @inline get readsVirtual(): bool {
+  get readsVirtual(): bool {
     return (operands.info[this] & (OperandBit.Kind | OperandBit.Def)) == OperandKind.Virtual;
   }
 
-
-  @inline get definesVirtual(): bool {
+  get definesVirtual(): bool {
     return (operands.info[this] & (OperandBit.Kind | OperandBit.Def)) == (OperandKind.Virtual | OperandBit.Def);
   }
 
   /** Physical register 0 is "no register", and does not count. */
-  @inline get isPhysical(): bool {
+  get isPhysical(): bool {
     return this.kind == OperandKind.Physical && operands.value[this] != 0;
   }
 
-
-  @inline get isInteger(): bool {
+  get isInteger(): bool {
     return this.kind == OperandKind.Immediate || this.kind == OperandKind.Wide;
   }
 
-
-  @inline get reg(): Reg {
+  get reg(): Reg {
     return id<Reg>(operands.value[this]);
   }
 
-
-  @inline get physical(): Physical {
+  get physical(): Physical {
     return id<Physical>(operands.value[this]);
   }
 
-
-  @inline get block(): Block {
+  get block(): Block {
     return id<Block>(operands.value[this]);
   }
 
-
-  @inline get slot(): Slot {
+  get slot(): Slot {
     return id<Slot>(operands.value[this]);
   }
 
@@ -133,33 +115,42 @@ export class Operand {
 @final
 export class Reg {
   /** Where it is defined, or none if it is never defined. */
-  @inline get block(): Block {
+  get block(): Block {
     return regs.def[this].block;
   }
 }
 
-
 @unmanaged
 @final
 export class Wide {
-
-  @inline get value(): i64 {
+  get value(): i64 {
     return (i64(wides.high[this]) << 32) | i64(wides.low[this]);
   }
 }
 
+@unmanaged
+@final
+export class Block {}
 
-@unmanaged @final export class Block {}
+@unmanaged
+@final
+export class Edge {}
 
-@unmanaged @final export class Edge {}
+@unmanaged
+@final
+export class LiveIn {}
 
-@unmanaged @final export class LiveIn {}
+@unmanaged
+@final
+export class Access {}
 
-@unmanaged @final export class Access {}
-
-@unmanaged @final export class Slot {}
+@unmanaged
+@final
+export class Slot {}
 /** A part of memory. Places form a forest, and two overlap only if one is the other or lies above it. */
-@unmanaged @final export class Place {}
+@unmanaged
+@final
+export class Place {}
 
 export const NO_INSTR = changetype<Instr>(0);
 export const NO_OPERAND = changetype<Operand>(0);
@@ -167,7 +158,6 @@ export const NO_REG = changetype<Reg>(0);
 export const NO_BLOCK = changetype<Block>(0);
 export const NO_EDGE = changetype<Edge>(0);
 export const NO_ACCESS = changetype<Access>(0);
-
 
 @unmanaged
 class InstrTable extends Table<Instr> {
@@ -186,7 +176,6 @@ class InstrTable extends Table<Instr> {
   access: Column<Instr, Access>;
 }
 
-
 @unmanaged
 class OperandTable extends Table<Operand> {
   info: Column<Operand, u32>;
@@ -196,7 +185,6 @@ class OperandTable extends Table<Operand> {
   previousUse: Column<Operand, Operand>;
   nextUse: Column<Operand, Operand>;
 }
-
 
 @unmanaged
 class RegTable extends Table<Reg> {
@@ -208,7 +196,6 @@ class RegTable extends Table<Reg> {
   /** Zero if no use has a kill mark, so that clearing the marks again costs nothing. */
   mayBeKilled: Column<Reg, u32>;
 }
-
 
 @unmanaged
 class BlockTable extends Table<Block> {
@@ -224,7 +211,6 @@ class BlockTable extends Table<Block> {
   liveIn: Column<Block, LiveIn>;
 }
 
-
 @unmanaged
 class EdgeTable extends Table<Edge> {
   from: Column<Edge, Block>;
@@ -234,7 +220,6 @@ class EdgeTable extends Table<Edge> {
   nextOut: Column<Edge, Edge>;
   nextIn: Column<Edge, Edge>;
 }
-
 
 @unmanaged
 class LiveInTable extends Table<LiveIn> {
@@ -258,19 +243,16 @@ class AccessTable extends Table<Access> {
   next: Column<Access, Access>;
 }
 
-
 @unmanaged
 class PlaceTable extends Table<Place> {
   parent: Column<Place, Place>;
 }
-
 
 @unmanaged
 class SlotTable extends Table<Slot> {
   flags: Column<Slot, u32>;
   size: Column<Slot, u32>;
 }
-
 
 @unmanaged
 class WideTable extends Table<Wide> {
@@ -280,7 +262,6 @@ class WideTable extends Table<Wide> {
   bucket: Column<u32, Wide>;
   chain: Column<Wide, Wide>;
 }
-
 
 @unmanaged
 class Func {

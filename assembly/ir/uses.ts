@@ -3,8 +3,6 @@ import { Mark, OperandBit, OperandKind } from "../abi/ir";
 import { indexOf } from "../store/column";
 import { Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "./tables";
 
-
-@inline
 export function linkUse(op: Operand, user: Instr): void {
   const reg = op.reg;
   const first = regs.firstUse[reg];
@@ -27,8 +25,6 @@ export function unlinkUse(op: Operand): void {
   if (!op.has(OperandBit.Debug)) regs.useCount[reg] -= 1;
 }
 
-
-@inline
 export function markChanged(instr: Instr): void {
   instrs.marks[instr] |= Mark.Changed;
 }

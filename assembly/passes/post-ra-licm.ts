@@ -134,7 +134,6 @@ function mayLeave(instr: Instr, loop: Loop): bool {
 }
 
 /** Call masks do not list reserved registers such as the program counter, yet calls leave them alone. */
-@inline
 function isSparedByCalls(register: Physical): bool {
   return register.is(RegisterFlag.Reserved) && isConstantRegister(register);
 }

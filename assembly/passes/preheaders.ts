@@ -37,7 +37,6 @@ export function existingPreheader(loop: Loop): Block {
 }
 
 /** The preheader that is not yet part of the graph, or none. */
-@inline
 export function plannedPreheader(loop: Loop): Block {
   return states[loop] == State.Planned ? preheaders[loop] : NO_BLOCK;
 }

@@ -5,20 +5,14 @@ import { Column } from "../store/column";
 export const options = changetype<Column<Option, u32>>(memory.data((Room.Options + 16) * sizeof<u32>()));
 export const counters = changetype<Column<Counter, u32>>(memory.data(Room.Counters * sizeof<u32>()));
 
-
-@inline
 export function isOn(option: Option): bool {
   return options[option] != 0;
 }
 
-
-@inline
 export function policyIs(policy: Policy): bool {
   return options[Option.Policy] == u32(policy);
 }
 
-
-@inline
 export function count(counter: Counter): void {
   counters[counter] += 1;
 }

@@ -15,12 +15,12 @@ export class Arena {
   private overflow: usize;
 
   /** A column whose cells hold anything. */
-  @inline column<K, V>(count: u32): Column<K, V> {
+  column<K, V>(count: u32): Column<K, V> {
     return changetype<Column<K, V>>(this.take(usize(count) << alignof<V>()));
   }
 
   /** A column whose cells are 0, which is "none" for an id. */
-  @inline zeroed<K, V>(count: u32): Column<K, V> {
+  zeroed<K, V>(count: u32): Column<K, V> {
     return changetype<Column<K, V>>(this.takeZeroed(usize(count) << alignof<V>()));
   }
 

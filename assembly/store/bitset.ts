@@ -4,43 +4,36 @@ import { Arena } from "./arena";
 @unmanaged
 @final
 export class BitSet {
-
-  @inline static wordsFor(bits: u32): u32 {
+  static wordsFor(bits: u32): u32 {
     return (bits + 31) >> 5;
   }
 
-
-  @inline static empty(arena: Arena, words: u32): BitSet {
+  static empty(arena: Arena, words: u32): BitSet {
     return changetype<BitSet>(arena.takeZeroed(words << 2));
   }
 
-
-  @inline word(at: u32): u32 {
+  word(at: u32): u32 {
     return load<u32>(changetype<usize>(this) + (at << 2));
   }
 
-
-  @inline setWord(at: u32, bits: u32): void {
+  setWord(at: u32, bits: u32): void {
     store<u32>(changetype<usize>(this) + (at << 2), bits);
   }
 
   /** In an array of sets of `words` words each, the one at `index`. */
-  @inline row(index: u32, words: u32): BitSet {
+  row(index: u32, words: u32): BitSet {
     return changetype<BitSet>(changetype<usize>(this) + ((index * words) << 2));
   }
 
-
-  @inline has(bit: u32): bool {
+  has(bit: u32): bool {
     return (this.word(bit >> 5) & (1 << bit)) != 0;
   }
 
-
-  @inline add(bit: u32): void {
+  add(bit: u32): void {
     this.setWord(bit >> 5, this.word(bit >> 5) | (1 << bit));
   }
 
-
-  @inline delete(bit: u32): void {
+  delete(bit: u32): void {
     this.setWord(bit >> 5, this.word(bit >> 5) & ~(1 << bit));
   }
 

@@ -2,11 +2,9 @@
 @unmanaged
 @final
 export class Column<K, V> {
-
   @inline @operator("[]") get(key: K): V {
     return load<V>(changetype<usize>(this) + (changetype<usize>(key) << alignof<V>()));
   }
-
 
   @inline @operator("[]=") set(key: K, value: V): void {
     store<V>(changetype<usize>(this) + (changetype<usize>(key) << alignof<V>()), value);
@@ -14,13 +12,10 @@ export class Column<K, V> {
 }
 
 /** The id at an index. Index 0 is "none" for every kind of id, and is falsy. */
-@inline
 export function id<K>(index: u32): K {
   return changetype<K>(index);
 }
 
-
-@inline
 export function indexOf<K>(key: K): u32 {
   return changetype<u32>(key);
 }

@@ -1,8 +1,6 @@
 import { Arena } from "./arena";
 import { Column, id } from "./column";
 
-
-@inline
 export function mix(hash: u32, word: u32): u32 {
   return (rotl(hash, 13) ^ word) * 0x9e3779b1;
 }
@@ -29,30 +27,27 @@ export class HashChains<K> {
     return table;
   }
 
-
-  @inline add(hash: u32, key: K): void {
+  add(hash: u32, key: K): void {
     this.hashes[key] = hash;
     this.chain[key] = this.newest(hash);
     this.buckets[hash >> this.shift] = key;
   }
 
   /** The newest entry of the bucket, whatever its hash. */
-  @inline newest(hash: u32): K {
+  newest(hash: u32): K {
     return this.buckets[hash >> this.shift];
   }
 
-
-  @inline dropNewest(hash: u32): void {
+  dropNewest(hash: u32): void {
     this.buckets[hash >> this.shift] = this.chain[this.newest(hash)];
   }
 
-
-  @inline first(hash: u32): K {
+  first(hash: u32): K {
     return this.firstFrom(this.newest(hash), hash);
   }
 
   /** The next older entry with the same hash. */
-  @inline next(key: K): K {
+  next(key: K): K {
     return this.firstFrom(this.chain[key], this.hashes[key]);
   }
 

@@ -3,7 +3,6 @@
 import { Failure } from "../abi/ir";
 import { fail } from "./fail";
 
-
 @unmanaged
 @final
 class Header {
@@ -11,8 +10,7 @@ class Header {
   size: usize;
   nextFree: Header;
 
-
-  @inline get end(): usize {
+  get end(): usize {
     return changetype<usize>(this) + this.size;
   }
 }

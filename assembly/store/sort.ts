@@ -24,8 +24,6 @@ function siftDown<K, V>(heap: Column<u32, K>, root: u32, count: u32, keys: Colum
   heap[root] = item;
 }
 
-
-@inline
 function precedes<K, V>(a: K, b: K, keys: Column<K, V>): bool {
   return keys[a] == keys[b] ? changetype<u32>(a) < changetype<u32>(b) : keys[a] < keys[b];
 }

@@ -22,7 +22,7 @@ export class Table<K> {
   }
 
   /** A new row, whose cells hold anything. */
-  @inline add(): K {
+  add(): K {
     if (this.count >= this.capacity) this.grow();
     return id<K>(this.count++);
   }
@@ -55,8 +55,7 @@ export class Table<K> {
     this.capacity = capacity;
   }
 
-
-  @inline private field(column: u32): usize {
+  private field(column: u32): usize {
     return changetype<usize>(this) + offsetof<Table<K>>() + (column << 2);
   }
 }

@@ -9,80 +9,64 @@ export function useTarget(address: usize): void {
   description = address;
 }
 
-
-@inline
 export function target(field: Field): u32 {
   return load<u32>(description + (field << 2));
 }
 
-
-@inline
 export function cell<K, V>(field: Field, key: K): V {
   return changetype<Column<K, V>>(target(field))[key];
 }
 
-
-@inline
 export function byteOf(word: u32, byte: u32): u32 {
   return (word >> (byte << 3)) & 0xff;
 }
 
-
 @unmanaged
 @final
 export class Opcode {
-
-  @inline get traits(): u32 {
+  get traits(): u32 {
     return cell<Opcode, u32>(Field.Traits, this);
   }
 
-
-  @inline get latency(): u32 {
+  get latency(): u32 {
     return cell<Opcode, u32>(Field.Latency, this);
   }
 
   /** How many machine instructions it stands for. */
-  @inline get cost(): u32 {
+  get cost(): u32 {
     return cell<Opcode, u32>(Field.Cost, this);
   }
 
-
-  @inline get commute(): u32 {
+  get commute(): u32 {
     return cell<Opcode, u32>(Field.Commute, this);
   }
 
-
-  @inline get commuted(): Opcode {
+  get commuted(): Opcode {
     return cell<Opcode, Opcode>(Field.CommutedOpcode, this);
   }
 
   /** 0 if the target does not say where the address is. */
-  @inline get address(): u32 {
+  get address(): u32 {
     return cell<Opcode, u32>(Field.Address, this);
   }
 
-
-  @inline get unfold(): Column<u32, u32> {
+  get unfold(): Column<u32, u32> {
     return cell<Opcode, Column<u32, u32>>(Field.Unfold, this);
   }
 
-
-  @inline get computes(): Computes {
+  get computes(): Computes {
     return cell<Opcode, Computes>(Field.Computes, this);
   }
 
-
-  @inline get storedInput(): u32 {
+  get storedInput(): u32 {
     return cell<Opcode, u32>(Field.StoredInput, this);
   }
 
-
-  @inline get readsBack(): Column<u32, u32> {
+  get readsBack(): Column<u32, u32> {
     return cell<Opcode, Column<u32, u32>>(Field.ReadsBack, this);
   }
 
-
-  @inline hints(any: u32): bool {
+  hints(any: u32): bool {
     return (cell<Opcode, u32>(Field.Hints, this) & any) != 0;
   }
 }
@@ -91,13 +75,12 @@ export class Opcode {
 @unmanaged
 @final
 export class Physical {
-
-  @inline is(any: RegisterFlag): bool {
+  is(any: RegisterFlag): bool {
     return (cell<Physical, u32>(Field.RegisterFlags, this) & any) != 0;
   }
 
   /** The number of units, and then the units. */
-  @inline private get units(): Column<u32, u32> {
+  private get units(): Column<u32, u32> {
     return cell<Physical, Column<u32, u32>>(Field.Units, this);
   }
 
@@ -140,20 +123,15 @@ export class Physical {
   }
 }
 
-
-@inline
 export function unitWords(): u32 {
   return BitSet.wordsFor(target(Field.UnitCount));
 }
 
-
-@inline
 export function clobberedUnits(mask: u32): BitSet {
   return changetype<BitSet>(mask);
 }
 
 /** Fewer than `clobberedUnits` where a call keeps only part of a register. */
-@inline
 export function overwrittenUnits(mask: u32): BitSet {
   return clobberedUnits(mask).row(1, unitWords());
 }
@@ -162,28 +140,25 @@ export function overwrittenUnits(mask: u32): BitSet {
 @unmanaged
 @final
 export class RegisterFile {
-
-  @inline get limit(): i32 {
+  get limit(): i32 {
     return cell<RegisterFile, i32>(Field.FileLimit, this);
   }
 
   /** How many of its registers keep their values across a call. */
-  @inline get preserved(): i32 {
+  get preserved(): i32 {
     return cell<RegisterFile, i32>(Field.FilePreserved, this);
   }
 }
 
-
 @unmanaged
 @final
 export class RegClass {
-
-  @inline get file(): RegisterFile {
+  get file(): RegisterFile {
     return cell<RegClass, RegisterFile>(Field.ClassFile, this);
   }
 
   /** How many registers of its file one value takes. */
-  @inline get weight(): i32 {
+  get weight(): i32 {
     return cell<RegClass, i32>(Field.ClassWeight, this);
   }
 

@@ -5,7 +5,6 @@ import { Instr } from "../../ir/tables";
 export const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
 
 /** Whether its results depend on nothing but its operands, and it is worth a place in the table. */
-@inline
 export function isPureExpression(instr: Instr): bool {
   return !instr.is(NEVER_MERGES | Trait.CopyLike) && (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad));
 }

@@ -86,8 +86,6 @@ function mayCrossFrom(block: Block, instr: Instr): bool {
   return true;
 }
 
-
-@inline
 function stepToward(at: Instr, goal: Instr): Instr {
   return instrs.next[at] ? instrs.next[at] : blocks.first[goal.block];
 }

@@ -15,7 +15,6 @@ import { isOn } from "../settings";
 /** How many blocks of straight-line code before the loop are scanned. */
 const MOST_BLOCKS_BEFORE = 8;
 
-
 @unmanaged
 class Estimate {
   files: u32;
@@ -111,14 +110,10 @@ function findDelta(instr: Instr): void {
   }
 }
 
-
-@inline
 function isCounted(op: Operand): bool {
   return (op.readsVirtual || op.definesVirtual) && !op.has(OperandBit.Implicit);
 }
 
-
-@inline
 function isLastUse(op: Operand): bool {
   return op.has(OperandBit.Kill) || regs.useCount[op.reg] == 1;
 }

@@ -18,13 +18,10 @@ export const MOST_LEVELS: u32 = 16;
 const COPY_DEPTH = 8;
 
 /** A first, quick test that needs no loop. */
-@inline
 export function isMovable(instr: Instr): bool {
   return !instr.is(IMMOVABLE | Trait.Convergent);
 }
 
-
-@inline
 export function isHeadedByLandingPad(loop: Loop): bool {
   return (blocks.flags[loop.header] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) != 0;
 }

@@ -37,8 +37,6 @@ export function beginUnfolding(instr: Instr, loop: Loop): Instr {
   return load;
 }
 
-
-@inline
 export function cancelUnfolding(load: Instr): void {
   discard(load);
 }
