@@ -34,6 +34,10 @@ export const enum Trait {
   Physical = 1 << 21,
   /** A call whose accesses list all that it reads and writes. */
   KnownEffects = 1 << 22,
+  /** Its result relies on the upper bits that the instruction which defines its input leaves. */
+  Widens = 1 << 23,
+  /** A load that has been moved to where it runs even when the program would not have run it. */
+  Speculated = 1 << 24,
 }
 
 /** Marks on one instruction. The bits below `LocationDropped` are promises, such as "does not overflow". */

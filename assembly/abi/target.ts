@@ -56,8 +56,6 @@ export const enum Hint {
   /** Gathers registers into a tuple. */
   Aggregate = 1 << 9,
   HasImplicitRegisters = 1 << 10,
-  /** Its result relies on the upper bits that the instruction which defines its input leaves. */
-  ReliesOnDefinition = 1 << 11,
 }
 
 export const enum Computes {

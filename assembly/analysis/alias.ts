@@ -128,6 +128,7 @@ export function mayClobber(writer: Instr, load: Instr, loadRuns: bool): bool {
 /** Whether any access of `a` with one of the flags `aDoes` may meet any of `b` with one of `bDoes`. */
 export function mayOverlap(a: Instr, aDoes: u32, b: Instr, bDoes: u32, bothRun: bool): bool {
   if (a.is(Trait.Ordered) || b.is(Trait.Ordered)) return true;
+  if (a.is(Trait.Speculated) || b.is(Trait.Speculated)) bothRun = false;
   first.resolve(a);
   second.resolve(b);
   if (first.sharesBaseWith(second)) {

@@ -67,6 +67,11 @@ export function costOf(instr: Instr): u32 {
   return max(1, 4 - max(zero, ones));
 }
 
+/** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */
+export function effortOf(instr: Instr): f32 {
+  return max(f32(costOf(instr)), f32(instr.opcode.latency / 4));
+}
+
 /** Whether a register allocator can compute the result again wherever it needs it, instead of spilling it. */
 export function isRematerializable(instr: Instr): bool {
   if (instr.is(Trait.Undefined)) return instr.operandCount == 1;

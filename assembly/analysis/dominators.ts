@@ -88,7 +88,7 @@ function search(): void {
     at = count;
   }
   dominators.count = count;
-  dominators.reversePostorder = changetype<Column<u32, Block>>(changetype<usize>(finished) + (slot << 2));
+  dominators.reversePostorder = finished.from(slot);
 }
 
 function findParents(): void {

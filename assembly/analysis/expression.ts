@@ -31,7 +31,7 @@ function hashOfCommuting(instr: Instr): u32 {
   return mix(sum, min(indexOf(opcode), indexOf(opcode.commuted)));
 }
 
-function wordOf(op: Operand): u32 {
+export function wordOf(op: Operand): u32 {
   return operands.value[op] ^ rotr(operands.info[op] & IDENTITY, 4);
 }
 

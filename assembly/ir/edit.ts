@@ -17,7 +17,7 @@ import {
 } from "./build";
 import { insertBefore, unlink } from "./layout";
 import { Access, accesses, Block, Instr, instrs, NO_INSTR, operands, Reg, regs } from "./tables";
-import { clearBits, markChanged, redirectAllUses, undefineDebugUse, unlinkUse } from "./uses";
+import { clearBits, markChanged, redirectAllUses, undefineUse, unlinkUse } from "./uses";
 
 export let edits: u32 = 0;
 
@@ -47,7 +47,7 @@ export function discard(instr: Instr): void {
   }
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (!op.definesVirtual || regs.def[op.reg] != instr) continue;
-    while (regs.firstUse[op.reg]) undefineDebugUse(regs.firstUse[op.reg]);
+    while (regs.firstUse[op.reg]) undefineUse(regs.firstUse[op.reg]);
     regs.def[op.reg] = NO_INSTR;
   }
   unlink(instr);
@@ -177,5 +177,12 @@ function keepAccessesOfBoth(redundant: Instr, survivor: Instr): void {
     instrs.traits[survivor] = withMemoryTraits(instrs.traits[survivor], list);
     markChanged(survivor);
     if (!list) return;
+  }
+}
+
+/** Leaves an instruction that is about to be removed with its results alone. */
+export function dropInputs(instr: Instr): void {
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.readsVirtual) undefineUse(op);
   }
 }

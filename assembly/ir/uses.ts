@@ -49,8 +49,8 @@ export function redirectAllUses(from: Reg, to: Reg): void {
   while (regs.firstUse[from]) redirectUse(regs.firstUse[from], to);
 }
 
-/** Turns a debug use into "no register", which shows the variable as optimized out. */
-export function undefineDebugUse(op: Operand): void {
+/** Turns a use into "no register". For a debug use, that shows the variable as optimized out. */
+export function undefineUse(op: Operand): void {
   unlinkUse(op);
   operands.info[op] = OperandKind.Physical;
   operands.value[op] = 0;

@@ -9,7 +9,9 @@ import { fn } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { runConstantPass } from "./constants";
 import { removeCommonSubexpressions } from "./cse";
+import { removeDeadCode } from "./dead-code";
 import { hoistInvariants } from "./licm";
+import { sinkIntoLoops } from "./loop-sink";
 import { hoistAfterAllocation } from "./post-ra-licm";
 import { runScalarPass } from "./scalar";
 import { counters } from "./settings";
@@ -35,6 +37,12 @@ export function runPass(pass: Pass): void {
       break;
     case Pass.PostRaLicm:
       hoistAfterAllocation();
+      break;
+    case Pass.LoopSink:
+      sinkIntoLoops();
+      break;
+    case Pass.DeadCode:
+      removeDeadCode();
       break;
     default:
       if (pass >= Pass.FirstScalar) runScalarPass(pass);

@@ -16,3 +16,9 @@ export function policyIs(policy: Policy): bool {
 export function count(counter: Counter): void {
   counters[counter] += 1;
 }
+
+export function tune(at: u32): f32 {
+  const value = options[Room.Options + at];
+  return value ? f32(value - 1) : unchecked(TUNED[at]);
+}
+const TUNED: StaticArray<f32> = [100, 10, 50, 100, 0, 100, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0];

@@ -9,6 +9,11 @@ export class Column<K, V> {
   @inline @operator("[]=") set(key: K, value: V): void {
     store<V>(changetype<usize>(this) + (changetype<usize>(key) << alignof<V>()), value);
   }
+
+  /** The same cells, with the one at `start` first. */
+  from(start: u32): Column<K, V> {
+    return changetype<Column<K, V>>(changetype<usize>(this) + (start << alignof<V>()));
+  }
 }
 
 /** The id at an index. Index 0 is "none" for every kind of id, and is falsy. */

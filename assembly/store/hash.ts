@@ -27,6 +27,14 @@ export class HashChains<K> {
     return table;
   }
 
+  /** A second table, for ids that this one never holds, which shares its columns. */
+  sibling(arena: Arena, expected: u32): HashChains<K> {
+    const table = HashChains.create<K>(arena, 0, expected);
+    table.chain = this.chain;
+    table.hashes = this.hashes;
+    return table;
+  }
+
   add(hash: u32, key: K): void {
     this.hashes[key] = hash;
     this.chain[key] = this.newest(hash);

@@ -2,7 +2,7 @@ import { Column } from "./column";
 
 /** Orders `items[start..end)` by rising `keys[item]`, in place, by heapsort. Ties go by id. */
 export function sortBy<K, V>(items: Column<u32, K>, start: u32, end: u32, keys: Column<K, V>): void {
-  const heap = changetype<Column<u32, K>>(changetype<usize>(items) + (start << 2));
+  const heap = items.from(start);
   const count = end - start;
   for (let root = count >> 1; root-- > 0;) siftDown<K, V>(heap, root, count, keys);
   for (let last = count; last-- > 1;) {
@@ -15,7 +15,7 @@ export function sortBy<K, V>(items: Column<u32, K>, start: u32, end: u32, keys: 
 
 function siftDown<K, V>(heap: Column<u32, K>, root: u32, count: u32, keys: Column<K, V>): void {
   const item = heap[root];
-  for (let child = 2 * root + 1; child < count; child = 2 * root + 1) {
+  for (let child: u32 = 2 * root + 1; child < count; child = 2 * root + 1) {
     if (child + 1 < count && precedes<K, V>(heap[child], heap[child + 1], keys)) child++;
     if (!precedes<K, V>(item, heap[child], keys)) break;
     heap[root] = heap[child];

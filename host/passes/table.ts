@@ -14,7 +14,7 @@ export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES }
 
 /** What runs when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {
-  ssa: ["licm", "cse"],
+  ssa: ["cse", "licm", "cse", "dce"],
   immediates: [],
   allocated: ["post-ra-licm"],
   neither: [],

@@ -6,7 +6,7 @@ import type { AddressSpec, CommuteSpec, OpcodeSpec, Role } from "./spec.js";
 const ROLE_TRAITS: Record<Role, number> = {
   phi: Trait.Phi,
   copy: Trait.Copy | Trait.CopyLike,
-  widen: Trait.CopyLike,
+  widen: Trait.CopyLike | Trait.Widens,
   aggregate: 0,
   undefined: Trait.Undefined,
   debug: Trait.Debug,
@@ -48,7 +48,6 @@ export function hintsOf(spec: OpcodeSpec): number {
     (spec.never?.includes("sink") ? Hint.NoSink : 0) |
     (spec.indirect ? Hint.Indirect : 0) |
     (spec.role === "aggregate" ? Hint.Aggregate : 0) |
-    (spec.role === "widen" ? Hint.ReliesOnDefinition : 0) |
     (spec.reads?.length || spec.writes?.length ? Hint.HasImplicitRegisters : 0)
   );
 }

@@ -2,7 +2,7 @@
 // to watch are those that the later one reads, unless they never change, and those that it leaves live.
 import { OperandBit, Trait } from "../../abi/ir";
 import { Counter, Option, Policy } from "../../abi/passes";
-import { RegisterFlag } from "../../abi/target";
+import { Field, RegisterFlag } from "../../abi/target";
 import {
   isDeadWrite,
   isInvariantRegister,
@@ -16,6 +16,7 @@ import { addLiveIn } from "../../ir/build";
 import { isOpen, solePredecessor } from "../../ir/cfg";
 import { Block, blocks, Instr, instrs, Operand } from "../../ir/tables";
 import { clearBits } from "../../ir/uses";
+import { target } from "../../target/target";
 import { count, options, policyIs } from "../settings";
 
 export const enum Watch {
@@ -23,6 +24,10 @@ export const enum Watch {
   Registers,
   /** It writes a control register, or one that it also reads. */
   Impossible,
+}
+
+function lookAhead(): u32 {
+  return options[Option.LookAhead] ? options[Option.LookAhead] : target(Field.LookAhead);
 }
 
 export function watchOf(instr: Instr): Watch {
@@ -53,7 +58,7 @@ function isWatched(instr: Instr, op: Operand): bool {
 function diesUnread(instr: Instr, write: Operand): bool {
   const register = write.physical;
   if (register.is(RegisterFlag.Reserved)) return false;
-  let left = options[Option.LookAhead];
+  let left = lookAhead();
   for (let later = instrs.next[instr]; later; later = instrs.next[later]) {
     if (later.is(Trait.Debug)) continue;
     if (!left-- || readsRegister(later, register) || readsEverything(later)) return false;
@@ -65,7 +70,7 @@ function diesUnread(instr: Instr, write: Operand): bool {
 /** Whether the watched registers of `instr` keep their values from just before `from`, in `block`, up to it. */
 export function registersReach(instr: Instr, block: Block, from: Instr): bool {
   if (block != instr.block && !mayCrossFrom(block, instr)) return false;
-  let left = options[Option.LookAhead];
+  let left = lookAhead();
   for (let at = from ? from : blocks.first[instr.block]; at != instr; at = stepToward(at, instr)) {
     if (at.is(Trait.Debug)) continue;
     if (left-- <= 1 || at.is(Trait.Call)) return false;

@@ -1,6 +1,7 @@
 // Moving one instruction out of a loop, or merging it with the same expression that has already left.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Counter, HotnessGuard, Option } from "../../abi/passes";
+import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
 import { dominates } from "../../analysis/dominators";
 import { areSameExpression, hashOf } from "../../analysis/expression";
@@ -68,6 +69,7 @@ export function hoist(instr: Instr, loop: Loop): bool {
     return false;
   }
   if (instr.is(Trait.Stores)) count(Counter.StoresHoisted);
+  if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) instrs.traits[instr] |= Trait.Speculated;
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));
   // A mark on an input's last use before the loop would now come too early.
@@ -90,7 +92,7 @@ function offer(instr: Instr): void {
 }
 
 /** Whether it gives the same result wherever it runs. */
-function isShareable(instr: Instr): bool {
+export function isShareable(instr: Instr): bool {
   if (instr.is(IMMOVABLE | Trait.Convergent | Trait.Undefined | Trait.NoMerge)) return false;
   if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return false;
   if (!instr.is(Trait.Physical)) return true;

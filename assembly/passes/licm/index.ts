@@ -9,6 +9,7 @@ import { commitPreheaders, forgetPreheaders } from "../preheaders";
 import { policyIs } from "../settings";
 import { forgetHoisted } from "./hoist";
 import { hoistInOrder } from "./in-order";
+import { hoistByWeight } from "./weighed";
 
 export function hoistInvariants(): void {
   needLoops();
@@ -17,6 +18,7 @@ export function hoistInvariants(): void {
   forgetLoopEffects();
   forgetPreheaders();
   forgetHoisted();
-  hoistInOrder();
+  if (policyIs(Policy.Weighed)) hoistByWeight();
+  else hoistInOrder();
   commitPreheaders();
 }

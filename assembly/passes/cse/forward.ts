@@ -1,0 +1,82 @@
+// Store-to-load forwarding: a load of what a store has just written takes the stored value instead.
+import { OperandBit, Trait } from "../../abi/ir";
+import { Counter } from "../../abi/passes";
+import { Field, Hint, ReadBackWord } from "../../abi/target";
+import { haveSameAddress } from "../../analysis/alias";
+import { mayChangeBetween } from "../../analysis/memory-paths";
+import { isConstantRegister } from "../../analysis/registers";
+import { addCopyOf, addInteger, addOperand, beginInstr } from "../../ir/build";
+import { canStandFor, clearKills, removeFor, replaceOperands, replaceReg } from "../../ir/edit";
+import { fn, Instr, instrs, NO_ACCESS, Operand, operands, Reg, regs } from "../../ir/tables";
+import { Column, id, indexOf } from "../../store/column";
+import { Opcode, target } from "../../target/target";
+import { count } from "../settings";
+
+/** How many copies and uses of a loaded value are looked at. */
+const MOST_USES = 32;
+
+/** Afterwards the load is gone, or has become the copy or conversion that the target names. */
+export function tryToForward(store: Instr, load: Instr): bool {
+  const rule = ruleFor(store, load);
+  const value = store.input(store.opcode.storedInput);
+  if (!rule || !load.result || !value || !isPlainValue(value) || (load.is(Trait.Physical) && writesPhysical(load)))
+    return false;
+  const convert = id<Opcode>(rule[ReadBackWord.Convert]);
+  if (convert && convert.hints(Hint.HasImplicitRegisters)) return false;
+  if (
+    !haveSameAddress(store, load) ||
+    (!convert && fn.traits & Trait.Widens && isWidened(load.result, 0)) ||
+    mayChangeBetween(store, load)
+  )
+    return false;
+  if (!convert && value.readsVirtual && !value.detail && canStandFor(value.reg, load.result)) {
+    replaceReg(load.result, value.reg);
+    removeFor(load, store);
+  } else {
+    rewrite(load, convert ? convert : id<Opcode>(target(Field.CopyOpcode)), value, rule);
+  }
+  count(Counter.Forwarded);
+  return true;
+}
+
+function ruleFor(store: Instr, load: Instr): Column<u32, u32> {
+  for (let rule = load.opcode.readsBack; rule[ReadBackWord.Store]; rule = rule.from(ReadBackWord.Count)) {
+    if (rule[ReadBackWord.Store] == indexOf(store.opcode)) return rule;
+  }
+  return changetype<Column<u32, u32>>(0);
+}
+
+function isPlainValue(op: Operand): bool {
+  return !op.has(OperandBit.Undef) && (op.readsVirtual || (op.isPhysical && isConstantRegister(op.physical)));
+}
+
+function writesPhysical(instr: Instr): bool {
+  for (let op = instr.start; op != instr.end; op = op.next) if (op.isPhysical && op.has(OperandBit.Def)) return true;
+  return false;
+}
+
+/** Whether a user counts on the upper bits that the load leaves, which the stored value need not share. */
+function isWidened(reg: Reg, depth: u32): bool {
+  let left = MOST_USES;
+  for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
+    const user = operands.user[use];
+    if (user.is(Trait.Debug)) continue;
+    if (!left-- || user.is(Trait.Widens)) return true;
+    if (user.is(Trait.Copy | Trait.Phi) && user.result && (depth == 2 || isWidened(user.result, depth + 1)))
+      return true;
+  }
+  return false;
+}
+
+function rewrite(load: Instr, opcode: Opcode, value: Operand, rule: Column<u32, u32>): void {
+  beginInstr();
+  addCopyOf(load.start);
+  addOperand(operands.info[value] & ~(OperandBit.Kill | OperandBit.Implicit), operands.value[value]);
+  for (let at: u32 = 0; at < rule[ReadBackWord.ImmediateCount]; at++)
+    addInteger(0, i32(rule[ReadBackWord.FirstImmediate + at]));
+  instrs.opcode[load] = opcode;
+  instrs.traits[load] = opcode.traits;
+  instrs.access[load] = NO_ACCESS;
+  replaceOperands(load);
+  if (value.readsVirtual) clearKills(value.reg);
+}

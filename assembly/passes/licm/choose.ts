@@ -1,0 +1,210 @@
+// Which of a loop's invariants pay to hoist. Each is weighed together with the invariants that it needs: the
+// instructions that the loop no longer runs, against the reloads that a shortage of registers would bring.
+// The most rewarding are offered the free registers first.
+import { Trait } from "../../abi/ir";
+import { Counter } from "../../abi/passes";
+import { Field } from "../../abi/target";
+import { effortOf, hasHighLatency, isRematerializable } from "../../analysis/cost";
+import { entryFrequency, frequency } from "../../analysis/frequency";
+import { Loop } from "../../analysis/loops";
+import { fileOf, hasRegisterLimits, shortageFrequency, usesInside, weightOf } from "../../analysis/pressure";
+import { Instr, operands, Reg, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
+import { sortBy } from "../../store/sort";
+import { target } from "../../target/target";
+import { count, tune } from "../settings";
+import { invariants, isInvariant, leaderOf } from "./invariants";
+
+/** How many instructions are weighed together. A longer chain leaves piece by piece. */
+const MOST_TOGETHER: u32 = 16;
+
+@unmanaged
+class Choice {
+  loop: Loop;
+  /** These are kept for leaders. */
+  isChosen: Column<Instr, bool>;
+  /** Executed instructions saved for one call of the function. */
+  gain: Column<Instr, f32>;
+  /** How often the result would be reloaded, if it got no register. */
+  reloads: Column<Instr, f32>;
+  /** Lower for more gain, that of its inputs included. */
+  rank: Column<Instr, f32>;
+  /** The uses in the loop by instructions that have not been chosen. */
+  usesLeft: Column<Reg, i32>;
+  /** By register file: what the choices so far, and the one on trial, add to the registers in use. */
+  taken: Column<u32, i32>;
+  onTrial: Column<u32, i32>;
+  ranking: Column<u32, Instr>;
+}
+
+const choice = changetype<Choice>(memory.data(offsetof<Choice>()));
+const trial = changetype<Column<u32, Instr>>(memory.data(MOST_TOGETHER * sizeof<u32>()));
+let trialCount: u32 = 0;
+
+export function prepareChoices(instrCapacity: u32, regCapacity: u32): void {
+  choice.isChosen = scratch.column<Instr, bool>(instrCapacity);
+  choice.gain = scratch.column<Instr, f32>(instrCapacity);
+  choice.reloads = scratch.column<Instr, f32>(instrCapacity);
+  choice.rank = scratch.column<Instr, f32>(instrCapacity);
+  choice.ranking = scratch.column<u32, Instr>(instrCapacity);
+  choice.usesLeft = scratch.column<Reg, i32>(regCapacity);
+  choice.taken = scratch.column<u32, i32>(target(Field.FileCount));
+  choice.onTrial = scratch.column<u32, i32>(target(Field.FileCount));
+}
+
+export function isChosen(instr: Instr): bool {
+  return choice.isChosen[invariants.leader[instr]];
+}
+
+/** Works out the gains, and returns whether any invariant has one. */
+export function weighInvariants(loop: Loop): bool {
+  choice.loop = loop;
+  let any = false;
+  for (let at: u32 = 0; at < invariants.count; at++) {
+    const instr = invariants.list[at];
+    if (invariants.leader[instr] != instr) continue;
+    weigh(instr);
+    if (choice.gain[instr] > 0) any = true;
+  }
+  return any;
+}
+
+function weigh(leader: Instr): void {
+  const effort = effortOf(leader);
+  let gain = (-effort * entryFrequency(choice.loop) * tune(0)) / 100;
+  let reloads: f32 = 0;
+  for (let instr = leader; instr; instr = invariants.follower[instr]) {
+    const often = frequency.ofBlock[instr.block];
+    gain += effort * often;
+    if (hasRegisterLimits()) gain -= min(min(effort, 1) * often, copiesLeftBy(instr.result, 0));
+    reloads += often;
+  }
+  choice.isChosen[leader] = false;
+  choice.gain[leader] = gain;
+  choice.reloads[leader] = reloads;
+  let rank = -gain;
+  for (let op = leader.start; op != leader.end; op = op.next) {
+    if (op.readsVirtual && isInvariant(regs.def[op.reg]))
+      rank += choice.rank[invariants.leader[regs.def[op.reg]]] / f32(regs.useCount[op.reg]);
+  }
+  choice.rank[leader] = rank;
+}
+
+/** How often a register must be copied for a phi or a physical register, which could have been computed into. */
+function copiesLeftBy(reg: Reg, depth: u32): f32 {
+  let often: f32 = 0;
+  for (let use = regs.firstUse[reg], left = 8; reg && use && left; use = operands.nextUse[use], left--) {
+    const user = operands.user[use];
+    const block = user.is(Trait.Phi) ? use.next.block : user.block;
+    if (user.is(Trait.Debug) || !choice.loop.contains(block)) continue;
+    if (user.is(Trait.Phi) || (user.is(Trait.Copy) && !user.result)) often += frequency.ofBlock[block];
+    else if (user.is(Trait.CopyLike) && depth < 2) often += copiesLeftBy(user.result, depth + 1);
+    else if (tune(4)) return 0;
+  }
+  return often;
+}
+
+/** The pressure of the loop must have been measured, if the target has limits. */
+export function chooseInvariants(): void {
+  let leaders: u32 = 0;
+  for (let at: u32 = 0; at < invariants.count; at++) {
+    if (invariants.leader[invariants.list[at]] == invariants.list[at]) choice.ranking[leaders++] = invariants.list[at];
+  }
+  if (hasRegisterLimits()) {
+    countUses();
+    sortBy<Instr, f32>(choice.ranking, 0, leaders, choice.rank);
+    for (let at: u32 = 0; at < leaders; at++) consider(choice.ranking[at]);
+  }
+  for (let at: u32 = 0; at < invariants.count; at++) consider(invariants.leader[invariants.list[at]]);
+}
+
+function countUses(): void {
+  for (let file: u32 = 0; file < target(Field.FileCount); file++) choice.taken[file] = 0;
+  for (let at: u32 = 0; at < invariants.count; at++) {
+    const instr = invariants.list[at];
+    for (let op = instr.start; op != instr.end; op = op.next) {
+      if (op.readsVirtual && !isInvariant(regs.def[op.reg])) choice.usesLeft[op.reg] = usesInside(op.reg);
+      if (!op.definesVirtual) continue;
+      const leader = leaderOf(op.reg);
+      choice.usesLeft[leader] = (leader == op.reg ? 0 : choice.usesLeft[leader]) + regs.useCount[op.reg];
+    }
+  }
+}
+
+function consider(root: Instr): void {
+  if (choice.isChosen[root]) return;
+  const isWhole = gatherTrial(root);
+  let gain: f32 = 0;
+  for (let at: u32 = 0; at < trialCount; at++) gain += choice.gain[trial[at]];
+  if (isWhole && gain >= 0 && (!hasRegisterLimits() || fitsOrPays(root, gain))) return;
+  for (let at: u32 = 0; at < trialCount; at++) choice.isChosen[trial[at]] = false;
+}
+
+/** Chooses, on trial, `root` and all that it needs. Returns false if those are too many. */
+function gatherTrial(root: Instr): bool {
+  trialCount = 1;
+  choice.isChosen[(trial[0] = root)] = true;
+  for (let at: u32 = 0; at < trialCount; at++) {
+    for (let op = trial[at].start; op != trial[at].end; op = op.next) {
+      if (!op.readsVirtual || !isInvariant(regs.def[op.reg]) || isChosen(regs.def[op.reg])) continue;
+      if (trialCount == MOST_TOGETHER) return false;
+      choice.isChosen[(trial[trialCount++] = invariants.leader[regs.def[op.reg]])] = true;
+    }
+  }
+  return true;
+}
+
+function fitsOrPays(root: Instr, gain: f32): bool {
+  const files = target(Field.FileCount);
+  for (let file: u32 = 0; file < files; file++) choice.onTrial[file] = 0;
+  for (let at: u32 = 0; at < trialCount; at++) {
+    for (let op = trial[at].start; op != trial[at].end; op = op.next) {
+      if (op.definesVirtual && choice.usesLeft[op.reg]) choice.onTrial[fileOf(op.reg)] += weightOf(op.reg);
+    }
+  }
+  changeUses(-1);
+  let cost: f32 = 0;
+  let takesMore = false;
+  for (let file: u32 = 1; file < files; file++) {
+    const more = choice.onTrial[file];
+    if (more <= 0) continue;
+    takesMore = true;
+    const shortage = shortageFrequency(file, choice.taken[file] + more + i32(tune(1)) - 10);
+    cost +=
+      (f32(more) *
+        min((shortage * tune(5)) / 100, choice.reloads[root]) *
+        (isRematerializable(root) ? tune(2) : tune(3))) /
+      100;
+  }
+  if (gain > cost || !takesMore) {
+    for (let file: u32 = 1; file < files; file++) choice.taken[file] += choice.onTrial[file];
+    if (cost == 0) count(Counter.LowPressure);
+    else if (hasHighLatency(root)) count(Counter.HighLatency);
+    return true;
+  }
+  changeUses(1);
+  return false;
+}
+
+/** Takes the uses by the instructions on trial out of the loop, or puts them back. */
+function changeUses(change: i32): void {
+  for (let at: u32 = 0; at < trialCount; at++) {
+    for (let instr = trial[at]; instr; instr = invariants.follower[instr]) {
+      for (let op = instr.start; op != instr.end; op = op.next) {
+        if (!op.readsVirtual) continue;
+        const reg = leaderOf(op.reg);
+        if (!(choice.usesLeft[reg] += change)) choice.onTrial[fileOf(reg)] -= weightOf(reg);
+      }
+    }
+  }
+}
+
+/** Takes a register for a value all the way round the loop, if there is one to spare. */
+export function takeSpareRegister(reg: Reg): bool {
+  if (!hasRegisterLimits()) return true;
+  const file = fileOf(reg);
+  if (shortageFrequency(file, choice.taken[file] + weightOf(reg) + 2) > 0) return false;
+  choice.taken[file] += weightOf(reg);
+  return true;
+}

@@ -1,0 +1,103 @@
+// The walk of the weighed policy: one loop at a time, from the inside out, so that the hottest code has the first
+// claim on registers. What left an inner loop is weighed again, at its new frequency, for the loop around it.
+import { Trait } from "../../abi/ir";
+import { noteStays, restartWalk } from "../../analysis/certainty";
+import { blockCapacity } from "../../analysis/dominators";
+import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
+import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
+import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
+import { Block, blocks, Instr, instrs, NO_INSTR, operands, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column, id } from "../../store/column";
+import { canHavePreheader, plannedPreheader } from "../preheaders";
+import { tune } from "../settings";
+import { chooseInvariants, isChosen, prepareChoices, takeSpareRegister, weighInvariants } from "./choose";
+import { findDuplicate, hoist, isTooHot } from "./hoist";
+import { findInvariants, invariants, prepareInvariants } from "./invariants";
+import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "./legality";
+import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
+
+let body = changetype<Column<u32, Block>>(0);
+let bodyCount: u32 = 0;
+
+export function hoistByWeight(): void {
+  needFrequency();
+  body = scratch.column<u32, Block>(blockCapacity());
+  // Unfolding an instruction adds a load with its register, and writes both operand lists anew.
+  const unfoldable = countUnfoldable();
+  prepareInvariants(instrs.count + unfoldable);
+  prepareChoices(instrs.count + unfoldable, regs.count + unfoldable);
+  if (hasRegisterLimits()) preparePressure(regs.count + unfoldable, operands.count * (unfoldable ? 3 : 1));
+  for (let index: u32 = 1; index < loops.count; index++) {
+    const loop = id<Loop>(index);
+    if (loops.height[loop] < MOST_LEVELS && canHavePreheader(loop)) hoistFrom(loop);
+  }
+}
+
+function countUnfoldable(): u32 {
+  let count: u32 = 0;
+  for (let index: u32 = 1; index < instrs.count; index++) if (id<Instr>(index).is(Trait.ConstantLoad)) count++;
+  return count;
+}
+
+function hoistFrom(loop: Loop): void {
+  listBody(loop);
+  findInvariants(loop, body, bodyCount);
+  const unfolds = tune(6) && !loops.height[loop] && hasUnfoldable();
+  if (!weighInvariants(loop) && !unfolds) return;
+  if (hasRegisterLimits()) measurePressure(loop, body, bodyCount);
+  chooseInvariants();
+  moveChosen(loop);
+  if (unfolds) unfoldLoads(loop);
+  if (plannedPreheader(loop)) frequency.ofBlock[plannedPreheader(loop)] = entryFrequency(loop);
+}
+
+function listBody(loop: Loop): void {
+  bodyCount = 0;
+  for (let at = loop.start; at < loop.end; at++) {
+    const block = loops.order[at];
+    const planned = plannedPreheader(loopHeadedBy(block));
+    if (planned) body[bodyCount++] = planned;
+    body[bodyCount++] = block;
+  }
+}
+
+/** Legality is asked again, since an invariant that stays may hold back one that could trap after it. */
+function moveChosen(loop: Loop): void {
+  for (let at = loop.start; at < loop.end; at++) restartWalk(loops.innermost[loops.order[at]]);
+  for (let at: u32 = 0; at < invariants.count; at++) {
+    const instr = invariants.list[at];
+    const innermost = loops.innermost[instr.block];
+    if (instr.is(Trait.Loads) && !invariants.wasCertain[instr]) instrs.traits[instr] |= Trait.Speculated;
+    if (isChosen(instr) && hasInvariantInputs(instr, loop) && mayLeave(instr, loop) && !isTooHot(instr, loop))
+      hoist(instr, loop);
+    else noteStays(instr, innermost);
+  }
+}
+
+function hasUnfoldable(): bool {
+  for (let at: u32 = 0; at < bodyCount; at++) {
+    for (let instr = blocks.first[body[at]]; instr; instr = instrs.next[instr]) {
+      if (instr.is(Trait.ConstantLoad) && instr.opcode.unfold) return true;
+    }
+  }
+  return false;
+}
+
+/** Unfolding saves a load and no instruction, so it gets only the registers that are left over. */
+function unfoldLoads(loop: Loop): void {
+  restartWalk(loop);
+  for (let at: u32 = 0; at < bodyCount; at++) {
+    const isHot = frequency.ofBlock[body[at]] > 4 * entryFrequency(loop);
+    for (let instr = blocks.first[body[at]]; instr; instr = instrs.next[instr]) {
+      const load = isHot ? beginUnfolding(instr, loop) : NO_INSTR;
+      if (load && mayLeave(load, loop) && (findDuplicate(load, loop) || takeSpareRegister(load.result))) {
+        finishUnfolding(instr, load);
+        hoist(load, loop);
+      } else if (load) {
+        cancelUnfolding(load);
+      }
+      noteStays(instr, loop);
+    }
+  }
+}
