@@ -5,6 +5,8 @@ export const enum Pass {
   Cse,
   PostRaLicm,
   LoopSink,
+  Sink,
+  JoinLoads,
   DeadCode,
   /** The other families number their passes from here on. */
   FirstConstant = 32,

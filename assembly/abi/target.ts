@@ -36,6 +36,8 @@ export const enum Field {
   CopyOpcode,
   LookAhead,
   TrapsAreBehaviour,
+  /** Some opcodes load an operand themselves. */
+  FoldsLoads,
   Count,
 }
 

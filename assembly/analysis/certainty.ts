@@ -72,7 +72,7 @@ export function noteStays(instr: Instr, loop: Loop): void {
   if (!certainty.stopped[loop] && mayStop(instr)) certainty.stopped[loop] = true;
 }
 
-function mayStop(instr: Instr): bool {
+export function mayStop(instr: Instr): bool {
   if (instr.is(Trait.Call | Trait.SideEffects | Trait.Ordered)) return true;
   return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores) || mayTrap(instr));
 }

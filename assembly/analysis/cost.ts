@@ -1,7 +1,8 @@
 // What an instruction costs to run, and to run again instead of keeping its result in a register.
 import { OperandBit, Trait } from "../abi/ir";
-import { Hint } from "../abi/target";
-import { Instr, NO_REG } from "../ir/tables";
+import { Field, Hint } from "../abi/target";
+import { Instr, NO_REG, operands, regs } from "../ir/tables";
+import { target } from "../target/target";
 import { isConstantRegister, isDeadWrite } from "./registers";
 
 const HIGH_LATENCY: u32 = 10;
@@ -54,6 +55,7 @@ export function hasHighLatency(instr: Instr): bool {
 
 /** How many machine instructions it becomes. */
 export function costOf(instr: Instr): u32 {
+  if (instr.is(Trait.Copy) && crossesFiles(instr)) return 1;
   if (!instr.opcode.hints(Hint.CheapIfShort)) return instr.opcode.cost;
   const input = instr.input(0);
   if (!input || !input.isInteger) return instr.opcode.cost;
@@ -65,6 +67,26 @@ export function costOf(instr: Instr): u32 {
     if (piece == 0xffff) ones++;
   }
   return max(1, 4 - max(zero, ones));
+}
+
+/** A copy within one register file can be allocated away, but one between two files is a real instruction. */
+export function crossesFiles(copy: Instr): bool {
+  const source = copy.start.next;
+  return (
+    copy.start.definesVirtual &&
+    source.readsVirtual &&
+    regs.regClass[source.reg].file != regs.regClass[copy.result].file
+  );
+}
+
+/** Whether it is a load that its only user can take as an operand, so that it costs no instruction of its own. */
+export function isFoldedLoad(instr: Instr): bool {
+  if (!target(Field.FoldsLoads) || !instr.opcode.hints(Hint.PlainLoad) || regs.useCount[instr.result] != 1)
+    return false;
+  let use = regs.firstUse[instr.result];
+  while (use.has(OperandBit.Debug)) use = operands.nextUse[use];
+  const user = operands.user[use];
+  return user.block == instr.block && !user.is(Trait.CopyLike | Trait.Phi | Trait.Loads | Trait.Stores);
 }
 
 /** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */

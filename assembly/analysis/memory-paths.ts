@@ -1,6 +1,7 @@
 // Whether memory can change on the way from one access to a later one that it dominates. The walk goes backwards
 // over the instructions that write, and gives up after a fixed number of steps.
 import { AccessFlag, Trait } from "../abi/ir";
+import { solePredecessor } from "../ir/cfg";
 import { Block, blocks, edges, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
@@ -23,27 +24,58 @@ class Paths {
 const paths = changetype<Paths>(memory.data(offsetof<Paths>()));
 const pending = changetype<Column<u32, Block>>(memory.data(MOST_STEPS * sizeof<u32>()));
 
-/** Answers hold while no writer is added, moved or removed. */
-export function prepareMemoryPaths(): void {
+/** For instructions with ids below `capacity`. Answers hold while no writer is added, moved or removed. */
+export function prepareMemoryPaths(capacity: u32): void {
   paths.isChained = scratch.zeroed<Block, bool>(blocks.count);
   paths.lastWriter = scratch.column<Block, Instr>(blocks.count);
-  paths.writerBefore = scratch.column<Instr, Instr>(instrs.count);
+  paths.writerBefore = scratch.column<Instr, Instr>(capacity);
   paths.visitedBy = scratch.zeroed<Block, u32>(blocks.count);
   paths.question = 0;
 }
 
 /** Whether anything between `earlier`, a load or a store, and `load` may write what they both access. */
 export function mayChangeBetween(earlier: Instr, load: Instr): bool {
-  const home = earlier.block;
   paths.stepsLeft = MOST_STEPS;
-  paths.question++;
-  chainWriters(home);
   chainWriters(load.block);
-  const stop = earlier.is(Trait.Stores) ? earlier : paths.writerBefore[earlier];
-  if (load.block == home) return anyWrites(paths.writerBefore[load], stop, earlier, load);
-  if (anyWrites(paths.writerBefore[load], NO_INSTR, earlier, load)) return true;
+  if (load.block == earlier.block) return anyWrites(paths.writerBefore[load], lastWriterUpTo(earlier), earlier, load);
+  return anyWrites(paths.writerBefore[load], NO_INSTR, earlier, load) || anyPathWrites(earlier, load.block, load);
+}
+
+/** The same from a load to the start of a block that its own block strictly dominates. */
+export function mayChangeBefore(load: Instr, block: Block): bool {
+  paths.stepsLeft = MOST_STEPS;
+  return anyPathWrites(load, block, load);
+}
+
+/** The same from the start of `top` to a load, where a chain of sole predecessors leads from the one to the other. */
+export function mayChangeSinceStart(top: Block, load: Instr): bool {
+  paths.stepsLeft = MOST_STEPS;
+  for (let block = load.block; block; block = solePredecessor(block)) {
+    chainWriters(block);
+    if (anyWrites(block == load.block ? paths.writerBefore[load] : paths.lastWriter[block], NO_INSTR, load, load))
+      return true;
+    if (block == top) return false;
+  }
+  return true;
+}
+
+/** For a load that has been put after all the writers of its block. */
+export function noteAtEnd(load: Instr): void {
+  chainWriters(load.block);
+  paths.writerBefore[load] = paths.lastWriter[load.block];
+}
+
+function lastWriterUpTo(instr: Instr): Instr {
+  return instr.is(Trait.Stores) ? instr : paths.writerBefore[instr];
+}
+
+function anyPathWrites(earlier: Instr, block: Block, load: Instr): bool {
+  const home = earlier.block;
+  chainWriters(home);
+  const stop = lastWriterUpTo(earlier);
+  paths.question++;
   let depth: u32 = 1;
-  pending[0] = load.block;
+  pending[0] = block;
   while (depth) {
     for (let edge = blocks.firstIn[pending[--depth]]; edge; edge = edges.nextIn[edge]) {
       const from = edges.from[edge];
@@ -75,7 +107,8 @@ function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool 
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
     if (mayOverlap(writer, AccessFlag.Writes, load, AccessFlag.Reads, true)) return true;
-    if (mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true)) return true;
+    if (earlier != load && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true))
+      return true;
   }
   return false;
 }

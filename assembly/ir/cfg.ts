@@ -11,7 +11,7 @@ import { Block, blocks, Edge, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OP
 import { markChanged } from "./uses";
 
 const UNKNOWN_WEIGHT: f32 = -1;
-const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
+export const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
 
 /** Adds the edges that terminators name, and those of falling through, where successors were not given. */
 export function inferEdges(): void {

@@ -76,15 +76,21 @@ export function emitJump(from: Block, to: Block): void {
 
 /** A copy of an instruction with fresh results and no source line. */
 export function emitClone(instr: Instr, block: Block, next: Instr): Instr {
+  noteEdit();
+  return cloneOnTrial(instr, block, next);
+}
+
+/** The same, for a clone that is either discarded or kept along with another edit. */
+export function cloneOnTrial(instr: Instr, block: Block, next: Instr): Instr {
   beginInstr();
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.definesVirtual) addOperand(operands.info[op], indexOf(addReg(regs.regClass[op.reg])));
     else addCopyOf(op);
   }
   shareAccesses(instr);
-  const clone = emit(instr.opcode, instr, block, next);
-  instrs.traits[clone] = instrs.traits[instr];
-  instrs.marks[clone] |= instrs.marks[instr] | Mark.LocationDropped;
+  const clone = endInstr(instr.opcode, instrs.traits[instr], instrs.marks[instr] | Mark.Changed | Mark.LocationDropped);
+  instrs.origin[clone] = instrs.origin[instr];
+  insertBefore(clone, block, next);
   return clone;
 }
 

@@ -10,11 +10,13 @@ import { scratch } from "../store/arena";
 import { runConstantPass } from "./constants";
 import { removeCommonSubexpressions } from "./cse";
 import { removeDeadCode } from "./dead-code";
+import { removeLoadsAtJoins } from "./join-loads";
 import { hoistInvariants } from "./licm";
 import { sinkIntoLoops } from "./loop-sink";
 import { hoistAfterAllocation } from "./post-ra-licm";
 import { runScalarPass } from "./scalar";
 import { counters } from "./settings";
+import { sinkToColdCode } from "./sink";
 
 /** Completes a function that has been built, once. */
 export function finishFunction(): void {
@@ -40,6 +42,12 @@ export function runPass(pass: Pass): void {
       break;
     case Pass.LoopSink:
       sinkIntoLoops();
+      break;
+    case Pass.Sink:
+      sinkToColdCode();
+      break;
+    case Pass.JoinLoads:
+      removeLoadsAtJoins();
       break;
     case Pass.DeadCode:
       removeDeadCode();

@@ -21,4 +21,4 @@ export function tune(at: u32): f32 {
   const value = options[Room.Options + at];
   return value ? f32(value - 1) : unchecked(TUNED[at]);
 }
-const TUNED: StaticArray<f32> = [100, 10, 50, 100, 0, 100, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0];
+const TUNED: StaticArray<f32> = [400, 10, 50, 100, 0, 80, 1, 1, 1, 1, 1, 5, 0, 200, 2, 101];

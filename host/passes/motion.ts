@@ -44,6 +44,8 @@ export interface MotionOptions {
     /** How many of a preheader's last instructions the first round looks at. Default: 50. */
     readonly limit?: number;
   };
+  readonly sink?: Record<string, never>;
+  readonly "load-pre"?: Record<string, never>;
   readonly dce?: Record<string, never>;
 }
 
@@ -126,5 +128,7 @@ export const MOTION_PASSES = {
     },
     counters: { sunk: Counter.Sunk },
   },
+  sink: { pass: Pass.Sink, stages: ["ssa"], options: {}, counters: { sunk: Counter.Sunk } },
+  "load-pre": { pass: Pass.JoinLoads, stages: ["ssa"], options: {}, counters: { removed: Counter.LoadsRemoved } },
   dce: { pass: Pass.DeadCode, stages: ["ssa"], options: {}, counters: { removed: Counter.Removed } },
 } as const satisfies PassTable<MotionOptions>;

@@ -134,6 +134,7 @@ export class Description {
     fixed[Field.PhiOpcode] = this.phi;
     fixed[Field.CopyOpcode] = this.copy;
     fixed[Field.LookAhead] = this.#spec.lookAhead ?? DEFAULT_LOOK_AHEAD;
+    fixed[Field.FoldsLoads] = Number(this.specs.some(({ unfold }) => unfold));
     fixed[Field.TrapsAreBehaviour] = Number(this.#spec.traps !== "avoid");
     const words = new Int32Array(fixed.length + rest.length);
     words.set(fixed);

@@ -1,5 +1,5 @@
 import { Trait } from "../../abi/ir";
-import { IMMOVABLE } from "../../analysis/cost";
+import { crossesFiles, IMMOVABLE } from "../../analysis/cost";
 import { Instr } from "../../ir/tables";
 
 export const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
@@ -21,5 +21,5 @@ export function isPlainStore(instr: Instr): bool {
 /** A copy that takes a part of a virtual register, or widens one. Merging these lets their users match. */
 export function isSubRegisterCopy(instr: Instr): bool {
   if (!instr.is(Trait.CopyLike) || instr.is(NEVER_MERGES | Trait.Physical)) return false;
-  return !instr.is(Trait.Copy) || instr.start.next.detail != 0;
+  return !instr.is(Trait.Copy) || instr.start.next.detail != 0 || crossesFiles(instr);
 }

@@ -3,7 +3,6 @@ import { OperandBit, Trait } from "../../abi/ir";
 import { Counter } from "../../abi/passes";
 import { Field, Hint, ReadBackWord } from "../../abi/target";
 import { haveSameAddress } from "../../analysis/alias";
-import { mayChangeBetween } from "../../analysis/memory-paths";
 import { isConstantRegister } from "../../analysis/registers";
 import { addCopyOf, addInteger, addOperand, beginInstr } from "../../ir/build";
 import { canStandFor, clearKills, removeFor, replaceOperands, replaceReg } from "../../ir/edit";
@@ -15,20 +14,25 @@ import { count } from "../settings";
 /** How many copies and uses of a loaded value are looked at. */
 const MOST_USES = 32;
 
-/** Afterwards the load is gone, or has become the copy or conversion that the target names. */
-export function tryToForward(store: Instr, load: Instr): bool {
+/** Whether the load reads back what the store wrote, if nothing else has written there since. */
+export function canForward(store: Instr, load: Instr): bool {
+  if (!load.opcode.readsBack || !load.result || (load.is(Trait.Physical) && writesPhysical(load))) return false;
   const rule = ruleFor(store, load);
   const value = store.input(store.opcode.storedInput);
-  if (!rule || !load.result || !value || !isPlainValue(value) || (load.is(Trait.Physical) && writesPhysical(load)))
-    return false;
+  if (!rule || !value || !isPlainValue(value) || !haveSameAddress(store, load)) return false;
   const convert = id<Opcode>(rule[ReadBackWord.Convert]);
-  if (convert && convert.hints(Hint.HasImplicitRegisters)) return false;
-  if (
-    !haveSameAddress(store, load) ||
-    (!convert && fn.traits & Trait.Widens && isWidened(load.result, 0)) ||
-    mayChangeBetween(store, load)
-  )
-    return false;
+  return convert ? !convert.hints(Hint.HasImplicitRegisters) : !isWidened(load.result);
+}
+
+export function needsConversion(store: Instr, load: Instr): bool {
+  return ruleFor(store, load)[ReadBackWord.Convert] != 0;
+}
+
+/** Afterwards the load is gone, or has become the copy or conversion that the target names. */
+export function forward(store: Instr, load: Instr): void {
+  const rule = ruleFor(store, load);
+  const value = store.input(store.opcode.storedInput);
+  const convert = id<Opcode>(rule[ReadBackWord.Convert]);
   if (!convert && value.readsVirtual && !value.detail && canStandFor(value.reg, load.result)) {
     replaceReg(load.result, value.reg);
     removeFor(load, store);
@@ -36,7 +40,6 @@ export function tryToForward(store: Instr, load: Instr): bool {
     rewrite(load, convert ? convert : id<Opcode>(target(Field.CopyOpcode)), value, rule);
   }
   count(Counter.Forwarded);
-  return true;
 }
 
 function ruleFor(store: Instr, load: Instr): Column<u32, u32> {
@@ -56,14 +59,14 @@ function writesPhysical(instr: Instr): bool {
 }
 
 /** Whether a user counts on the upper bits that the load leaves, which the stored value need not share. */
-function isWidened(reg: Reg, depth: u32): bool {
+export function isWidened(reg: Reg, depth: u32 = 0): bool {
+  if (!(fn.traits & Trait.Widens)) return false;
   let left = MOST_USES;
   for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
     const user = operands.user[use];
     if (user.is(Trait.Debug)) continue;
     if (!left-- || user.is(Trait.Widens)) return true;
-    if (user.is(Trait.Copy | Trait.Phi) && user.result && (depth == 2 || isWidened(user.result, depth + 1)))
-      return true;
+    if (user.is(Trait.Copy) && user.result && (depth == 4 || isWidened(user.result, depth + 1))) return true;
   }
   return false;
 }

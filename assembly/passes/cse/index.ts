@@ -6,19 +6,19 @@
 import { Trait } from "../../abi/ir";
 import { Counter, Policy } from "../../abi/passes";
 import { hashOfAddress } from "../../analysis/alias";
+import { prepareCalls } from "../../analysis/calls";
 import { dominates, dominators, needDominators } from "../../analysis/dominators";
 import { areSameCommuted, areSameExpression, hashOf } from "../../analysis/expression";
 import { mayChangeBetween, prepareMemoryPaths } from "../../analysis/memory-paths";
 import { earlyExit } from "../../ir/cfg";
 import { canMerge, merge } from "../../ir/edit";
-import { Block, blocks, Instr, instrs, NO_BLOCK, NO_INSTR } from "../../ir/tables";
+import { Block, blocks, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column } from "../../store/column";
 import { HashChains } from "../../store/hash";
 import { count, policyIs, tune } from "../settings";
 import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "./candidates";
 import { readThroughCopies } from "./copies";
-import { tryToForward } from "./forward";
+import { canForward, forward } from "./forward";
 import { insertClones, removeUnusedClones } from "./partial";
 import { removeRedundantPhis } from "./phis";
 import { extendRegisters, registersReach, Watch, watchOf } from "./physical";
@@ -29,10 +29,6 @@ let table = changetype<HashChains<Instr>>(0);
 let phis = changetype<HashChains<Instr>>(0);
 /** Whether the instruction at hand runs before every block that its own block dominates. */
 let isSureToRun = true;
-/** How many calls lie on the dominator path: up to here, up to each entry, and up to each block's end. */
-let calls: u32 = 0;
-let callsBefore = changetype<Column<Instr, u32>>(0);
-let callsThrough = changetype<Column<Block, u32>>(0);
 
 export function removeCommonSubexpressions(): void {
   needDominators();
@@ -41,10 +37,8 @@ export function removeCommonSubexpressions(): void {
   const end = instrs.count;
   table = HashChains.create<Instr>(scratch, end, end >> 1);
   phis = table.sibling(scratch, end >> 4);
-  callsBefore = scratch.column<Instr, u32>(end);
-  callsThrough = scratch.column<Block, u32>(blocks.count);
-  callsThrough[NO_BLOCK] = 0;
-  prepareMemoryPaths();
+  prepareMemoryPaths(instrs.count);
+  prepareCalls();
   for (let at: u32 = 0; at < dominators.count; at++) sweep(dominators.preorder[at]);
   if (hasClones) removeUnusedClones(end);
 }
@@ -54,22 +48,19 @@ function sweep(block: Block): void {
   const exit = earlyExit(block);
   if (isWeighed && tune(9)) removeRedundantPhis(block, phis);
   isSureToRun = true;
-  calls = callsThrough[dominators.parent[block]];
   for (let instr = blocks.first[block], next = instr; instr; instr = next) {
     next = instrs.next[instr];
     if (isPureExpression(instr)) {
       readThroughCopies(instr);
       visit(instr);
-    } else if (instr.is(Trait.Call | Trait.Pinned)) {
-      if (instr.is(Trait.Call)) calls++;
-      if (instr == exit) isSureToRun = false;
+    } else if (instr == exit) {
+      isSureToRun = false;
     } else if (isWeighed) {
       if (isOrdinaryLoad(instr)) visitLoad(instr);
       else if (isPlainStore(instr)) enter(instr, hashOfAddress(instr));
       else if (isSubRegisterCopy(instr) && tune(8)) visit(instr);
     }
   }
-  callsThrough[block] = calls;
 }
 
 function visit(instr: Instr): void {
@@ -82,8 +73,10 @@ function visitLoad(load: Instr): void {
   readThroughCopies(load);
   if (load.opcode.readsBack && tune(7)) {
     const store = firstInScope(hashOfAddress(load), load.block);
-    const isForwarded = store.is(Trait.Stores) && tryToForward(store, load);
-    if (isForwarded && (!load.block || !isPureExpression(load))) return;
+    if (store.is(Trait.Stores) && canForward(store, load) && !mayChangeBetween(store, load)) {
+      forward(store, load);
+      if (!load.block || !isPureExpression(load)) return;
+    }
   }
   visit(load);
 }
@@ -92,7 +85,6 @@ function enter(instr: Instr, hash: u32): void {
   if (!isSureToRun) return;
   dropOutOfScope(hash, instr.block);
   table.add(hash, instr);
-  callsBefore[instr] = calls;
 }
 
 function dropOutOfScope(hash: u32, block: Block): void {
@@ -116,12 +108,7 @@ function tryToMerge(instr: Instr, earlier: Instr): bool {
   const watch = watchOf(instr);
   if (watch == Watch.Impossible || !canMerge(instr, earlier)) return false;
   if (watch == Watch.Registers && !registersReach(instr, earlier.block, instrs.next[earlier])) return false;
-  if (
-    !(policyIs(Policy.Weighed)
-      ? paysByWeight(instr, earlier, calls != callsBefore[earlier])
-      : paysByRules(instr, earlier))
-  )
-    return false;
+  if (!(policyIs(Policy.Weighed) ? paysByWeight(instr, earlier) : paysByRules(instr, earlier))) return false;
   // Two accesses can be described differently though their operands are the same, so both must be constant.
   const readsMemory = instr.is(Trait.Loads) && !(instr.is(Trait.ConstantLoad) && earlier.is(Trait.ConstantLoad));
   if (readsMemory && mayChangeBetween(earlier, instr)) return false;

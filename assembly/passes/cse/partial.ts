@@ -10,7 +10,7 @@ import { frequency, needFrequency } from "../../analysis/frequency";
 import { loops } from "../../analysis/loops";
 import { clobbersLiveRegister, isDeadWrite } from "../../analysis/registers";
 import { isOpen } from "../../ir/cfg";
-import { clearKills, discard, emitClone } from "../../ir/edit";
+import { clearKills, discard, cloneOnTrial } from "../../ir/edit";
 import { firstTerminator } from "../../ir/layout";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_REG, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
@@ -80,7 +80,7 @@ function tryToClone(instr: Instr, other: Block): Block {
   if (!isOpen(above) || !inputsAreReady(instr, above, next) || clobbersLiveRegister(instr, above, next))
     return NO_BLOCK;
   if (!pays(instr, other, above)) return NO_BLOCK;
-  emitClone(instr, above, next);
+  cloneOnTrial(instr, above, next);
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) clearKills(op.reg);
   return above;
 }

@@ -4,15 +4,15 @@
 import { Trait } from "../../abi/ir";
 import { Counter } from "../../abi/passes";
 import { Field } from "../../abi/target";
-import { effortOf, hasHighLatency, isRematerializable } from "../../analysis/cost";
+import { costOf, effortOf, hasHighLatency, isRematerializable } from "../../analysis/cost";
 import { entryFrequency, frequency } from "../../analysis/frequency";
 import { Loop } from "../../analysis/loops";
 import { fileOf, hasRegisterLimits, shortageFrequency, usesInside, weightOf } from "../../analysis/pressure";
 import { Instr, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column } from "../../store/column";
+import { Column, id } from "../../store/column";
 import { sortBy } from "../../store/sort";
-import { target } from "../../target/target";
+import { RegisterFile, target } from "../../target/target";
 import { count, tune } from "../settings";
 import { invariants, isInvariant, leaderOf } from "./invariants";
 
@@ -99,7 +99,7 @@ function copiesLeftBy(reg: Reg, depth: u32): f32 {
     const block = user.is(Trait.Phi) ? use.next.block : user.block;
     if (user.is(Trait.Debug) || !choice.loop.contains(block)) continue;
     if (user.is(Trait.Phi) || (user.is(Trait.Copy) && !user.result)) often += frequency.ofBlock[block];
-    else if (user.is(Trait.CopyLike) && depth < 2) often += copiesLeftBy(user.result, depth + 1);
+    else if (user.is(Trait.CopyLike) && !costOf(user) && depth < 2) often += copiesLeftBy(user.result, depth + 1);
     else if (tune(4)) return 0;
   }
   return often;
@@ -166,18 +166,17 @@ function fitsOrPays(root: Instr, gain: f32): bool {
   changeUses(-1);
   let cost: f32 = 0;
   let takesMore = false;
+  let saves: f32 = 0;
   for (let file: u32 = 1; file < files; file++) {
     const more = choice.onTrial[file];
     if (more <= 0) continue;
     takesMore = true;
+    if (shortageFrequency(file, choice.taken[file] + more + id<RegisterFile>(file).preserved) > 0)
+      saves += tune(12) / 100;
     const shortage = shortageFrequency(file, choice.taken[file] + more + i32(tune(1)) - 10);
-    cost +=
-      (f32(more) *
-        min((shortage * tune(5)) / 100, choice.reloads[root]) *
-        (isRematerializable(root) ? tune(2) : tune(3))) /
-      100;
+    cost += (f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root) ? tune(2) : tune(3))) / 100;
   }
-  if (gain > cost || !takesMore) {
+  if (gain > cost + saves || !takesMore) {
     for (let file: u32 = 1; file < files; file++) choice.taken[file] += choice.onTrial[file];
     if (cost == 0) count(Counter.LowPressure);
     else if (hasHighLatency(root)) count(Counter.HighLatency);

@@ -1,0 +1,69 @@
+// Whether a call lies on some path between two instructions, so that a value kept from one to the other needs a
+// register that calls preserve. The walk gives up, and says yes, after a fixed number of steps.
+import { Trait } from "../abi/ir";
+import { Block, blocks, edges, fn, Instr, instrs } from "../ir/tables";
+import { scratch } from "../store/arena";
+import { Column } from "../store/column";
+
+const MOST_STEPS: u32 = 64;
+
+@unmanaged
+class Calls {
+  /** One more than the number of calls in the block, or 0 if they have not been counted. */
+  inBlock: Column<Block, u32>;
+  /** How many come before the instruction in its block. */
+  before: Column<Instr, u32>;
+  visitedBy: Column<Block, u32>;
+  question: u32;
+}
+
+const calls = changetype<Calls>(memory.data(offsetof<Calls>()));
+const pending = changetype<Column<u32, Block>>(memory.data(MOST_STEPS * sizeof<u32>()));
+
+/** Answers hold for the instructions that exist now, while they stay where they are. */
+export function prepareCalls(): void {
+  calls.inBlock = scratch.zeroed<Block, u32>(blocks.count);
+  calls.visitedBy = scratch.zeroed<Block, u32>(blocks.count);
+  calls.before = scratch.column<Instr, u32>(instrs.count);
+  calls.question = 0;
+}
+
+/** `earlier` must dominate `later`. */
+export function hasCallBetween(earlier: Instr, later: Instr): bool {
+  if (!(fn.traits & Trait.Call)) return false;
+  countCalls(later.block);
+  if (later.block == earlier.block) return calls.before[later] != calls.before[earlier];
+  return calls.before[later] != 0 || hasCallBefore(earlier, later.block);
+}
+
+/** The same, up to the start of a block that the instruction's own block strictly dominates. */
+export function hasCallBefore(earlier: Instr, block: Block): bool {
+  const home = earlier.block;
+  if (countCalls(home) != calls.before[earlier]) return true;
+  calls.visitedBy[home] = ++calls.question;
+  let stepsLeft = MOST_STEPS;
+  let depth: u32 = 1;
+  pending[0] = block;
+  while (depth) {
+    for (let edge = blocks.firstIn[pending[--depth]]; edge; edge = edges.nextIn[edge]) {
+      const from = edges.from[edge];
+      if (!--stepsLeft) return true;
+      if (calls.visitedBy[from] == calls.question) continue;
+      if (countCalls(from)) return true;
+      calls.visitedBy[from] = calls.question;
+      pending[depth++] = from;
+    }
+  }
+  return false;
+}
+
+function countCalls(block: Block): u32 {
+  if (calls.inBlock[block]) return calls.inBlock[block] - 1;
+  let count: u32 = 0;
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    calls.before[instr] = count;
+    if (instr.is(Trait.Call)) count++;
+  }
+  calls.inBlock[block] = count + 1;
+  return count;
+}
