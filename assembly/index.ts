@@ -26,9 +26,6 @@ export { createFunction, openFunction, releaseFunction } from "./ir/function";
 export { addAccess, addBlock, addEdge, addLiveIn, addOperand, addPlace, addReg, addSlot, beginInstr } from "./ir/build";
 export { replaceOperands } from "./ir/edit";
 export { endRun, finishFunction, runPass } from "./passes/run";
-export * from "./passes/constants/exports";
-export * from "./verify/exports";
-export * from "./wasm/exports";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));
 

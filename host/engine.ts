@@ -2,15 +2,13 @@ import { BuiltFunction } from "./builder/function.js";
 import type { FunctionOptions, IrFunction } from "./builder/types.js";
 import { Core } from "./core.js";
 import { WindlassError } from "./errors.js";
-import { flag, shape, whole } from "./shape.js";
+import { shape, whole } from "./shape.js";
 import type { Target } from "./target/define.js";
 import type { TargetSpec } from "./target/spec.js";
 
 export interface EngineOptions {
   /** The most memory that the engine may take, in bytes. The default, and the highest value, is 2 GiB. */
   readonly memoryLimit?: number;
-  /** Check every function after every pass. Default: false. */
-  readonly verify?: boolean;
 }
 
 /** One instance of the optimizer. It holds any number of functions, of any targets. */
@@ -22,7 +20,7 @@ export interface Engine {
 }
 
 const MOST_MEMORY = 2 ** 31;
-const checkOptions = shape<EngineOptions>({ memoryLimit: whole(2 ** 20, MOST_MEMORY), verify: flag });
+const checkOptions = shape<EngineOptions>({ memoryLimit: whole(2 ** 20, MOST_MEMORY) });
 const cores = new WeakMap<Engine, Core>();
 
 /** Starts an engine. It is synchronous, in Node, browsers and workers alike. */

@@ -24,7 +24,7 @@ if (!process.argv.includes("--engine")) {
     entryPoints: {
       index: "host/index.ts",
       llvm: "host/llvm/index.ts",
-      wasm: "host/wasm/index.ts",
+     
       cli: "host/cli/main.ts",
     },
     splitting: true,

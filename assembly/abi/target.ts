@@ -25,7 +25,6 @@ export const enum Field {
   FilePreserved,
   // Blocks of words with layouts of their own, or 0 if the target has nothing to say.
   Immediates,
-  Semantics,
   // Plain numbers.
   RegisterCount,
   UnitCount,

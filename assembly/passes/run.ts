@@ -14,7 +14,6 @@ import { removeLoadsAtJoins } from "./join-loads";
 import { hoistInvariants } from "./licm";
 import { sinkIntoLoops } from "./loop-sink";
 import { hoistAfterAllocation } from "./post-ra-licm";
-import { runScalarPass } from "./scalar";
 import { counters } from "./settings";
 import { sinkToColdCode } from "./sink";
 
@@ -53,8 +52,7 @@ export function runPass(pass: Pass): void {
       removeDeadCode();
       break;
     default:
-      if (pass >= Pass.FirstScalar) runScalarPass(pass);
-      else runConstantPass(pass);
+      runConstantPass(pass);
   }
   counters[Counter.Edits] = edits - editsBefore;
   scratch.reset();

@@ -22,7 +22,6 @@ program
     (setting: string, all: string[] = []) => [...all, setting],
   )
   .option("--stats", "print what each pass did to standard error")
-  .option("--verify", "check the code after every pass")
   .addHelpText("after", describePasses)
   .action(opt);
 

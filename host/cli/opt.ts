@@ -10,14 +10,13 @@ export interface OptFlags {
   readonly target?: TargetName;
   readonly set?: readonly string[];
   readonly stats?: boolean;
-  readonly verify?: boolean;
 }
 
 export async function opt(input: string, flags: OptFlags): Promise<void> {
   const passes = flags.passes === undefined ? undefined : parsePasses(flags.passes);
   const options = parseSettings(flags.set ?? []);
   const text = await readInput(input);
-  const module = readMir(createEngine({ verify: flags.verify }), text, {
+  const module = readMir(createEngine(), text, {
     target: flags.target,
     fileName: input === STANDARD ? "<stdin>" : input,
   });

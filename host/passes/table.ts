@@ -1,20 +1,19 @@
 import { CONSTANT_PASSES, type ConstantOptions } from "./constants.js";
 import type { Stage } from "./definition.js";
 import { MOTION_PASSES, type MotionOptions } from "./motion.js";
-import { SCALAR_PASSES, type ScalarOptions } from "./scalar.js";
 
 export type { OptionDefinition, Stage } from "./definition.js";
 
 /** The options of each pass. */
-export interface PassOptions extends MotionOptions, ConstantOptions, ScalarOptions {}
+export interface PassOptions extends MotionOptions, ConstantOptions {}
 
 export type PassName = keyof PassOptions;
 
-export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES };
+export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES };
 
 /** What runs when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {
-  ssa: ["cse", "licm", "cse", "dce"],
+  ssa: ["licm", "cse", "load-pre", "sink", "dce"],
   immediates: [],
   allocated: ["post-ra-licm"],
   neither: [],

@@ -1,6 +1,5 @@
 import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
 import { IMMEDIATE_OPCODE_CHECKS, IMMEDIATE_TARGET_CHECKS } from "./immediates.js";
-import { SEMANTIC_OPCODE_CHECKS, SEMANTIC_TARGET_CHECKS } from "./semantics.js";
 import type {
   AddressSpec,
   ClassSpec,
@@ -21,7 +20,6 @@ const commute = shape<CommuteSpec>(
 
 const opcode = shape<OpcodeSpec>({
   ...IMMEDIATE_OPCODE_CHECKS,
-  ...SEMANTIC_OPCODE_CHECKS,
   results: whole(0, 255),
   class: name,
   loads: flag,
@@ -87,7 +85,6 @@ const regClass = shape<ClassSpec>({
 export const checkTarget: Check = shape<TargetSpec>(
   {
     ...IMMEDIATE_TARGET_CHECKS,
-    ...SEMANTIC_TARGET_CHECKS,
     name,
     opcodes: recordOf(opcode),
     registers: recordOf(register),

@@ -6,7 +6,6 @@ import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
 import { costOf, hintsOf, packAddress, packCommute, traitsOf } from "./opcodes.js";
 import { Classes, Registers } from "./registers.js";
-import { encodeSemantics } from "./semantics.js";
 import type { OpcodeSpec, Role, TargetSpec } from "./spec.js";
 
 /** The registers that a call preserves, under the name that the text syntax uses for them. */
@@ -125,8 +124,6 @@ export class Description {
     point(Field.FilePreserved, classes.preserved);
     const immediates = encodeImmediates(this.#spec, this);
     if (immediates) point(Field.Immediates, immediates);
-    const semantics = encodeSemantics(this.#spec, this);
-    if (semantics) point(Field.Semantics, semantics);
     fixed[Field.RegisterCount] = fixed[Field.UnitCount] = registers.names.count;
     fixed[Field.ClassCount] = classes.names.count;
     fixed[Field.FileCount] = classes.limit.length;

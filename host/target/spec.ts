@@ -1,10 +1,9 @@
 // The shape of a target description. An "input" is an operand that is not a result; inputs count from 0.
 import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates.js";
-import type { SemanticOpcodeFacts, SemanticTargetFacts } from "./semantics.js";
 
 /** What is known about an opcode. With nothing said, it computes one result from its inputs and does nothing else. */
 export interface OpcodeSpec<Op extends string = string, Reg extends string = string, Class extends string = string>
-  extends ImmediateOpcodeFacts<Op>, SemanticOpcodeFacts<Op> {
+  extends ImmediateOpcodeFacts<Op> {
   /** How many values it defines. The default is 1, or 0 if it stores or ends a block. */
   readonly results?: number;
   /** The class of its results. The default is the target's first class. */
@@ -142,7 +141,7 @@ export interface ClassSpec<Class extends string = string> {
 }
 
 export interface TargetSpec<Op extends string = string, Reg extends string = string, Class extends string = string>
-  extends ImmediateTargetFacts<NoInfer<Op>>, SemanticTargetFacts<NoInfer<Op>> {
+  extends ImmediateTargetFacts<NoInfer<Op>> {
   readonly name?: string;
   readonly opcodes: { readonly [Name in Op]: OpcodeSpec<NoInfer<Op>, NoInfer<Reg>, NoInfer<Class>> };
   readonly registers?: { readonly [Name in Reg]: RegisterSpec<NoInfer<Reg>> };

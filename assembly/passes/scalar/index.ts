@@ -1,1 +1,0 @@
-export function runScalarPass(pass: i32): void {}
