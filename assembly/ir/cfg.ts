@@ -7,7 +7,7 @@ import { Opcode, target } from "../target/target";
 import { addBlockOperand, addCopyOf, addDef, addEdge, addReg, addUse, beginInstr } from "./build";
 import { emit, emitJump, replaceOperands } from "./edit";
 import { endsInBarrier, firstTerminator, placeBlockBefore } from "./layout";
-import { Block, blocks, Edge, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OPERAND, operands, regs } from "./tables";
+import { Block, blocks, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OPERAND, operands, regs } from "./tables";
 import { markChanged } from "./uses";
 
 const UNKNOWN_WEIGHT: f32 = -1;

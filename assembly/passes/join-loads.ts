@@ -24,10 +24,12 @@ import { HashChains } from "../store/hash";
 import { Opcode, target } from "../target/target";
 import { isOrdinaryLoad, isPlainStore } from "./cse/candidates";
 import { canForward, forward, isWidened, needsConversion } from "./cse/forward";
-import { count, tune } from "./settings";
+import { count } from "./settings";
 
 const MOST_PREDECESSORS: u32 = 4;
 const MOST_PROBES: u32 = 8;
+/** The new loads may run this often, as a share of the one that they replace. */
+const MOST_ADDED: f32 = 0.8;
 /** How many blocks may lie between the join and the load. */
 const MOST_BLOCKS_BELOW: u32 = 3;
 
@@ -98,7 +100,7 @@ function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
     if (source) added += source.is(Trait.Stores) && needsConversion(source, trial) ? frequency.ofBlock[from] : 0;
     else added += isCertain && soleSuccessor(from) ? frequency.ofBlock[from] : f32.MAX_VALUE;
   }
-  if (added >= (frequency.ofBlock[load.block] * tune(5)) / 100) {
+  if (added >= frequency.ofBlock[load.block] * MOST_ADDED) {
     while (made--) discard(trials[made]);
     return false;
   }

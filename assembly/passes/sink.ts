@@ -23,7 +23,7 @@ import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
 import { target } from "../target/target";
 import { isMovable } from "./licm/legality";
-import { count, tune } from "./settings";
+import { count } from "./settings";
 
 const MOST_USES: u32 = 32;
 const MOST_BLOCKS: u32 = 48;
@@ -116,7 +116,7 @@ function sink(instr: Instr): void {
   for (let at = cover.count; at-- > 0;) pick(tree[at], home);
   const mayClone = !instr.opcode.hints(Hint.NotDuplicable) && !(fn.flags & FunctionFlag.OptimizeSize);
   if (cover.placesBelow[home] > (mayClone ? MOST_PLACES : 1)) return;
-  if (cover.below[home] >= (frequency.ofBlock[home] * tune(15)) / 100) return;
+  if (cover.below[home] >= frequency.ofBlock[home] * 1.01) return;
   let count: u32 = 0;
   for (let at: u32 = 0; at < cover.count; at++) {
     const block = tree[at];
@@ -143,7 +143,7 @@ function suits(instr: Instr, block: Block): bool {
   let inputs: u32 = 0;
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) inputs++;
   // The inputs now live as long as the result did.
-  if (inputs > u32(tune(14)) || (inputs > 1 && hasCallBefore(instr, block))) return false;
+  if (inputs > 2 || (inputs > 1 && hasCallBefore(instr, block))) return false;
   return !instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block);
 }
 

@@ -15,7 +15,7 @@ import { canMerge, merge } from "../../ir/edit";
 import { Block, blocks, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { HashChains } from "../../store/hash";
-import { count, policyIs, tune } from "../settings";
+import { count, policyIs } from "../settings";
 import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "./candidates";
 import { readThroughCopies } from "./copies";
 import { canForward, forward } from "./forward";
@@ -32,7 +32,7 @@ let isSureToRun = true;
 
 export function removeCommonSubexpressions(): void {
   needDominators();
-  const hasClones = (policyIs(Policy.Modern) || (policyIs(Policy.Weighed) && tune(10))) && dominators.count > 2;
+  const hasClones = !policyIs(Policy.Classic) && dominators.count > 2;
   if (hasClones) insertClones();
   const end = instrs.count;
   table = HashChains.create<Instr>(scratch, end, end >> 1);
@@ -46,7 +46,7 @@ export function removeCommonSubexpressions(): void {
 function sweep(block: Block): void {
   const isWeighed = policyIs(Policy.Weighed);
   const exit = earlyExit(block);
-  if (isWeighed && tune(9)) removeRedundantPhis(block, phis);
+  if (isWeighed) removeRedundantPhis(block, phis);
   isSureToRun = true;
   for (let instr = blocks.first[block], next = instr; instr; instr = next) {
     next = instrs.next[instr];
@@ -58,7 +58,7 @@ function sweep(block: Block): void {
     } else if (isWeighed) {
       if (isOrdinaryLoad(instr)) visitLoad(instr);
       else if (isPlainStore(instr)) enter(instr, hashOfAddress(instr));
-      else if (isSubRegisterCopy(instr) && tune(8)) visit(instr);
+      else if (isSubRegisterCopy(instr)) visit(instr);
     }
   }
 }
@@ -71,7 +71,7 @@ function visit(instr: Instr): void {
 
 function visitLoad(load: Instr): void {
   readThroughCopies(load);
-  if (load.opcode.readsBack && tune(7)) {
+  if (load.opcode.readsBack) {
     const store = firstInScope(hashOfAddress(load), load.block);
     if (store.is(Trait.Stores) && canForward(store, load) && !mayChangeBetween(store, load)) {
       forward(store, load);

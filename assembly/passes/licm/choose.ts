@@ -10,14 +10,16 @@ import { Loop } from "../../analysis/loops";
 import { fileOf, hasRegisterLimits, shortageFrequency, usesInside, weightOf } from "../../analysis/pressure";
 import { Instr, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column, id } from "../../store/column";
+import { Column } from "../../store/column";
 import { sortBy } from "../../store/sort";
-import { RegisterFile, target } from "../../target/target";
-import { count, tune } from "../settings";
+import { target } from "../../target/target";
+import { count } from "../settings";
 import { invariants, isInvariant, leaderOf } from "./invariants";
 
 /** How many instructions are weighed together. A longer chain leaves piece by piece. */
 const MOST_TOGETHER: u32 = 16;
+/** Estimates overrate how often a loop goes round, so a run in its preheader counts this many times. */
+const ENTRY_CAUTION: f32 = 4;
 
 @unmanaged
 class Choice {
@@ -72,7 +74,7 @@ export function weighInvariants(loop: Loop): bool {
 
 function weigh(leader: Instr): void {
   const effort = effortOf(leader);
-  let gain = (-effort * entryFrequency(choice.loop) * tune(0)) / 100;
+  let gain = -effort * entryFrequency(choice.loop) * ENTRY_CAUTION;
   let reloads: f32 = 0;
   for (let instr = leader; instr; instr = invariants.follower[instr]) {
     const often = frequency.ofBlock[instr.block];
@@ -100,7 +102,6 @@ function copiesLeftBy(reg: Reg, depth: u32): f32 {
     if (user.is(Trait.Debug) || !choice.loop.contains(block)) continue;
     if (user.is(Trait.Phi) || (user.is(Trait.Copy) && !user.result)) often += frequency.ofBlock[block];
     else if (user.is(Trait.CopyLike) && !costOf(user) && depth < 2) often += copiesLeftBy(user.result, depth + 1);
-    else if (tune(4)) return 0;
   }
   return often;
 }
@@ -166,17 +167,14 @@ function fitsOrPays(root: Instr, gain: f32): bool {
   changeUses(-1);
   let cost: f32 = 0;
   let takesMore = false;
-  let saves: f32 = 0;
   for (let file: u32 = 1; file < files; file++) {
     const more = choice.onTrial[file];
     if (more <= 0) continue;
     takesMore = true;
-    if (shortageFrequency(file, choice.taken[file] + more + id<RegisterFile>(file).preserved) > 0)
-      saves += tune(12) / 100;
-    const shortage = shortageFrequency(file, choice.taken[file] + more + i32(tune(1)) - 10);
-    cost += (f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root) ? tune(2) : tune(3))) / 100;
+    const shortage = shortageFrequency(file, choice.taken[file] + more);
+    cost += f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root) ? 0.5 : 1);
   }
-  if (gain > cost + saves || !takesMore) {
+  if (gain > cost || !takesMore) {
     for (let file: u32 = 1; file < files; file++) choice.taken[file] += choice.onTrial[file];
     if (cost == 0) count(Counter.LowPressure);
     else if (hasHighLatency(root)) count(Counter.HighLatency);

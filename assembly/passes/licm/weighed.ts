@@ -10,7 +10,6 @@ import { Block, blocks, Instr, instrs, NO_INSTR, operands, regs } from "../../ir
 import { scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
 import { canHavePreheader, plannedPreheader } from "../preheaders";
-import { tune } from "../settings";
 import { chooseInvariants, isChosen, prepareChoices, takeSpareRegister, weighInvariants } from "./choose";
 import { findDuplicate, hoist, isTooHot } from "./hoist";
 import { findInvariants, invariants, prepareInvariants } from "./invariants";
@@ -43,7 +42,7 @@ function countUnfoldable(): u32 {
 function hoistFrom(loop: Loop): void {
   listBody(loop);
   findInvariants(loop, body, bodyCount);
-  const unfolds = tune(6) && !loops.height[loop] && hasUnfoldable();
+  const unfolds = !loops.height[loop] && hasUnfoldable();
   if (!weighInvariants(loop) && !unfolds) return;
   if (hasRegisterLimits()) measurePressure(loop, body, bodyCount);
   chooseInvariants();
