@@ -25,6 +25,7 @@ export { allocate } from "./store/heap";
 export { createFunction, openFunction, releaseFunction } from "./ir/function";
 export { addAccess, addBlock, addEdge, addLiveIn, addOperand, addPlace, addReg, addSlot, beginInstr } from "./ir/build";
 export { replaceOperands } from "./ir/edit";
+export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { endRun, finishFunction, runPass } from "./passes/run";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));

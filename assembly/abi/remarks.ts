@@ -1,0 +1,106 @@
+// What a pass can say about an instruction. Each remark has the instruction, a second one that is to blame or
+// that takes over (called "the other" below), and a number. Those two are optional.
+
+export const enum Remark {
+  // What a pass did.
+
+  /** Moved out of a loop. */
+  Hoisted,
+  /** The constant load that was folded into it has left the loop. */
+  Unfolded,
+  /** Removed, since the other computes the same value. */
+  Merged,
+  /** A load that takes the value which the other has stored. */
+  Forwarded,
+  /** A load replaced by the other, a phi of the values that the predecessors have. */
+  Joined,
+  /** Moved to code that runs less often. The number counts the places. */
+  Sunk,
+  /** Moved or cloned into a loop, next to its users. */
+  SunkIntoLoop,
+  /** Removed, since nothing needs its result. */
+  Dead,
+  /** A load or store of a location that now lives in a register during the loop. */
+  Promoted,
+  /** A store that is removed, since the other overwrites it before anything reads it. */
+  DeadStore,
+  /** Replaced by a constant, or by something simpler. */
+  Folded,
+  /** A loop's exit test, which now also runs once before the loop. */
+  Rotated,
+  /** A branch on an invariant condition, which is now decided once before the loop. */
+  GuardHoisted,
+  /** Its constant now comes from the other, which builds it once. The number counts the uses that share it. */
+  ConstantShared,
+  /** Its constant is now the other's plus an offset, which is the number. */
+  Rebased,
+  /** A phi whose constant input now comes from the other. */
+  PhiConstant,
+
+  // Why a pass left an instruction alone.
+
+  /** It reads memory that the other may write. */
+  Clobbered,
+  /** It writes memory that the other may read or write. */
+  Observed,
+  /** It may trap, and is not sure to run. The other, if any, is a call, store or trap that comes first. */
+  MayTrap,
+  /** It stores, and the other may trap or not return while memory must be up to date. */
+  TrapIntervenes,
+  /** It stores on only some paths, and the memory may gain no new store. */
+  ConditionalStore,
+  /** It is a call or has side effects. */
+  HasEffects,
+  /** It is a volatile or atomic access, or one about which nothing is known. */
+  Ordered,
+  /** It needs the result of the other, which stays in the loop. */
+  InputStays,
+  /** It reads or writes a physical register that is not free. The number is that register. */
+  PhysicalRegister,
+  /** Its result and the other's have no register class in common. */
+  ClassMismatch,
+  /** The target forbids it, or the instruction is convergent. */
+  Forbidden,
+  /** Its loop can have no preheader. */
+  NoPreheader,
+  /** Registers are short. The number is how many the loop would then need. */
+  Pressure,
+  /** The other has the same value, but keeping that across a call costs more than computing it again. */
+  AcrossCall,
+  /** It is no dearer to do it here than to keep its value in a register. The other, if any, has that value. */
+  Cheap,
+  /** The new place would not run less often. */
+  NotColder,
+  /** Its constant has no other use to share with, and no colder place to go. */
+  LoneConstant,
+  /** An option of the pass forbids it. */
+  Disabled,
+  /** The pass has reached one of its limits on size or work. */
+  OverBudget,
+
+  // Estimates, which are about a block and not an instruction.
+
+  /** The block is in the loop that the other block heads, if any. The number is how often it runs for each call. */
+  BlockFrequency,
+  /** The block heads a loop, inside the one that the other block heads, if any. */
+  Loop,
+  /** The block heads a loop, which needs this number of registers. In place of the other stands the register file. */
+  LoopPressure,
+  /** The number is how many instructions of the block run for each call, weighted by their cost. */
+  BlockCost,
+}
+
+export const enum RemarkRange {
+  FirstReason = Remark.Clobbered,
+  FirstEstimate = Remark.BlockFrequency,
+}
+
+/** The words of one remark, as the host reads them. */
+export const enum RemarkWord {
+  Kind,
+  Subject,
+  Other,
+  /** An f32 for an estimate, and an i32 otherwise. */
+  Number,
+  Count,
+}
