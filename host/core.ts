@@ -3,6 +3,7 @@ import { instantiateSync } from "@assemblyscript/loader";
 import { engineBase64 } from "#engine";
 import { Failure } from "../assembly/abi/ir.js";
 import { WindlassError } from "./errors.js";
+import type { Observer } from "./observer.js";
 
 /** See assembly/index.ts. Every id is a number. */
 export interface Exports {
@@ -40,6 +41,10 @@ export interface Exports {
   runPass(pass: number): void;
   endRun(): void;
   viewColumns(): number;
+  resetRemarks(wanted: boolean): void;
+  remarksAddress(): number;
+  remarksLength(): number;
+  survey(): void;
 }
 
 const PAGE = 1 << 16;
@@ -63,6 +68,7 @@ export class Core {
   open = 0;
   /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
   readonly loaded = new WeakMap<object, number>();
+  observer: Observer | undefined;
   #words: Int32Array;
 
   constructor(memoryLimit: number) {

@@ -88,6 +88,7 @@ export function runPasses(
   skip: boolean,
 ): RunResult {
   const result: Record<string, unknown> = { changed: false };
+  let hasFinished = false;
   try {
     for (const name of passes) {
       const runner = runners.get(name) as Runner;
@@ -98,7 +99,9 @@ export function runPasses(
         if (value !== undefined)
           core.words[core.options + runner.options[key].option] = encode(runner.options[key], value);
       }
+      core.observer?.beforePass(name);
       core.exports.runPass(runner.pass);
+      core.observer?.afterPass(name);
       const { words, counters } = core;
       if (words[counters + Counter.Edits]) result.changed = true;
       for (let at = 0; at < runner.counters.length; at++) {
@@ -106,8 +109,10 @@ export function runPasses(
         if (count) sums[runner.counterNames[at]] += count;
       }
     }
+    hasFinished = true;
   } finally {
     core.exports.endRun();
+    core.observer?.afterRun(hasFinished);
   }
   return result as unknown as RunResult;
 }

@@ -3,6 +3,7 @@ import { OperandBit, OperandKind } from "../assembly/abi/ir.js";
 import { Columns } from "./columns.js";
 import type { Core, Exports } from "./core.js";
 import { WindlassError } from "./errors.js";
+import type { Provenance } from "./observer.js";
 import { type PassName, type PassOptions, PIPELINES, type RunResult, type Stage } from "./passes/table.js";
 import { checkOptions, checkPassNames, runPasses, stageMismatch } from "./run.js";
 import type { Description } from "./target/description.js";
@@ -27,6 +28,7 @@ export class Unit {
   /** Passes leave it alone. */
   isExempt = false;
   hasChanged = false;
+  provenance: Provenance | undefined;
 
   constructor(
     readonly core: Core,
@@ -76,6 +78,7 @@ export class Unit {
     if (options !== undefined) checkOptions(options, "options");
     const mismatch = stageMismatch(names, this.stages);
     if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
+    this.core.observer?.beforeRun(this);
     const result = runPasses(this.core, names, options, this.isExempt);
     this.hasChanged ||= result.changed;
     return result;

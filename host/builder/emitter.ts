@@ -2,8 +2,10 @@
 import { AccessFlag, OperandBit, OperandKind, Trait } from "../../assembly/abi/ir.js";
 import type { Exports } from "../core.js";
 import { WindlassError } from "../errors.js";
+import type { Provenance } from "../observer.js";
 import { flag, listWith, name, shape, whole } from "../shape.js";
 import { resultCountOf } from "../target/opcodes.js";
+import { Printer } from "../text/print.js";
 import { Spelling } from "../text/spelling.js";
 import type { Unit } from "../unit.js";
 import { accessFlagsOf, Entity, RegionEntity, ValueEntity } from "./entities.js";
@@ -44,7 +46,8 @@ const NO_OPTIONS: Options = {};
 const NO_CONVENTION = "csr_noregs";
 const bitsOf = (numbers: readonly number[] = []): number => numbers.reduce((bits, number) => bits | (1 << number), 0);
 
-export class Emitter {
+export class Emitter implements Provenance {
+  readonly door = "builder";
   readonly spelling = new Spelling();
   /** By register id, instruction id and access tag. */
   readonly values: ValueEntity[] = [];
@@ -56,7 +59,13 @@ export class Emitter {
   isFinished = false;
   #opcode = "";
 
-  constructor(readonly unit: Unit) {}
+  constructor(readonly unit: Unit) {
+    unit.provenance = this;
+  }
+
+  listing(): Printer {
+    return new Printer(this.unit, this.spelling, (tag) => this.describeAccess(tag));
+  }
 
   /** The engine's exports, for a change to the function. */
   edit(): Exports {
@@ -125,6 +134,7 @@ export class Emitter {
     }
     this.instr = exports.placeInstr(opcode, (this.traits = traits), 0, block, 0);
     this.tags[this.instr] = options.tag;
+    this.unit.core.observer?.built(this.unit, this.instr);
     return results;
   }
 

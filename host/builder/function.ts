@@ -5,7 +5,6 @@ import { WindlassError } from "../errors.js";
 import type { PassOptions, RunResult } from "../passes/table.js";
 import { flag, name as isName, shape, whole } from "../shape.js";
 import { Description } from "../target/description.js";
-import { Printer } from "../text/print.js";
 import { Unit } from "../unit.js";
 import { BlockEntity, type PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
@@ -92,7 +91,7 @@ export class BuiltFunction {
 
   print(): string {
     this.#sendPhis();
-    return new Printer(this.#unit, this.#emitter.spelling, (tag) => this.#emitter.describeAccess(tag)).body();
+    return this.#emitter.listing().body();
   }
 
   read(): { block: BlockEntity; instructions: ReadInstruction[] }[] {

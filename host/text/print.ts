@@ -37,8 +37,12 @@ export class Printer {
     return `${this.label(block)}\n${header}${header && "\n"}${this.instructions(block)}`;
   }
 
+  blockName(block: number): string {
+    return `bb.${this.spelling.blockNumber(block)}`;
+  }
+
   protected label(block: number): string {
-    return `  bb.${this.spelling.blockNumber(block)}:`;
+    return `  ${this.blockName(block)}:`;
   }
 
   /** Undefined where they follow from the terminators. */

@@ -44,6 +44,8 @@ export class MirFunction {
     try {
       const reader = new BodyReader(this.#unit, source, new MirMemory(this.#unit, source, document, index, irFunction));
       this.#body = reader.body;
+      const { lineStarts } = this.#body;
+      this.#unit.provenance = { door: "mir", source, lineStarts, listing: () => new Reprinter(this.#body) };
       this.#readRegisters(reader);
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
       this.#unit.stages = this.#stages(reader.operands);
