@@ -1,0 +1,3 @@
+import { goldenTests } from "../support/golden.js";
+
+goldenTests(new URL(".", import.meta.url));
