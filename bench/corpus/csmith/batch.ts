@@ -1,0 +1,95 @@
+// Testing one batch of seeds on every target, and narrowing a failure down to a program and a stage.
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { TargetName } from "windlass/llvm";
+import { CACHE, inScratchFolder } from "../cache.js";
+import { CommandError } from "../commands.js";
+import { STAGE_NAMES, type StageName } from "../stages.js";
+import { TARGETS } from "../toolchain.js";
+import { compileAndRun, type Outcome, type Setup, setupOf } from "./pipeline.js";
+import { type Program, usablePrograms } from "./programs.js";
+
+export const BATCH_SIZE = 25;
+
+/** One program on one target. */
+export interface Trial {
+  readonly seed: number;
+  readonly target: TargetName;
+  /** `"skipped"`: it fails with LLVM alone too. */
+  readonly verdict: "correct" | "wrong" | "skipped";
+  readonly changedBy: readonly StageName[];
+  readonly reason?: string;
+}
+
+class Tester {
+  constructor(
+    private readonly target: TargetName,
+    private readonly setup: Setup,
+    private readonly stages: readonly StageName[],
+    private readonly folder: string,
+  ) {}
+
+  async test(programs: readonly Program[]): Promise<Trial[]> {
+    if (!programs.length) return [];
+    const outcome = await this.#attempt(programs, this.stages, this.folder);
+    if (typeof outcome !== "string") {
+      return programs.map(({ seed }) => ({
+        seed,
+        target: this.target,
+        verdict: "correct",
+        changedBy: STAGE_NAMES.filter((stage) => outcome.changed[stage]?.includes(seed)),
+      }));
+    }
+    if (programs.length === 1) return [await this.#diagnose(programs, outcome)];
+    const half = programs.length >> 1;
+    const trials = [...(await this.test(programs.slice(0, half))), ...(await this.test(programs.slice(half)))];
+    if (trials.some(({ verdict }) => verdict !== "correct")) return trials;
+    // They fail only together.
+    return [await this.#diagnose(programs, outcome), ...trials.slice(1)];
+  }
+
+  /** The outcome if it is right, and otherwise what went wrong. */
+  async #attempt(
+    programs: readonly Program[],
+    stages: readonly StageName[],
+    folder: string,
+  ): Promise<Outcome | string> {
+    const expected = programs.map((program) => program.expected).join("");
+    try {
+      const outcome = await compileAndRun(programs, this.target, this.setup, stages, folder);
+      return outcome.output === expected ? outcome : `it prints ${outcome.output.trim()}, not ${expected.trim()}`;
+    } catch (error) {
+      return error instanceof CommandError ? error.message : String(error);
+    }
+  }
+
+  /** Adds one stage at a time until the failure shows, and keeps the files of that compilation. */
+  async #diagnose(programs: readonly Program[], failure: string): Promise<Trial> {
+    const trial = { seed: programs[0].seed, target: this.target, changedBy: [] };
+    const kept = join(CACHE, `csmith-${trial.seed}-${this.target}`);
+    rmSync(kept, { recursive: true, force: true });
+    mkdirSync(kept, { recursive: true });
+    for (let count = 0; count <= this.stages.length; count++) {
+      const outcome = await this.#attempt(programs, this.stages.slice(0, count), kept);
+      if (typeof outcome !== "string") continue;
+      if (!count) return { ...trial, verdict: "skipped", reason: outcome };
+      return {
+        ...trial,
+        verdict: "wrong",
+        reason: `after the stage ${this.stages[count - 1]}, in ${kept}: ${outcome}`,
+      };
+    }
+    return { ...trial, verdict: "wrong", reason: `it failed once, and not again: ${failure}` };
+  }
+}
+
+export function testBatch(batch: number, stages: readonly StageName[]): Promise<Trial[]> {
+  return inScratchFolder(async (folder) => {
+    const seeds = Array.from({ length: BATCH_SIZE }, (_, at) => batch * BATCH_SIZE + at);
+    const programs = await usablePrograms(seeds, folder);
+    const trials: Trial[] = [];
+    for (const target of TARGETS)
+      trials.push(...(await new Tester(target, setupOf(batch), stages, folder).test(programs)));
+    return trials;
+  });
+}

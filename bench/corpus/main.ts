@@ -1,0 +1,134 @@
+// Puts windlass in the place of LLVM's passes in the compilation of real programs. README.md has the method.
+import { availableParallelism } from "node:os";
+import { basename, resolve } from "node:path";
+import { Command, Option } from "commander";
+import type { TargetName } from "windlass/llvm";
+import { Case, programsFor } from "./case.js";
+import { mapLimited } from "./commands.js";
+import { measurePassTime, type PassTime } from "./pass-time.js";
+import { type Builds, compare, nativeTimes } from "./quality.js";
+import { STAGE_NAMES, type StageName } from "./stages.js";
+import { geometricMean, sum } from "./statistics.js";
+import { type Level, LEVELS, TARGETS } from "./toolchain.js";
+
+interface Flags {
+  readonly stage?: StageName[];
+  readonly target?: TargetName[];
+  readonly level?: Level[];
+  readonly passes?: string[];
+  readonly quick?: boolean;
+  readonly native?: boolean;
+  readonly time?: boolean;
+  readonly jobs: number;
+}
+
+const QUICK: readonly (readonly [StageName, program: string, Level])[] = [
+  ["constants", "mixers.c", "o2"],
+  ["ssa", "numeric.c", "jit"],
+  ["ssa", "compress.c", "o2"],
+  ["ssa", "graph.cpp", "o2"],
+  ["post-ra", "interpreter.c", "o2"],
+];
+
+function selectCases(programs: string[], flags: Flags): Case[] {
+  const cases: Case[] = [];
+  for (const stage of flags.stage ?? (flags.time ? (["ssa"] as const) : STAGE_NAMES)) {
+    const sources = programs.length ? programs.map((path) => resolve(path)) : programsFor(stage);
+    for (const target of flags.target ?? (flags.native ? (["x86_64"] as const) : TARGETS)) {
+      for (const level of flags.level ?? LEVELS) {
+        cases.push(...sources.map((source) => new Case(source, target, level, stage)));
+      }
+    }
+  }
+  const isQuick = ({ stage, source, level }: Case): boolean =>
+    QUICK.some((entry) => entry.join() === [stage, basename(source), level].join());
+  return flags.quick ? cases.filter(isQuick) : cases;
+}
+
+function printRow(name: string, ...cells: string[]): void {
+  console.log(name.padEnd(36) + cells.map((cell) => cell.padStart(14)).join(""));
+}
+
+/** Prints each case's cost over that with LLVM's passes, and geometric means for each stage, target and level. */
+function printRatios(title: string, rows: [Case, Record<keyof Builds, number>][], digits = 0): void {
+  console.log();
+  printRow(title, "LLVM", "none/LLVM", "windlass/LLVM");
+  const ratios = (group: typeof rows): string[] =>
+    (["none", "windlass"] as const).map((variant) =>
+      geometricMean(group.map(([, costs]) => costs[variant] / costs.llvm)).toFixed(4),
+    );
+  for (const row of rows) printRow(row[0].name, row[1].llvm.toFixed(digits), ...ratios([row]));
+  const groupings = [({ stage, target, level }: Case) => `${stage} ${target} ${level}`, ({ stage }: Case) => stage];
+  for (const groupOf of groupings) {
+    for (const group of new Set(rows.map(([subject]) => groupOf(subject)))) {
+      printRow(`mean: ${group}`, "", ...ratios(rows.filter(([subject]) => groupOf(subject) === group)));
+    }
+  }
+}
+
+async function reportQuality(cases: Case[], flags: Flags): Promise<void> {
+  const verdicts = await mapLimited(cases, flags.jobs, (subject) => compare(subject, flags));
+  const correct = verdicts.flatMap((verdict, at) =>
+    verdict.kind === "correct" ? [[cases[at], verdict.builds] as const] : [],
+  );
+  const costs = (key: "executed" | "codeBytes"): [Case, Record<keyof Builds, number>][] =>
+    correct.map(([subject, { none, llvm, windlass }]) => [
+      subject,
+      { none: none[key], llvm: llvm[key], windlass: windlass[key] },
+    ]);
+  printRatios("Executed instructions", costs("executed"));
+  printRatios("Bytes of code", costs("codeBytes"));
+  if (flags.native) {
+    const runnable = correct.filter(([{ target }]) => target === "x86_64");
+    printRatios(
+      "Native run time, in ms",
+      runnable.map(([subject, builds]) => [subject, nativeTimes(builds)]),
+      2,
+    );
+  }
+  console.log();
+  verdicts.forEach((verdict, at) => {
+    if (verdict.kind !== "correct") console.log(`${cases[at].name}: ${verdict.kind}: ${verdict.reason}`);
+  });
+  const wrong = verdicts.filter(({ kind }) => kind === "wrong").length;
+  const skipped = cases.length - correct.length - wrong;
+  console.log(`${correct.length} correct, ${wrong} wrong, ${skipped} skipped`);
+  // A broken toolchain skips everything, which must not pass for success.
+  if (wrong || skipped * 10 > cases.length) process.exitCode = 1;
+}
+
+async function reportPassTime(cases: Case[], flags: Flags): Promise<void> {
+  await mapLimited(cases, flags.jobs, (subject) => subject.input());
+  printRow("Nanoseconds an instruction", "instructions", "LLVM", "windlass", "LLVM/windlass");
+  const print = (name: string, times: PassTime[]): void => {
+    const [count, llvm, windlass] = (["instructions", "llvmNanoseconds", "windlassNanoseconds"] as const).map((key) =>
+      sum(times.map((time) => time[key])),
+    );
+    printRow(name, String(count), ...[llvm / count, windlass / count, llvm / windlass].map((cell) => cell.toFixed(1)));
+  };
+  const times = await mapLimited(cases, 1, (subject) => measurePassTime(subject, flags.passes));
+  times.forEach((time, at) => print(cases[at].name, [time]));
+  print("all", times);
+}
+
+await new Command("corpus")
+  .description("Build real programs with windlass in the place of LLVM's passes, run them and compare.")
+  .argument("[programs...]", "C or C++ files (default: those of bench/programs and bench/constants)")
+  .addOption(new Option("--stage <names...>").choices(STAGE_NAMES))
+  .addOption(new Option("--target <names...>").choices(TARGETS))
+  .addOption(new Option("--level <names...>").choices(LEVELS))
+  .option("-p, --passes <pass,pass...>", "the passes to run, with one --stage", (list) => list.split(","))
+  .option("--quick", "only a few programs on each target")
+  .addOption(
+    new Option("--native", "also time the x86-64 programs on this machine")
+      .conflicts("time")
+      .hideHelp(process.arch !== "x64"),
+  )
+  .option("--time", "time the passes themselves, and run nothing")
+  .option("-j, --jobs <count>", "how many builds run at once", Number, availableParallelism())
+  .action(async (programs: string[], flags: Flags, program: Command) => {
+    const cases = selectCases(programs, flags);
+    if (!cases.length || !(flags.jobs >= 1)) program.error("error: these options leave nothing to do");
+    await (flags.time ? reportPassTime : reportQuality)(cases, flags);
+  })
+  .parseAsync();
