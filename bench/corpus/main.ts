@@ -58,7 +58,10 @@ function printRatios(title: string, rows: [Case, Record<keyof Builds, number>][]
       geometricMean(group.map(([, costs]) => costs[variant] / costs.llvm)).toFixed(4),
     );
   for (const row of rows) printRow(row[0].name, row[1].llvm.toFixed(digits), ...ratios([row]));
-  const groupings = [({ stage, target, level }: Case) => `${stage} ${target} ${level}`, ({ stage }: Case) => stage];
+  const groupings: ((subject: Case) => string)[] = [
+    ({ stage, target, level }): string => `${stage} ${target} ${level}`,
+    ({ stage }): string => stage,
+  ];
   for (const groupOf of groupings) {
     for (const group of new Set(rows.map(([subject]) => groupOf(subject)))) {
       printRow(`mean: ${group}`, "", ...ratios(rows.filter(([subject]) => groupOf(subject) === group)));
@@ -117,7 +120,9 @@ await new Command("corpus")
   .addOption(new Option("--stage <names...>").choices(STAGE_NAMES))
   .addOption(new Option("--target <names...>").choices(TARGETS))
   .addOption(new Option("--level <names...>").choices(LEVELS))
-  .option("-p, --passes <pass,pass...>", "the passes to run, with one --stage", (list) => list.split(","))
+  .option("-p, --passes <list>", "the passes to run, separated by commas; goes with one --stage", (list) =>
+    list.split(","),
+  )
   .option("--quick", "only a few programs on each target")
   .addOption(
     new Option("--native", "also time the x86-64 programs on this machine")
