@@ -14,7 +14,10 @@ program
   .version(manifest.version)
   .argument("<input>", "a .mir or .ll file, or - for standard input")
   .option("-o, --output <file>", "where the result goes (default: standard output)")
-  .option("-p, --passes <pass,pass...>", 'the passes to run, or "none" (default: the best pipeline for the input)')
+  .option(
+    "-p, --passes <list>",
+    'the passes to run, with commas between, or "none" (default: the best pipeline for the input)',
+  )
   .addOption(new Option("--target <name>", "the target (default: that of the file's triple)").choices(TARGET_NAMES))
   .option(
     "--set <pass.option=value>",
