@@ -1,20 +1,73 @@
+import { dirname, relative, resolve, sep } from "node:path";
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
+const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/"].map((folder) => `assembly/${folder}`);
+const CORE = ["assembly/abi/", "host/"];
+
+/** Each part, and the other parts that it may import. A file belongs to the longest prefix that fits its path. */
+const PARTS = {
+  ...Object.fromEntries(ENGINE.map((part, at) => [part, ENGINE.slice(0, at)])),
+  "assembly/": ENGINE,
+  "assembly/wasm/": [...ENGINE, "assembly/"],
+  "assembly/index": [...ENGINE, "assembly/", "assembly/wasm/"],
+  "host/": CORE,
+  "host/llvm/": CORE,
+  "host/wasm/": CORE,
+  "host/report/": [...CORE, "host/llvm/"],
+  "host/cli/": [...CORE, "host/llvm/", "host/report/", "package.json"],
+  "examples/": [],
+};
+
+function partOf(file) {
+  const path = relative(import.meta.dirname, file).replaceAll(sep, "/");
+  const fitting = Object.keys(PARTS).filter((part) => path.startsWith(part));
+  return fitting.sort((a, b) => b.length - a.length)[0] ?? path;
+}
+
+const oneWayImports = {
+  create(context) {
+    const from = partOf(context.filename);
+    const check = ({ source }) => {
+      if (!source?.value?.startsWith(".")) return;
+      const to = partOf(resolve(dirname(context.filename), source.value));
+      if (to === from || PARTS[from].includes(to)) return;
+      context.report({ node: source, message: `Imports point one way: ${from} may not import from ${to}.` });
+    };
+    return { "ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration": check };
+  },
+};
+
 export default defineConfig(
-  globalIgnores(["build/", "dist/"]),
+  globalIgnores(["build/", "**/dist/"]),
   js.configs.recommended,
   // No type-aware rules: assembly/ is AssemblyScript, whose types TypeScript does not understand.
   tseslint.configs.recommended,
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
   {
     ignores: ["assembly/**"],
     languageOptions: { globals: globals.node },
   },
   {
-    files: ["{host,tools,assembly,bench}/**/*.{ts,mts,cts}"],
-    ignores: ["**/*.{test,spec}.*"],
-    rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+    files: ["{host,tools,assembly,bench,examples,playground}/**/*.ts"],
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  {
+    files: ["{assembly,host,examples}/**"],
+    plugins: { windlass: { rules: { "one-way-imports": oneWayImports } } },
+    rules: { "windlass/one-way-imports": "error" },
+  },
+  {
+    files: ["host/**"],
+    ignores: ["host/cli/**", "**/*-node.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "^node:", message: "This code runs in browsers too." }] },
+      ],
+    },
+  },
+  { files: ["tests/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
 );

@@ -1,7 +1,21 @@
 import { defineConfig } from "vitest/config";
 
+const testsIn = (folder) => [`${folder}/**/*.test.{js,ts}`];
+/** These need more than Node, or a package registry, so `npm test` leaves them to .ci/run. */
+const SET_APART = ["toolchain", "browser", "package"];
+
 export default defineConfig({
   // Tests import "windlass" as users do, and get the sources.
   ssr: { resolve: { conditions: ["windlass-source", "node"] } },
-  test: { include: ["tests/**/*.test.{js,ts}"], testTimeout: 120_000 },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "node", include: testsIn("tests"), exclude: SET_APART.map((name) => `tests/${name}/**`) },
+      },
+      ...SET_APART.map((name) => ({ extends: true, test: { name, include: testsIn(`tests/${name}`) } })),
+    ],
+  },
 });
