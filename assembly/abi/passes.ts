@@ -10,6 +10,7 @@ export const enum Pass {
   DeadCode,
   /** The other families number their passes from here on. */
   FirstConstant = 32,
+  FirstScalar = 48,
 }
 
 /** One pass runs at a time, so each family numbers its own options and counters within these. */

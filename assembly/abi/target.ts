@@ -13,6 +13,8 @@ export const enum Field {
   Computes,
   StoredInput,
   ReadsBack,
+  /** For a store: the load with the same address inputs whose result, stored again, changes nothing. */
+  Reload,
   // By physical register.
   RegisterFlags,
   Units,
@@ -23,6 +25,8 @@ export const enum Field {
   // By register file.
   FileLimit,
   FilePreserved,
+  // By `NumberType`: the opcode that makes a constant.
+  ConstantOpcode,
   // Blocks of words with layouts of their own, or 0 if the target has nothing to say.
   Immediates,
   // Plain numbers.
@@ -35,6 +39,8 @@ export const enum Field {
   CopyOpcode,
   LookAhead,
   TrapsAreBehaviour,
+  /** An address that has been accessed once never traps again. */
+  UniformMemory,
   /** Some opcodes load an operand themselves. */
   FoldsLoads,
   Count,
@@ -57,12 +63,6 @@ export const enum Hint {
   /** Gathers registers into a tuple. */
   Aggregate = 1 << 9,
   HasImplicitRegisters = 1 << 10,
-}
-
-export const enum Computes {
-  Unknown,
-  /** Its first input plus the immediate that follows. Any further input must be an immediate of 0. */
-  AddImmediate,
 }
 
 export const enum RegisterFlag {

@@ -1,7 +1,8 @@
 // The one place that says what an instruction may read, write and trap on. Two accesses are apart if any one
 // of their facts proves it: their addresses, their objects, their types or their scopes.
+import { Computes, NumberType } from "../abi/computes";
 import { AccessFlag, OperandBit, OperandKind, SlotFlag, Trait } from "../abi/ir";
-import { AddressByte, Computes, Packed } from "../abi/target";
+import { AddressByte, Packed } from "../abi/target";
 import {
   Access,
   accesses,
@@ -17,6 +18,7 @@ import {
 } from "../ir/tables";
 import { mix } from "../store/hash";
 import { byteOf } from "../target/target";
+import { constantOf } from "./constants";
 import { isInvariantRegister } from "./registers";
 
 /** How many copies and additions an address is followed through. */
@@ -24,10 +26,15 @@ const ADDRESS_DEPTH = 4;
 
 /** An address as a base operand, a constant offset, and the other inputs, such as an index. */
 @unmanaged
-class Address {
+export class Address {
+  instr: Instr;
   /** None if the target does not describe the address. */
   base: Operand;
   offset: i64;
+  /** The base is a constant, which the offset includes. */
+  isAbsolute: bool;
+  /** It was followed through 32-bit arithmetic, which wraps where the instruction's own offset need not. */
+  mayWrap: bool;
   /** The address's inputs as the instruction has them, and which of them is the offset. */
   inputs: Operand;
   count: u32;
@@ -37,7 +44,9 @@ class Address {
   resolve(instr: Instr): void {
     const form = instr.opcode.address;
     const access = instrs.access[instr];
+    this.instr = instr;
     this.base = NO_OPERAND;
+    this.isAbsolute = this.mayWrap = false;
     this.count = byteOf(form, AddressByte.Count);
     if (!form || !instr.input(byteOf(form, AddressByte.Base) + this.count - 1)) return;
     this.base = this.inputs = instr.input(byteOf(form, AddressByte.Base));
@@ -58,6 +67,7 @@ class Address {
   private stepToSource(): bool {
     if (!this.base.readsVirtual || this.base.detail) return false;
     const def = regs.def[this.base.reg];
+    if (def.opcode.computes > Computes.AddImmediate) return this.stepThroughArithmetic(def);
     if (!def || !(def.is(Trait.Copy) || def.opcode.computes == Computes.AddImmediate)) return false;
     const source = def.input(0);
     if (!source || source.kind == OperandKind.Physical || source.detail) return false;
@@ -72,9 +82,46 @@ class Address {
     return true;
   }
 
+  private stepThroughArithmetic(def: Instr): bool {
+    const type = def.opcode.numberType;
+    let constant = constantOf(this.base, type);
+    if (constant) {
+      this.isAbsolute = true;
+    } else {
+      if (def.opcode.computes != Computes.Add || def.operandCount < 3) return false;
+      let source = def.start.next;
+      if (!(constant = constantOf(source.next, type))) {
+        constant = constantOf(source, type);
+        source = source.next;
+      }
+      if (!constant || !source.readsVirtual || source.detail) return false;
+      this.base = source;
+    }
+    this.offset += type == NumberType.I32 ? i64(i32(constant.integer)) : constant.integer;
+    if (type == NumberType.I32) this.mayWrap = true;
+    return !this.isAbsolute;
+  }
+
+  /** Equal for the same address, and never 0. It must have a base. */
+  get hash(): u32 {
+    let hash = mix(this.isAbsolute ? 0 : mix(this.base.kind, operands.value[this.base]), u32(this.offset));
+    for (let op = this.inputs.next; op != this.inputs.plus(this.count); op = op.next) {
+      if (op != this.offsetInput) hash = mix(hash, operands.value[op]);
+    }
+    return hash | 1;
+  }
+
+  /** Whether the two start at the same address, and so if they are of one size either both trap or neither does. */
+  isSameAs(other: Address): bool {
+    if (this.offset != other.offset || !this.sharesBaseWith(other)) return false;
+    if (!this.mayWrap && !other.mayWrap) return true;
+    return holdSameValue(this.offsetInput, other.offsetInput) || (neverTraps(this.instr) && neverTraps(other.instr));
+  }
+
   /** Whether the two differ by their offsets alone. */
   sharesBaseWith(other: Address): bool {
-    if (!this.base || !other.base || this.count != other.count || !holdSameValue(this.base, other.base)) return false;
+    if (!this.base || !other.base || this.count != other.count || this.isAbsolute != other.isAbsolute) return false;
+    if (!this.isAbsolute && !holdSameValue(this.base, other.base)) return false;
     for (let at: u32 = 1; at < this.count; at++) {
       const mine = this.inputs.plus(at);
       const theirs = other.inputs.plus(at);
@@ -127,16 +174,23 @@ export function mayClobber(writer: Instr, load: Instr, loadRuns: bool): bool {
 
 /** Whether any access of `a` with one of the flags `aDoes` may meet any of `b` with one of `bDoes`. */
 export function mayOverlap(a: Instr, aDoes: u32, b: Instr, bDoes: u32, bothRun: bool): bool {
-  if (a.is(Trait.Ordered) || b.is(Trait.Ordered)) return true;
-  if (a.is(Trait.Speculated) || b.is(Trait.Speculated)) bothRun = false;
   first.resolve(a);
   second.resolve(b);
-  if (first.sharesBaseWith(second)) {
-    if (first.size && second.size) return rangesMeet(first.offset, first.size, second.offset, second.size);
-  } else if (first.isInSlot && second.isInSlot) {
+  return mayOverlapAt(first, aDoes, second, bDoes, bothRun);
+}
+
+/** The same, for a caller that compares each address with many others and so keeps it resolved. */
+export function mayOverlapAt(one: Address, aDoes: u32, other: Address, bDoes: u32, bothRun: bool): bool {
+  const a = one.instr;
+  const b = other.instr;
+  if (a.is(Trait.Ordered) || b.is(Trait.Ordered)) return true;
+  if (a.is(Trait.Speculated) || b.is(Trait.Speculated)) bothRun = false;
+  if (one.sharesBaseWith(other)) {
+    if (one.size && other.size) return rangesMeet(one.offset, one.size, other.offset, other.size);
+  } else if (one.isInSlot && other.isInSlot) {
     // One slot can hold several variables in turn, so their objects and types say nothing here.
-    const bothFixed = slots.flags[first.base.slot] & slots.flags[second.base.slot] & SlotFlag.Fixed;
-    return first.base.slot == second.base.slot || bothFixed != 0;
+    const bothFixed = slots.flags[one.base.slot] & slots.flags[other.base.slot] & SlotFlag.Fixed;
+    return one.base.slot == other.base.slot || bothFixed != 0;
   }
   for (let x = instrs.access[a]; x; x = accesses.next[x]) {
     if (!(accesses.flags[x] & aDoes)) continue;
@@ -176,29 +230,28 @@ function placesAreApart(a: Place, b: Place): bool {
 /** Equal for instructions that have the same address. 0 if the target does not describe it. */
 export function hashOfAddress(instr: Instr): u32 {
   first.resolve(instr);
-  if (!first.base) return 0;
-  let hash = mix(mix(first.base.kind, operands.value[first.base]), u32(first.offset));
-  for (let op = first.inputs.next; op != first.inputs.plus(first.count); op = op.next) {
-    if (op != first.offsetInput) hash = mix(hash, operands.value[op]);
-  }
-  return hash | 1;
+  return first.base ? first.hash : 0;
 }
 
 /** Whether the two start at the same address. */
 export function haveSameAddress(a: Instr, b: Instr): bool {
   first.resolve(a);
   second.resolve(b);
-  return first.sharesBaseWith(second) && first.offset == second.offset;
+  return first.isSameAs(second);
 }
 
 /** Whether the instruction may trap if it runs where it did not before. */
 export function mayTrap(instr: Instr): bool {
   if (instr.is(Trait.MayTrap)) return true;
   if (!instr.is(Trait.Loads | Trait.Stores)) return false;
-  let safe = instrs.access[instr] ? AccessFlag.NeverTraps : 0;
-  for (let access = instrs.access[instr]; access; access = accesses.next[access]) safe &= accesses.flags[access];
-  if (safe) return false;
+  if (neverTraps(instr)) return false;
   first.resolve(instr);
   if (!first.isInSlot || !first.isDirect || !first.size) return true;
   return first.offset < 0 || first.offset + first.size > i64(slots.size[first.base.slot]);
+}
+
+function neverTraps(instr: Instr): bool {
+  let safe = instrs.access[instr] ? AccessFlag.NeverTraps : 0;
+  for (let access = instrs.access[instr]; access; access = accesses.next[access]) safe &= accesses.flags[access];
+  return safe != 0;
 }

@@ -1,5 +1,6 @@
 // The description of the open function's target. The host lays it out; abi/target.ts says how.
-import { Computes, Field, RegisterFlag } from "../abi/target";
+import { Computes, NumberType } from "../abi/computes";
+import { Field, RegisterFlag } from "../abi/target";
 import { BitSet } from "../store/bitset";
 import { Column, id } from "../store/column";
 
@@ -55,7 +56,16 @@ export class Opcode {
   }
 
   get computes(): Computes {
-    return cell<Opcode, Computes>(Field.Computes, this);
+    return cell<Opcode, u32>(Field.Computes, this) & 0xff;
+  }
+
+  /** The type that the name of what it computes starts with. */
+  get numberType(): NumberType {
+    return cell<Opcode, u32>(Field.Computes, this) >> 8;
+  }
+
+  get reload(): Opcode {
+    return cell<Opcode, Opcode>(Field.Reload, this);
   }
 
   get storedInput(): u32 {

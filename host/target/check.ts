@@ -1,4 +1,5 @@
 import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
+import { COMPUTATIONS } from "./computes.js";
 import { IMMEDIATE_OPCODE_CHECKS, IMMEDIATE_TARGET_CHECKS } from "./immediates.js";
 import type {
   AddressSpec,
@@ -42,6 +43,7 @@ const opcode = shape<OpcodeSpec>({
   cheap: oneOf(true, false, "as-move", "if-short"),
   rematerializable: flag,
   addsImmediate: flag,
+  computes: oneOf(...COMPUTATIONS.keys()),
   address: shape<AddressSpec>({ base: input, offset: input, scale: whole(1, 127), inputs: whole(1, 254) }, "base"),
   plainLoad: flag,
   storedInput: input,
@@ -92,6 +94,7 @@ export const checkTarget: Check = shape<TargetSpec>(
     conventions: recordOf(names),
     jump: name,
     traps: oneOf("keep", "avoid"),
+    uniformMemory: flag,
     lookAhead: whole(1, 1000),
   },
   "opcodes",

@@ -1,10 +1,12 @@
 // A target description with its names numbered, and its encoding for the engine.
-import { Computes, Field, ReadBackWord } from "../../assembly/abi/target.js";
+import { Computes } from "../../assembly/abi/computes.js";
+import { Field, ReadBackWord } from "../../assembly/abi/target.js";
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
+import { COMPUTATIONS, CONSTANT_COMPUTATIONS } from "./computes.js";
 import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
-import { costOf, hintsOf, packAddress, packCommute, traitsOf } from "./opcodes.js";
+import { costOf, hintsOf, isReload, packAddress, packCommute, traitsOf } from "./opcodes.js";
 import { Classes, Registers } from "./registers.js";
 import type { OpcodeSpec, Role, TargetSpec } from "./spec.js";
 
@@ -122,6 +124,7 @@ export class Description {
     pointToEach(Field.Subclasses, classes.subclasses);
     point(Field.FileLimit, classes.limit);
     point(Field.FilePreserved, classes.preserved);
+    point(Field.ConstantOpcode, [0, ...CONSTANT_COMPUTATIONS.map((name) => this.#constantOpcode(name))]);
     const immediates = encodeImmediates(this.#spec, this);
     if (immediates) point(Field.Immediates, immediates);
     fixed[Field.RegisterCount] = fixed[Field.UnitCount] = registers.names.count;
@@ -133,6 +136,7 @@ export class Description {
     fixed[Field.LookAhead] = this.#spec.lookAhead ?? DEFAULT_LOOK_AHEAD;
     fixed[Field.FoldsLoads] = Number(this.specs.some(({ unfold }) => unfold));
     fixed[Field.TrapsAreBehaviour] = Number(this.#spec.traps !== "avoid");
+    fixed[Field.UniformMemory] = Number(!!this.#spec.uniformMemory);
     const words = new Int32Array(fixed.length + rest.length);
     words.set(fixed);
     words.set(rest, fixed.length);
@@ -147,7 +151,8 @@ export class Description {
     words[at + Field.Hints * count] = hintsOf(spec);
     words[at + Field.Latency * count] = spec.latency ?? 0;
     words[at + Field.Cost * count] = costOf(spec);
-    words[at + Field.Computes * count] = spec.addsImmediate ? Computes.AddImmediate : Computes.Unknown;
+    if (spec.computes) words[at + Field.Computes * count] = COMPUTATIONS.get(spec.computes) as number;
+    else if (spec.addsImmediate) words[at + Field.Computes * count] = Computes.AddImmediate;
     words[at + Field.StoredInput * count] = spec.storedInput ?? 0;
     if (spec.address) words[at + Field.Address * count] = packAddress(spec.address);
     const user = spec.commutes || spec.unfold || spec.readsBack ? `the opcode "${this.opcodes.list[id]}"` : "";
@@ -175,11 +180,27 @@ export class Description {
         if (!address || storedInput === undefined)
           throw new WindlassError(`${user} reads back "${store}", which needs an address and a storedInput`);
         record[ReadBackWord.Convert] = convert ? this.opcodes.idOf(convert, user) : 0;
+        if (
+          isReload(
+            spec,
+            this.specs[record[ReadBackWord.Store]],
+            convert ? this.specs[record[ReadBackWord.Convert]] : undefined,
+          )
+        )
+          words[Field.Count + Field.Reload * count + record[ReadBackWord.Store]] ||= id;
         record.splice(ReadBackWord.ImmediateCount, 1 + immediates.length, immediates.length, ...immediates);
         return record;
       });
       point(at + Field.ReadsBack * count, [...records, 0]);
     }
+  }
+
+  /** Passes put constants anywhere, so the opcode must touch no register but its result. */
+  #constantOpcode(name: string): number {
+    return Math.max(
+      0,
+      this.specs.findIndex(({ computes, reads, writes }) => computes === name && !reads && !writes),
+    );
   }
 
   #jump(): number {

@@ -72,3 +72,16 @@ export function packCommute({ inputs, flips }: CommuteSpec): number {
 export function packAddress({ base, offset, scale = 1, inputs = (offset ?? base) - base + 1 }: AddressSpec): number {
   return pack(base, inputs, offset ?? Packed.None, scale);
 }
+
+/**
+ * Whether a load that reads back `store` can be written from the store's inputs alone, and gives a value that the
+ * store would turn into the same bytes.
+ */
+export function isReload(load: OpcodeSpec, store: OpcodeSpec, convert: OpcodeSpec | undefined): boolean {
+  if (!load.plainLoad || load.reads || load.writes || !load.address || !store.address) return false;
+  if (convert && !convert.computes?.includes("extend")) return false;
+  const shift = Number(store.storedInput) < store.address.base ? 1 : 0;
+  const { base, offset } = store.address;
+  const moved = { ...store.address, base: base - shift, offset: offset === undefined ? offset : offset - shift };
+  return packAddress(load.address) === packAddress(moved);
+}

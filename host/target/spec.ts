@@ -1,9 +1,13 @@
 // The shape of a target description. An "input" is an operand that is not a result; inputs count from 0.
+import type { Computation } from "./computes.js";
 import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates.js";
 
 /** What is known about an opcode. With nothing said, it computes one result from its inputs and does nothing else. */
-export interface OpcodeSpec<Op extends string = string, Reg extends string = string, Class extends string = string>
-  extends ImmediateOpcodeFacts<Op> {
+export interface OpcodeSpec<
+  Op extends string = string,
+  Reg extends string = string,
+  Class extends string = string,
+> extends ImmediateOpcodeFacts<Op> {
   /** How many values it defines. The default is 1, or 0 if it stores or ends a block. */
   readonly results?: number;
   /** The class of its results. The default is the target's first class. */
@@ -50,6 +54,12 @@ export interface OpcodeSpec<Op extends string = string, Reg extends string = str
   readonly rematerializable?: boolean;
   /** Its result is its first input plus the immediate that follows. Addresses are followed through it. */
   readonly addsImmediate?: boolean;
+  /**
+   * The operation of WebAssembly that it performs on its inputs, which may be values or immediates. `fold` then
+   * evaluates and simplifies it. A constant has one immediate, which for a floating-point number holds its bits.
+   * A branch may compute `"br_if"`, `"br_table"` or a comparison, which says when it goes to its first block.
+   */
+  readonly computes?: Computation;
 
   /** Which inputs form the address of a load or store. */
   readonly address?: AddressSpec;
@@ -140,8 +150,11 @@ export interface ClassSpec<Class extends string = string> {
   readonly subclassOf?: readonly Class[];
 }
 
-export interface TargetSpec<Op extends string = string, Reg extends string = string, Class extends string = string>
-  extends ImmediateTargetFacts<NoInfer<Op>> {
+export interface TargetSpec<
+  Op extends string = string,
+  Reg extends string = string,
+  Class extends string = string,
+> extends ImmediateTargetFacts<NoInfer<Op>> {
   readonly name?: string;
   readonly opcodes: { readonly [Name in Op]: OpcodeSpec<NoInfer<Op>, NoInfer<Reg>, NoInfer<Class>> };
   readonly registers?: { readonly [Name in Reg]: RegisterSpec<NoInfer<Reg>> };
@@ -155,6 +168,8 @@ export interface TargetSpec<Op extends string = string, Reg extends string = str
    * With `"avoid"`, as in C, a trap must only never be introduced.
    */
   readonly traps?: "keep" | "avoid";
+  /** An address that has been read or written once can be both read and written from then on, as in Wasm. */
+  readonly uniformMemory?: boolean;
   /** How many instructions `cse` follows a physical register for. The default is 5. */
   readonly lookAhead?: number;
 }

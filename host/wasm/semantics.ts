@@ -1,15 +1,19 @@
 // What the passes may know about an operation beyond its inputs, its result and its effects.
-import type { OpcodeSpec } from "../target/spec.js";
+import { type Computation, COMPUTATIONS } from "../target/computes.js";
+import type { OpcodeSpec, ReadBackSpec } from "../target/spec.js";
 
-const READS_BACK: Record<string, OpcodeSpec["readsBack"]> = {
-  "i32.load": [{ store: "i32.store" }],
-  "i64.load": [{ store: "i64.store" }],
-  "f32.load": [{ store: "f32.store" }],
-  "f64.load": [{ store: "f64.store" }],
-  "v128.load": [{ store: "v128.store" }],
-  "global.get": [{ store: "global.set" }],
-};
+const LOAD = /^(\w+)\.load(?:(\d+)(_[su]))?$/;
+
+function readBackOf(name: string): ReadBackSpec | undefined {
+  if (name === "global.get") return { store: "global.set" };
+  const [, type, bits, sign] = LOAD.exec(name) ?? [];
+  if (!type) return undefined;
+  if (sign === "_u") return undefined;
+  return bits ? { store: `${type}.store${bits}`, convert: `${type}.extend${bits}${sign}` } : { store: `${type}.store` };
+}
 
 export function semanticsOf(name: string): OpcodeSpec | undefined {
-  return READS_BACK[name] && { readsBack: READS_BACK[name] };
+  if (COMPUTATIONS.has(name)) return { computes: name as Computation };
+  const readBack = readBackOf(name);
+  return readBack && { readsBack: [readBack] };
 }
