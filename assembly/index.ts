@@ -26,6 +26,8 @@ export { createFunction, openFunction, releaseFunction } from "./ir/function";
 export { addAccess, addBlock, addEdge, addLiveIn, addOperand, addPlace, addReg, addSlot, beginInstr } from "./ir/build";
 export { replaceOperands } from "./ir/edit";
 export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
+export { copySnapshot, snapshotWindow } from "./ir/snapshot";
+export { verifyFunction } from "./verify";
 export { endRun, finishFunction, runPass } from "./passes/run";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));

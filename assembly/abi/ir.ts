@@ -148,4 +148,19 @@ export const enum View {
 /** Why the engine gave up. It tells the host through the import `fail`. */
 export const enum Failure {
   OutOfMemory,
+  /** A rule of abi/verify.ts is broken. */
+  Malformed,
+  /** The function is past a `Limit`, which `where` gives. */
+  TooLarge,
+}
+
+/** The most that one function may have when it is finished. */
+export const enum Limit {
+  Instructions = 12_000_000,
+  Blocks = 4_000_000,
+  Operands = 48_000_000,
+}
+
+export const enum Snapshot {
+  WindowBytes = 1 << 17,
 }

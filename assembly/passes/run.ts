@@ -1,12 +1,15 @@
 // The driver: what happens before, between and after passes.
-import { FunctionFlag } from "../abi/ir";
+import { Failure, FunctionFlag, Limit } from "../abi/ir";
 import { Counter, Pass, Room } from "../abi/passes";
 import { invalidateAnalyses } from "../analysis/cache";
 import { inferPhysicalLiveness } from "../analysis/registers";
 import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
-import { fn } from "../ir/tables";
+import { blocks, fn, instrs, operands } from "../ir/tables";
 import { scratch } from "../store/arena";
+import { fail } from "../store/fail";
+import { forgetClasses } from "../verify/classes";
+import { checkForm } from "../verify/form";
 import { runConstantPass } from "./constants";
 import { removeCommonSubexpressions } from "./cse";
 import { removeDeadCode } from "./dead-code";
@@ -17,10 +20,18 @@ import { hoistAfterAllocation } from "./post-ra-licm";
 import { counters } from "./settings";
 import { sinkToColdCode } from "./sink";
 
-/** Completes a function that has been built, once. */
-export function finishFunction(): void {
+/**
+ * Completes a function that has been built, and fails if it is malformed. The analyses that this needed stay cached
+ * only if `runFollows`.
+ */
+export function finishFunction(runFollows: bool): void {
+  if (instrs.count > u32(Limit.Instructions + 1)) fail(Failure.TooLarge, Limit.Instructions);
+  if (blocks.count > u32(Limit.Blocks + 1)) fail(Failure.TooLarge, Limit.Blocks);
+  if (operands.count > u32(Limit.Operands + 1)) fail(Failure.TooLarge, Limit.Operands);
   inferEdges();
+  checkForm();
   if (!(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
+  if (!runFollows) invalidateAnalyses();
   scratch.reset();
 }
 
@@ -59,6 +70,7 @@ export function runPass(pass: Pass): void {
 }
 
 export function endRun(): void {
+  forgetClasses();
   invalidateAnalyses();
   scratch.reset();
 }
