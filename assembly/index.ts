@@ -27,7 +27,7 @@ export { addAccess, addBlock, addEdge, addLiveIn, addOperand, addPlace, addReg, 
 export { replaceOperands } from "./ir/edit";
 export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { copySnapshot, snapshotWindow } from "./ir/snapshot";
-export { verifyFunction } from "./verify";
+export { verifyFunction, verifyLinks } from "./verify";
 export { endRun, finishFunction, runPass } from "./passes/run";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));

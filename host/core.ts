@@ -1,8 +1,11 @@
 // The Wasm instance behind an engine, and the few things that the host keeps beside it.
 import { instantiateSync } from "@assemblyscript/loader";
 import { engineBase64 } from "#engine";
-import { Failure } from "../assembly/abi/ir.js";
-import { WindlassError } from "./errors.js";
+import { Failure, type Limit } from "../assembly/abi/ir.js";
+import { FaultWord } from "../assembly/abi/verify.js";
+import { LimitError, WindlassError } from "./errors.js";
+import { Fault } from "./faults.js";
+import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
 
 /** See assembly/index.ts. Every id is a number. */
@@ -35,7 +38,11 @@ export interface Exports {
   ): void;
   placeInstr(opcode: number, traits: number, marks: number, block: number, next: number): number;
   replaceOperands(instr: number): void;
-  finishFunction(): void;
+  finishFunction(runFollows?: boolean): void;
+  verifyFunction(): void;
+  verifyLinks(): void;
+  copySnapshot(part: number, restores: boolean): boolean;
+  snapshotWindow(): number;
   optionsAddress(): number;
   countersAddress(): number;
   runPass(pass: number): void;
@@ -47,6 +54,8 @@ export interface Exports {
   survey(): void;
 }
 
+/** Differs from every handle, even that of a disposed function. */
+export const NONE_OPEN = -1;
 const PAGE = 1 << 16;
 const INITIAL_PAGES = 4;
 let compiled: WebAssembly.Module | undefined;
@@ -65,7 +74,9 @@ export class Core {
   readonly options: number;
   readonly counters: number;
   /** The function that the engine's exports work on. */
-  open = 0;
+  open = NONE_OPEN;
+  /** What trapped inside the engine, if anything has. From then on it only lets functions be read. */
+  trap: unknown;
   /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
   readonly loaded = new WeakMap<object, number>();
   observer: Observer | undefined;
@@ -73,10 +84,10 @@ export class Core {
 
   constructor(memoryLimit: number) {
     this.memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(memoryLimit / PAGE) });
-    const fail = (failure: Failure): never => {
-      throw new WindlassError(
-        failure === Failure.OutOfMemory ? `the engine has reached its memory limit of ${memoryLimit} bytes` : "",
-      );
+    const fail = (failure: Failure, where: number): never => {
+      if (failure === Failure.Malformed) throw new Fault(this.words.slice(where >> 2, (where >> 2) + FaultWord.Count));
+      if (failure === Failure.TooLarge) throw tooLarge(where as Limit);
+      throw new LimitError(`the engine has reached its memory limit of ${memoryLimit} bytes`);
     };
     const { instance } = instantiateSync((compiled ??= compile()), { env: { memory: this.memory }, fail: { fail } });
     // The loader's wrappers cost more than the calls themselves.
@@ -89,6 +100,11 @@ export class Core {
   /** The engine's memory. Any call into the engine may grow it, which empties the view: ask again afterwards. */
   get words(): Int32Array {
     return this.#words.length ? this.#words : (this.#words = new Int32Array(this.memory.buffer));
+  }
+
+  checkUsable(): void {
+    if (!this.trap) return;
+    throw new WindlassError("this engine has stopped after an internal error; create a new one", { cause: this.trap });
   }
 
   /** Copies `words` into the engine for good, and returns their address. */

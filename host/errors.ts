@@ -3,6 +3,11 @@ export class WindlassError extends Error {
   override name = "WindlassError";
 }
 
+/** A function is past one of the stated limits, or the engine is out of memory. */
+export class LimitError extends WindlassError {
+  override name = "LimitError";
+}
+
 /** A fault in a text that was read. `line` and `column` count from 1. */
 export class SourceError extends WindlassError {
   override name = "SourceError";

@@ -15,7 +15,7 @@ export type {
   Value,
 } from "./builder/types.js";
 export { createEngine, type Engine, type EngineOptions } from "./engine.js";
-export { WindlassError } from "./errors.js";
-export type { PassName, PassOptions, RunResult } from "./passes/table.js";
+export { LimitError, WindlassError } from "./errors.js";
+export type { PassName, PassOptions, RunOptions, RunResult } from "./passes/table.js";
 export { defineTarget, type Target } from "./target/define.js";
 export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./target/spec.js";

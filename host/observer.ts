@@ -19,6 +19,7 @@ export interface Listing {
   /** One line. An empty one hides the instruction. */
   instruction(instr: number): string;
   blockName(block: number): string;
+  valueName?(reg: number): string;
 }
 
 /** What the door that a function came through knows about it. Instruction ids are those that it was built with. */

@@ -6,7 +6,7 @@ import {
   type OptionDefinition,
   PASSES,
   type PassName,
-  type PassOptions,
+  type RunOptions,
   type RunResult,
   type Stage,
 } from "./passes/table.js";
@@ -57,9 +57,10 @@ for (const [name, { pass, stages, options, counters }] of Object.entries(PASSES)
   });
 }
 
-export const checkOptions: Check = shape(
-  mapValues(Object.fromEntries(runners), ({ options }) => shape(mapValues(options, checkOf))),
-);
+export const checkOptions: Check = shape({
+  ...mapValues(Object.fromEntries(runners), ({ options }) => shape(mapValues(options, checkOf))),
+  verify: flag,
+});
 
 export function checkPassNames(passes: readonly string[]): asserts passes is readonly PassName[] {
   if (!Array.isArray(passes)) throw new WindlassError('the passes must be an array, such as ["licm", "cse"]');
@@ -84,8 +85,9 @@ export function stageMismatch(passes: readonly PassName[], stages: readonly Stag
 export function runPasses(
   core: Core,
   passes: readonly PassName[],
-  options: PassOptions | undefined,
+  options: RunOptions | undefined,
   skip: boolean,
+  afterEach?: (name: PassName) => void,
 ): RunResult {
   const result: Record<string, unknown> = { changed: false };
   let hasFinished = false;
@@ -101,6 +103,7 @@ export function runPasses(
       }
       core.observer?.beforePass(name);
       core.exports.runPass(runner.pass);
+      afterEach?.(name);
       core.observer?.afterPass(name);
       const { words, counters } = core;
       if (words[counters + Counter.Edits]) result.changed = true;

@@ -1,26 +1,31 @@
 // One function in the engine, whichever door it came through: its lifetime, and running passes on it.
 import { OperandBit, OperandKind } from "../assembly/abi/ir.js";
 import { Columns } from "./columns.js";
-import type { Core, Exports } from "./core.js";
+import { type Core, type Exports, NONE_OPEN } from "./core.js";
 import { WindlassError } from "./errors.js";
+import { Fault } from "./faults.js";
 import type { Provenance } from "./observer.js";
-import { type PassName, type PassOptions, PIPELINES, type RunResult, type Stage } from "./passes/table.js";
+import { type PassName, type RunOptions, PIPELINES, type RunResult, type Stage } from "./passes/table.js";
 import { checkOptions, checkPassNames, runPasses, stageMismatch } from "./run.js";
+import { restoreFunction, saveFunction } from "./snapshot.js";
 import type { Description } from "./target/description.js";
 
 /** What every function offers, however it was made. */
 export interface Optimizable {
   readonly name: string;
   /** Runs the best pipeline for this kind of code. */
-  run(passes?: undefined, options?: PassOptions): { readonly changed: boolean } & Partial<RunResult>;
+  run(passes?: undefined, options?: RunOptions): { readonly changed: boolean } & Partial<RunResult>;
   /** Runs these passes in order, with the analyses that they need. */
-  run<const Name extends PassName>(passes: readonly Name[], options?: PassOptions): RunResult<Name>;
+  run<const Name extends PassName>(passes: readonly Name[], options?: RunOptions): RunResult<Name>;
   /** The function as text, in the syntax of a MIR body. */
   print(): string;
 }
 
 export class Unit {
   #handle: number;
+  #isFinished = false;
+  /** A run has failed, and there was no snapshot to go back to. */
+  #isLost = false;
   /** The first is the one whose pipeline runs by default. */
   stages: readonly Stage[] = ["ssa"];
   /** What runs by default, in place of the first stage's pipeline. */
@@ -36,17 +41,30 @@ export class Unit {
     readonly name: string,
     flags: number,
   ) {
+    core.checkUsable();
     const address = target.addressIn(core);
-    core.open = 0;
+    core.open = NONE_OPEN;
     core.open = this.#handle = core.exports.createFunction(address, flags);
   }
 
   /** Makes the engine's exports work on this function, and returns them. */
   open(): Exports {
+    if (this.core.open !== this.#handle) this.#switchTo();
+    return this.core.exports;
+  }
+
+  #switchTo(): void {
     const { core } = this;
     if (!this.#handle) throw new WindlassError(`the function "${this.name}" has been disposed`);
-    if (core.open !== this.#handle) core.exports.openFunction((core.open = this.#handle));
-    return core.exports;
+    if (this.#isLost) throw new WindlassError(`a run on "${this.name}" has failed; its module keeps it as it was read`);
+    core.open = NONE_OPEN;
+    core.exports.openFunction(this.#handle);
+    try {
+      if (core.trap) core.exports.verifyLinks();
+    } catch {
+      core.checkUsable();
+    }
+    core.open = this.#handle;
   }
 
   columns(): Columns {
@@ -66,27 +84,89 @@ export class Unit {
     }
   }
 
-  /** `refuse` makes the error for passes that do not apply, so that a door can say where the function is. */
+  /** Ends building, and throws if the function is malformed. A door need not call it before `run`. */
+  finish(runFollows = false): void {
+    // No pass applies to such code, and the rules of SSA do not hold in it.
+    if (this.#isFinished || this.stages[0] === "neither") return;
+    const exports = this.open();
+    try {
+      exports.finishFunction(runFollows);
+    } catch (error) {
+      exports.endRun();
+      throw this.#explain(error);
+    }
+    this.#isFinished = true;
+  }
+
+  /**
+   * A run that throws changes nothing. `refuse` makes the error for passes that do not apply, so that a door can say
+   * where the function is.
+   */
   run(
     passes: readonly string[] | undefined,
-    options: PassOptions | undefined,
+    options: RunOptions | undefined,
     refuse?: (reason: string) => Error,
   ): RunResult {
-    this.open();
+    const { core } = this;
+    core.checkUsable();
+    const exports = this.open();
     const names = passes ?? this.pipeline ?? PIPELINES[this.stages[0]];
     checkPassNames(names);
     if (options !== undefined) checkOptions(options, "options");
     const mismatch = stageMismatch(names, this.stages);
     if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
-    this.core.observer?.beforeRun(this);
-    const result = runPasses(this.core, names, options, this.isExempt);
-    this.hasChanged ||= result.changed;
-    return result;
+    this.finish(true);
+    // A function from a file has its text to go back to.
+    const isSaved = !this.provenance?.source;
+    let saved: Int32Array[] | undefined;
+    try {
+      if (options?.verify && this.stages[0] !== "neither") exports.verifyFunction();
+      if (isSaved && names.length) saved = saveFunction(core);
+      core.observer?.beforeRun(this);
+    } catch (error) {
+      exports.endRun();
+      throw this.#explain(error);
+    }
+    try {
+      const verify = options?.verify ? (pass: string): void => this.#verifyAfter(pass) : undefined;
+      const result = runPasses(core, names, options, this.isExempt, verify);
+      this.hasChanged ||= result.changed;
+      return result;
+    } catch (error) {
+      if (!isSaved) {
+        this.#isLost = true;
+        this.hasChanged = false;
+      } else if (names.length) {
+        restoreFunction(core, saved);
+      }
+      core.open = NONE_OPEN;
+      throw this.#explain(error);
+    }
+  }
+
+  #verifyAfter(pass: string): void {
+    try {
+      this.core.exports.verifyFunction();
+    } catch (error) {
+      throw error instanceof Fault ? error.explain(this, pass) : error;
+    }
+  }
+
+  /** A trap may have written anywhere, so it stops the engine. */
+  #explain(error: unknown): unknown {
+    if (error instanceof Fault) return error.explain(this);
+    if (!(error instanceof WebAssembly.RuntimeError)) return error;
+    this.core.trap = error;
+    this.core.open = NONE_OPEN;
+    return new WindlassError(`internal error in "${this.name}": ${error.message}; the engine has stopped`, {
+      cause: error,
+    });
   }
 
   dispose(): void {
     if (!this.#handle) return;
-    this.core.exports.releaseFunction(this.#handle);
-    this.core.open = this.#handle = 0;
+    if (!this.core.trap) this.core.exports.releaseFunction(this.#handle);
+    this.#handle = 0;
+    this.core.open = NONE_OPEN;
   }
 }

@@ -17,3 +17,9 @@ export function verifyFunction(): void {
   checkLiveness();
   scratch.reset();
 }
+
+/** Whether the function can be walked at all. It holds for one that is still being built, too. */
+export function verifyLinks(): void {
+  checkLinks();
+  scratch.reset();
+}

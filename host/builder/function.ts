@@ -2,7 +2,7 @@ import { BlockFlag, FunctionFlag, OperandBit, OperandKind, SlotFlag, View } from
 import type { Columns } from "../columns.js";
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
-import type { PassOptions, RunResult } from "../passes/table.js";
+import type { RunOptions, RunResult } from "../passes/table.js";
 import { flag, name as isName, shape, whole } from "../shape.js";
 import { Description } from "../target/description.js";
 import { Unit } from "../unit.js";
@@ -78,11 +78,10 @@ export class BuiltFunction {
     return new RegionEntity(this.#unit, id, name, accessFlagsOf(options) | (within?.accessFlags ?? 0));
   }
 
-  run(passes?: readonly string[], options?: PassOptions): RunResult {
+  run(passes?: readonly string[], options?: RunOptions): RunResult {
     const emitter = this.#emitter;
     if (!emitter.isFinished) {
       this.#sendPhis();
-      this.#unit.open().finishFunction();
       this.#unit.stages = emitter.values.length ? ["ssa", "immediates"] : ["allocated", "ssa"];
       emitter.isFinished = true;
     }

@@ -7,6 +7,12 @@ export type { OptionDefinition, Stage } from "./definition.js";
 /** The options of each pass. */
 export interface PassOptions extends MotionOptions, ConstantOptions {}
 
+/** The options of one run: those of its passes, and these. */
+export interface RunOptions extends PassOptions {
+  /** Check the function in full before the first pass and after each, and throw if a rule is broken. Default: false. */
+  readonly verify?: boolean;
+}
+
 export type PassName = keyof PassOptions;
 
 export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES };

@@ -37,6 +37,10 @@ export class Printer {
     return `${this.label(block)}\n${header}${header && "\n"}${this.instructions(block)}`;
   }
 
+  valueName(reg: number): string {
+    return this.spelling.reg(reg);
+  }
+
   blockName(block: number): string {
     return `bb.${this.spelling.blockNumber(block)}`;
   }

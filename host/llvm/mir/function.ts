@@ -2,7 +2,7 @@
 import { FunctionFlag, View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../../columns.js";
 import type { Core } from "../../core.js";
-import type { PassOptions, RunResult, Stage } from "../../passes/table.js";
+import type { RunOptions, RunResult, Stage } from "../../passes/table.js";
 import type { Description } from "../../target/description.js";
 import type { Body } from "../../text/body.js";
 import { BodyReader } from "../../text/read-body.js";
@@ -50,14 +50,14 @@ export class MirFunction {
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
       this.#unit.stages = this.#stages(reader.operands);
       this.#unit.isExempt = /\soptnone\b/.test(irFunction?.header ?? "");
-      this.#unit.open().finishFunction();
+      this.#unit.finish();
     } catch (error) {
       this.#unit.dispose();
       throw error;
     }
   }
 
-  run(passes?: readonly string[], options?: PassOptions): RunResult {
+  run(passes?: readonly string[], options?: RunOptions): RunResult {
     return this.#unit.run(passes, options, (reason) =>
       this.#source.error(this.#nameAt, `in "${this.name}": ${reason}`),
     );
@@ -69,8 +69,8 @@ export class MirFunction {
 
   /** In no particular order. */
   edits(): Edit[] {
-    const columns = this.#unit.columns();
     if (!this.#unit.hasChanged) return [];
+    const columns = this.#unit.columns();
     const body = { ...this.#bodySpan, text: this.print() };
     return [
       body,
