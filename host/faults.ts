@@ -61,7 +61,8 @@ export class Fault extends WindlassError {
     const reason = `in "${unit.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
     if (pass) return new WindlassError(`internal error: the pass "${pass}" left malformed code ${reason}`);
     const line = lineStarts?.[instr || unit.columns().get(View.BlockFirst, block)];
-    if (source) return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
+    if (source)
+      return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
     return new WindlassError(reason, instr && tags?.[instr] !== undefined ? { cause: tags[instr] } : undefined);
   }
 }

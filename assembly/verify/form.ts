@@ -48,7 +48,8 @@ function checkBlock(block: Block): void {
   for (; instr; instr = instrs.next[instr]) {
     if (instr.is(Trait.Phi | Trait.Terminator | Trait.Copy) || hasEnded) {
       if (instr.is(Trait.Phi)) rejectInstr(Rule.PhiAtTop, instr);
-      if (hasEnded && !instr.is(Trait.Terminator | Trait.Debug | Trait.Pinned)) rejectInstr(Rule.TerminatorsLast, instr);
+      if (hasEnded && !instr.is(Trait.Terminator | Trait.Debug | Trait.Pinned))
+        rejectInstr(Rule.TerminatorsLast, instr);
       if (instr.is(Trait.Copy)) checkCopy(instr);
       if (instr.is(Trait.Terminator)) {
         hasEnded = true;

@@ -34,7 +34,8 @@ function checkInstructions(block: Block, owners: Column<Operand, Instr>, uses: C
     if (indexOf(instr) >= instrs.count || instr.block != block || instrs.previous[instr] != previous) {
       rejectBlock(Rule.Layout, block);
     }
-    if (indexOf(instr.start) > indexOf(instr.end) || indexOf(instr.end) > operands.count) rejectBlock(Rule.Layout, block);
+    if (indexOf(instr.start) > indexOf(instr.end) || indexOf(instr.end) > operands.count)
+      rejectBlock(Rule.Layout, block);
     for (let op = instr.start; op != instr.end; op = op.next) {
       owners[op] = instr;
       if ((op.isPhysical || op.kind == OperandKind.Mask) && !instr.is(Trait.Physical)) rejectInstr(Rule.Traits, instr);
@@ -68,7 +69,8 @@ function checkUseList(reg: Reg, owners: Column<Operand, Instr>, uses: u32): void
   let previous = NO_OPERAND;
   for (let op = regs.firstUse[reg]; op; op = operands.nextUse[op]) {
     const isUse = indexOf(op) < operands.count && op.readsVirtual && op.reg == reg;
-    if (!isUse || !owners[op] || owners[op] != operands.user[op] || operands.previousUse[op] != previous) rejectList(reg);
+    if (!isUse || !owners[op] || owners[op] != operands.user[op] || operands.previousUse[op] != previous)
+      rejectList(reg);
     if (!op.has(OperandBit.Debug)) counted++;
     uses--;
     previous = op;

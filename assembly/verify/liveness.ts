@@ -68,7 +68,8 @@ function checkSuccessors(block: Block, live: BitSet): void {
     if (blocks.flags[to] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) continue;
     for (let entry = blocks.liveIn[to]; entry; entry = liveIns.next[entry]) {
       const register = liveIns.register[entry];
-      if (!hasValue(register, live)) reject(Rule.LiveInIsLiveOut, block, NO_INSTR, OperandKind.Physical, indexOf(register));
+      if (!hasValue(register, live))
+        reject(Rule.LiveInIsLiveOut, block, NO_INSTR, OperandKind.Physical, indexOf(register));
     }
   }
 }
