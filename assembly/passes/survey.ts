@@ -1,0 +1,62 @@
+// Writes estimates into the log of remarks: how often each block runs and what it costs, the loops, and the
+// registers that each loop needs. It changes nothing. Cost: linear, since only the inner levels of a nest are measured.
+import { Trait } from "../abi/ir";
+import { Remark } from "../abi/remarks";
+import { Field } from "../abi/target";
+import { effortOf } from "../analysis/cost";
+import { frequency, needFrequency } from "../analysis/frequency";
+import { Loop, loops, NO_LOOP } from "../analysis/loops";
+import { fileOf, hasRegisterLimits, measurePressure, preparePressure, shortageFrequency } from "../analysis/pressure";
+import { Block, blocks, fn, instrs, operands, regs } from "../ir/tables";
+import { scratch } from "../store/arena";
+import { Column, id, indexOf } from "../store/column";
+import { RegisterFile, target } from "../target/target";
+import { MOST_LEVELS } from "./licm/legality";
+import { record } from "./remarks";
+
+/** Pressure needs SSA form. */
+export function survey(withPressure: bool): void {
+  if (!fn.entry) return;
+  needFrequency();
+  for (let at: u32 = 0; at < NO_LOOP.end; at++) surveyBlock(loops.order[at]);
+  const measures = withPressure && hasRegisterLimits();
+  if (measures) preparePressure(regs.count, operands.count);
+  const usedIn = scratch.zeroed<u32, Loop>(target(Field.FileCount));
+  for (let index: u32 = 1; index < loops.count; index++) {
+    const loop = id<Loop>(index);
+    estimate(Remark.Loop, loop.header, indexOf(loop.parent.header), 0);
+    if (measures && loops.height[loop] < MOST_LEVELS) surveyPressure(loop, usedIn);
+  }
+}
+
+function surveyBlock(block: Block): void {
+  let effort: f32 = 0;
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    if (!instr.is(Trait.Debug | Trait.Phi | Trait.Label)) effort += effortOf(instr);
+  }
+  const often = frequency.ofBlock[block];
+  estimate(Remark.BlockFrequency, block, indexOf(loops.innermost[block].header), often);
+  estimate(Remark.BlockCost, block, 0, effort * often);
+}
+
+function surveyPressure(loop: Loop, usedIn: Column<u32, Loop>): void {
+  for (let at = loop.start; at < loop.end; at++) {
+    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
+      for (let op = instr.start; op != instr.end; op = op.next) {
+        if (op.readsVirtual || op.definesVirtual) usedIn[fileOf(op.reg)] = loop;
+      }
+    }
+  }
+  measurePressure(loop, loops.order.from(loop.start), loop.end - loop.start);
+  for (let file: u32 = 1; file < target(Field.FileCount); file++) {
+    if (usedIn[file] != loop) continue;
+    const limit = id<RegisterFile>(file).limit;
+    let spare = min(limit, 64);
+    while (spare > -4096 && shortageFrequency(file, spare) > 0) spare--;
+    if (spare > -4096) estimate(Remark.LoopPressure, loop.header, file, f32(limit - spare));
+  }
+}
+
+function estimate(kind: Remark, block: Block, other: u32, amount: f32): void {
+  record(kind, indexOf(block), other, reinterpret<u32>(amount));
+}

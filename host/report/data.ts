@@ -1,0 +1,72 @@
+// What the recorder hands to the viewer. It is plain JSON. Instructions and blocks go by the engine's ids.
+
+/** An instruction as it stood at some time. */
+export type Line = readonly [instr: number, origin: number, text: string];
+
+export interface BlockData {
+  readonly id: number;
+  readonly name: string;
+  readonly successors: readonly number[];
+  /** Indices into the function's `lines`. */
+  readonly lines: readonly number[];
+}
+
+/** The function before any pass, or after one that changed it. */
+export interface Step {
+  readonly pass: string;
+  readonly blocks: readonly BlockData[];
+  /** The instructions that this pass removed in favour of another. */
+  readonly merges: readonly (readonly [removed: number, survivor: number])[];
+}
+
+export interface LoopData {
+  readonly header: number;
+  /** The header of the loop around it, or 0. */
+  readonly parent: number;
+  readonly pressure: { readonly file: string; readonly needed: number; readonly limit: number }[];
+}
+
+export interface Estimates {
+  /** Instructions run for each call, weighted by their cost. */
+  cost: number;
+  /** By reachable block: how often it runs for each call, and the header of its innermost loop, or 0. */
+  readonly blocks: Record<number, readonly [frequency: number, loop: number]>;
+  readonly loops: LoopData[];
+}
+
+export interface RemarkData {
+  /** The index of the last step made when the pass had run. */
+  readonly step: number;
+  readonly pass: string;
+  readonly isMissed: boolean;
+  readonly instr: number;
+  readonly other: number;
+  readonly message: string;
+  /** The part of the message that names the other instruction. */
+  readonly mention?: string;
+  readonly hint?: string;
+}
+
+export interface FunctionData {
+  readonly lines: readonly Line[];
+  /** By instruction id: the line of the file that it came from. */
+  readonly sourceLines: Readonly<Record<number, number>>;
+  readonly steps: readonly Step[];
+  readonly before: Estimates;
+  readonly after: Estimates;
+  readonly remarks: readonly RemarkData[];
+}
+
+/** What the list of functions shows, so that only the function on view needs to be parsed. */
+export interface Summary {
+  readonly name: string;
+  readonly cost: number;
+  readonly gain: number;
+  readonly changed: number;
+  readonly missed: number;
+}
+
+export interface Report {
+  readonly functions: readonly Summary[];
+  load(index: number): FunctionData;
+}

@@ -1,0 +1,57 @@
+// The text and the shape of one function at each step, copied out of the engine so that they outlive it.
+import { View } from "../../assembly/abi/ir.js";
+import type { Provenance } from "../observer.js";
+import type { Unit } from "../unit.js";
+import type { BlockData, Line, Step } from "./data.js";
+
+export class History {
+  readonly lines: Line[] = [];
+  readonly steps: Step[] = [];
+  /** By instruction id: its first line and its latest. */
+  readonly #first: number[] = [];
+  readonly #latest: number[] = [];
+  /** By instruction id, at the latest step. */
+  #blocks = new Map<number, BlockData>();
+
+  /** Undefined for an instruction that no step has shown. */
+  firstText(instr: number): string | undefined {
+    return this.lines[this.#first[instr]]?.[2];
+  }
+
+  /** Undefined once it has been removed. */
+  blockOf(instr: number): BlockData | undefined {
+    return this.#blocks.get(instr);
+  }
+
+  addStep(unit: Unit, pass: string): void {
+    const listing = (unit.provenance as Provenance).listing();
+    const columns = unit.columns();
+    const earlier = this.#blocks;
+    this.#blocks = new Map();
+    const blocks = columns.list(columns.entry, View.BlockNext).map((id) => {
+      const edges = columns.list(columns.get(View.BlockFirstOut, id), View.EdgeNextOut).reverse();
+      const successors = edges.map((edge) => columns.get(View.EdgeTo, edge));
+      const block = { id, name: listing.blockName(id), successors, lines: [] as number[] };
+      for (const instr of columns.list(columns.get(View.BlockFirst, id), View.InstrNext)) {
+        const text = listing.instruction(instr);
+        if (!text) continue;
+        block.lines.push(this.#lineFor(instr, columns.get(View.InstrOrigin, instr), text));
+        this.#blocks.set(instr, block);
+      }
+      return block;
+    });
+    const merges: [number, number][] = [];
+    for (const instr of earlier.keys()) {
+      let survivor = instr;
+      while (survivor && !columns.get(View.InstrBlock, survivor)) survivor = columns.get(View.InstrSurvivor, survivor);
+      if (survivor && survivor !== instr) merges.push([instr, survivor]);
+    }
+    this.steps.push({ pass, blocks, merges });
+  }
+
+  #lineFor(instr: number, origin: number, text: string): number {
+    if (this.lines[this.#latest[instr]]?.[2] !== text) this.#latest[instr] = this.lines.push([instr, origin, text]) - 1;
+    this.#first[instr] ??= this.#latest[instr];
+    return this.#latest[instr];
+  }
+}

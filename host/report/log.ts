@@ -1,0 +1,57 @@
+// Reading the engine's log of remarks.
+import { Remark as Kind, RemarkWord } from "../../assembly/abi/remarks.js";
+import type { Core } from "../core.js";
+import type { Unit } from "../unit.js";
+import type { Estimates, LoopData } from "./data.js";
+
+export interface Entry {
+  readonly kind: Kind;
+  readonly subject: number;
+  readonly other: number;
+  readonly amount: number;
+}
+
+/** Empties the log and turns it off. `Amounts` is how to read the entries' numbers. */
+export function takeLog(core: Core, Amounts: Int32ArrayConstructor | Float32ArrayConstructor = Int32Array): Entry[] {
+  const start = core.exports.remarksAddress() >> 2;
+  const words = core.words.slice(start, start + core.exports.remarksLength());
+  core.exports.resetRemarks(false);
+  const amounts = new Amounts(words.buffer);
+  return Array.from({ length: words.length / RemarkWord.Count }, (_, index) => {
+    const at = index * RemarkWord.Count;
+    return {
+      kind: words[at + RemarkWord.Kind],
+      subject: words[at + RemarkWord.Subject],
+      other: words[at + RemarkWord.Other],
+      amount: amounts[at + RemarkWord.Number],
+    };
+  });
+}
+
+/** Only between runs: it drops the analyses that it makes, so that passes decide the same with it and without. */
+export function estimate(unit: Unit): Estimates {
+  const exports = unit.open();
+  try {
+    exports.resetRemarks(false);
+    exports.survey(unit.stages.includes("ssa"));
+  } finally {
+    exports.endRun();
+  }
+  const { classes } = unit.target;
+  const estimates: Estimates = { cost: 0, blocks: {}, loops: [] };
+  for (const { kind, subject, other, amount } of takeLog(unit.core, Float32Array)) {
+    if (kind === Kind.BlockCost) estimates.cost += Math.min(amount, 1e30);
+    else if (kind === Kind.BlockFrequency) estimates.blocks[subject] = [Number(amount.toPrecision(3)), other];
+    else if (kind === Kind.Loop) estimates.loops.push({ header: subject, parent: other, pressure: [] });
+    else {
+      const pressure = { file: nameOfFile(unit, other), needed: amount, limit: classes.limit[other] };
+      (estimates.loops.at(-1) as LoopData).pressure.push(pressure);
+    }
+  }
+  return estimates;
+}
+
+/** A register file goes by the name of the class that gives its limit. */
+function nameOfFile({ target }: Unit, file: number): string {
+  return target.classes.names.list[target.classes.file.indexOf(file)];
+}

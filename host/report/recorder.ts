@@ -1,0 +1,106 @@
+// Watches an engine, and keeps a record of each function that passes run on.
+import type { Core } from "../core.js";
+import { coreOf, type Engine } from "../engine.js";
+import { WindlassError } from "../errors.js";
+import type { Observer } from "../observer.js";
+import type { PassName } from "../passes/table.js";
+import { shape } from "../shape.js";
+import type { Unit } from "../unit.js";
+import type { Report } from "./data.js";
+import { FunctionRecord } from "./function.js";
+import { captureStack } from "./locations.js";
+import type { Remark } from "./remark.js";
+
+/** What `record` watches. */
+export interface RecordOptions {
+  /** Chooses the functions to record, by name. The default is all. */
+  readonly filter?: (name: string) => boolean;
+}
+
+/** What passes have done in one engine. It outlives the functions, and grows until it is cleared or stopped. */
+export interface Recording {
+  /** The remarks so far, by function and then by instruction. */
+  remarks(): Remark[];
+  /** Forgets what has been recorded so far. */
+  clear(): void;
+  /** Ends the recording, and with it all of its cost. What has been recorded stays. */
+  stop(): void;
+}
+
+const checkOptions = shape<RecordOptions>({
+  filter(value, path): void {
+    if (typeof value !== "function") throw new WindlassError(`${path} must be a function that takes a name`);
+  },
+});
+
+export class Recorder implements Observer, Recording {
+  readonly #core: Core;
+  readonly #filter: (name: string) => boolean;
+  readonly #stacks = new WeakMap<Unit, Error[]>();
+  readonly #records = new Map<Unit, FunctionRecord>();
+  #current: FunctionRecord | undefined;
+
+  constructor(core: Core, { filter = (): boolean => true }: RecordOptions = {}) {
+    this.#core = core;
+    this.#filter = filter;
+  }
+
+  built(unit: Unit, instr: number): void {
+    if (!this.#filter(unit.name)) return;
+    const stacks = this.#stacks.get(unit) ?? [];
+    stacks[instr] = captureStack();
+    this.#stacks.set(unit, stacks);
+  }
+
+  beforeRun(unit: Unit): void {
+    this.#current = this.#records.get(unit);
+    if (this.#current || !unit.provenance || !this.#filter(unit.name)) return;
+    this.#current = new FunctionRecord(unit, unit.provenance, this.#stacks.get(unit) ?? []);
+    this.#records.set(unit, this.#current);
+  }
+
+  beforePass(): void {
+    this.#core.exports.resetRemarks(this.#current !== undefined);
+  }
+
+  afterPass(name: PassName): void {
+    this.#current?.afterPass(name);
+  }
+
+  afterRun(hasFinished: boolean): void {
+    const current = this.#current;
+    this.#current = undefined;
+    this.#core.exports.resetRemarks(false);
+    if (hasFinished) return current?.afterRun();
+    // A run that failed has changed nothing that its user will see.
+    for (const [unit, record] of this.#records) if (record === current) this.#records.delete(unit);
+  }
+
+  remarks(): Remark[] {
+    return [...this.#records.values()].flatMap((record) => record.remarks());
+  }
+
+  report(): Report {
+    const records = [...this.#records.values()];
+    return { functions: records.map((record) => record.summary()), load: (index) => records[index].data() };
+  }
+
+  clear(): void {
+    this.#records.clear();
+  }
+
+  stop(): void {
+    if (this.#core.observer === this) this.#core.observer = undefined;
+  }
+}
+
+/**
+ * Starts to record what passes do in `engine`, through any door. Start before you build a function, and its remarks
+ * will point at the calls in your program. The optimized code is the same with a recording and without.
+ */
+export function record(engine: Engine, options: RecordOptions = {}): Recording {
+  const core = coreOf(engine);
+  checkOptions(options, "options");
+  if (core.observer) throw new WindlassError("this engine is being recorded already; stop that recording first");
+  return (core.observer = new Recorder(core, options));
+}

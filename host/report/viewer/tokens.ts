@@ -1,0 +1,32 @@
+// Colours the text of an instruction, in the syntax of MIR or of LLVM IR.
+import { html } from "./dom.js";
+
+const NAME = String.raw`(?:[\w$-]+|"[^"]*")`;
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<detail> :: .*|,? (?:implicit|debug-location|debug-instr-number|align|![a-z])[\w .$!,%-]*|:\w+|\b(?:killed|renamable)\b)`,
+    String.raw`(?<block>%bb\.\d+)`,
+    String.raw`(?<value>%\d+(?![\w$-])|%${NAME}(?:\.${NAME})*|\$\w+)`,
+    String.raw`(?<symbol>[@&]${NAME}(?:\.${NAME})*)`,
+    String.raw`(?<number>(?<![\w.])-?\d[\w.+-]*)`,
+  ].join("|"),
+  "g",
+);
+
+/** Each value gets a `data-value`, and the class `def` where it is defined. */
+export function colour(text: string): (Node | string)[] {
+  const equals = /^[^=("]*? = /.exec(text)?.[0].length ?? 0;
+  const parts: (Node | string)[] = [];
+  let copied = 0;
+  for (const { 0: token, index, groups = {} } of text.matchAll(TOKEN)) {
+    const kind = Object.keys(groups).find((group) => groups[group]);
+    const value = kind === "value" && token;
+    parts.push(
+      text.slice(copied, index),
+      html("span", { class: value && index < equals ? "value def" : kind, "data-value": value }, token),
+    );
+    copied = index + token.length;
+  }
+  parts.push(text.slice(copied));
+  return parts;
+}

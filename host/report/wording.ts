@@ -1,0 +1,207 @@
+// The name and the words of each kind of remark.
+import { Remark as Kind } from "../../assembly/abi/remarks.js";
+import type { Provenance } from "../observer.js";
+import type { Change, Reason } from "./remark.js";
+
+export type Noun = "call" | "store" | "load" | "phi" | "instruction";
+
+/** What a remark's words can draw on. */
+export interface Facts {
+  readonly door: Provenance["door"];
+  readonly pass: string;
+  readonly noun: Noun;
+  /** The name of the block that the instruction is in after the pass. */
+  readonly block?: string;
+  /** Such as "the store at line 12". */
+  readonly other?: string;
+  readonly otherNoun?: Noun;
+  readonly amount: number;
+  /** The name of the physical register that `amount` may stand for. */
+  readonly register?: string;
+  /** How many registers the file of the instruction's result has. */
+  readonly limit?: number;
+}
+
+interface Wording {
+  readonly name: Change | Reason;
+  readonly words: (facts: Facts) => string;
+  readonly hint?: (facts: Facts) => string | undefined;
+  readonly hasAmount?: true;
+}
+
+const REFUSALS: Readonly<Record<string, string | undefined>> = {
+  licm: "not hoisted",
+  "post-ra-licm": "not hoisted",
+  cse: "not merged",
+  "load-pre": "not removed",
+  dce: "not removed",
+  sink: "not sunk",
+  "loop-sink": "not sunk",
+  promote: "not kept in a register",
+  dse: "not removed",
+  rotate: "not rotated",
+  "const-hoist": "constant not hoisted",
+  "phi-constants": "constant not shared",
+};
+
+export const refusalOf = (pass: string): string => REFUSALS[pass] ?? "left alone";
+
+const isBuilt = ({ door }: Facts): boolean => door === "builder" || door === "wasm";
+const to = ({ block }: Facts): string => (block ? `, to ${block}` : "");
+const hoists = ({ pass }: Facts): boolean => pass.endsWith("licm");
+
+function ordinal(count: number): string {
+  const suffix = Math.floor(count / 10) % 10 === 1 ? undefined : [undefined, "st", "nd", "rd"][count % 10];
+  return `${count}${suffix ?? "th"}`;
+}
+
+function declareEffects({ door }: Facts): string | undefined {
+  if (door === "wasm") return "list the regions that the import reads and writes in its `effects`";
+  return door === "builder" ? "list the regions that the call reads and writes in its `effects`" : undefined;
+}
+
+function separate(facts: Facts): string | undefined {
+  if (facts.otherNoun === "call") return declareEffects(facts);
+  if (facts.otherNoun !== "store" && facts.otherNoun !== "load") return undefined;
+  return isBuilt(facts)
+    ? "if the two never overlap, put them in different regions"
+    : "if the two never overlap, say so with `restrict` (`noalias`)";
+}
+
+function neverTraps(facts: Facts, noun: Noun | undefined, which: string): string | undefined {
+  if (noun !== "load" && noun !== "store") return undefined;
+  return isBuilt(facts) ? `if ${which} never traps, declare its region \`inBounds\`` : undefined;
+}
+
+export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
+  [Kind.Hoisted]: { name: "hoisted", words: (facts) => `hoisted out of the loop${to(facts)}` },
+  [Kind.Unfolded]: { name: "unfolded", words: () => "its constant load is split off, and hoisted out of the loop" },
+  [Kind.Merged]: {
+    name: "merged",
+    words: ({ other = "an earlier instruction" }) => `merged with ${other}, which has the same value`,
+  },
+  [Kind.Forwarded]: {
+    name: "forwarded",
+    words: ({ other = "a store" }) => `takes the value that ${other} has written, with no load`,
+  },
+  [Kind.Joined]: { name: "joined", words: () => "replaced by a phi of the values that its predecessors have" },
+  [Kind.Sunk]: {
+    name: "sunk",
+    hasAmount: true,
+    words: (facts) =>
+      facts.amount > 1
+        ? `sunk to ${facts.amount} places that together run less often`
+        : `sunk to ${facts.block ?? "a block"}, where it is needed`,
+  },
+  [Kind.SunkIntoLoop]: { name: "sunk-into-loop", words: () => "sunk into the loop, next to its users" },
+  [Kind.Dead]: { name: "dead", words: () => "removed, since nothing needs its result" },
+  [Kind.Promoted]: { name: "promoted", words: () => "its location stays in a register during the loop" },
+  [Kind.DeadStore]: {
+    name: "dead-store",
+    words: ({ other = "a later store" }) => `removed, since ${other} overwrites it before anything reads it`,
+  },
+  [Kind.Folded]: { name: "folded", words: () => "folded to something simpler" },
+  [Kind.Rotated]: { name: "rotated", words: () => "loop rotated, so that this test also runs once before it" },
+  [Kind.GuardHoisted]: {
+    name: "guard-hoisted",
+    words: () => "its condition does not change, so it is tested once before the loop",
+  },
+  [Kind.ConstantShared]: {
+    name: "constant-shared",
+    hasAmount: true,
+    words: ({ other = "another instruction", amount }) =>
+      `its constant is built once${amount > 1 ? ` for ${amount} uses` : ""}, by ${other}`,
+  },
+  [Kind.Rebased]: {
+    name: "rebased",
+    hasAmount: true,
+    words: ({ other = "a shared base", amount }) =>
+      `its constant is rebased on ${other}, ${amount < 0 ? "minus" : "plus"} ${Math.abs(amount)}`,
+  },
+  [Kind.PhiConstant]: {
+    name: "phi-constant",
+    words: ({ other = "a register" }) => `its constant input now comes from ${other}`,
+  },
+
+  [Kind.Clobbered]: {
+    name: "clobbered",
+    words: ({ other = "a store or a call" }) => `may be overwritten by ${other}`,
+    hint: separate,
+  },
+  [Kind.Observed]: {
+    name: "observed",
+    words: ({ other = "another access" }) => `its memory may be read or written by ${other}`,
+    hint: separate,
+  },
+  [Kind.MayTrap]: {
+    name: "may-trap",
+    words: (facts) => {
+      if (facts.other) return `may trap, and ${facts.other} must come first`;
+      return hoists(facts) ? "may trap, and the loop may not run it" : "may trap, and the trap must stay where it is";
+    },
+    hint: (facts) => neverTraps(facts, facts.noun, "it"),
+  },
+  [Kind.TrapIntervenes]: {
+    name: "trap-intervenes",
+    words: ({ other = "a later instruction" }) => `memory must be up to date if ${other} traps`,
+    hint: (facts) =>
+      facts.otherNoun === "call" ? declareEffects(facts) : neverTraps(facts, facts.otherNoun, "that access"),
+  },
+  [Kind.ConditionalStore]: {
+    name: "conditional-store",
+    words: () => "only some paths store, and this memory may gain no new store",
+  },
+  [Kind.HasEffects]: {
+    name: "has-effects",
+    words: ({ noun }) => (noun === "call" ? "the call may have effects" : "it has side effects"),
+    hint: ({ door, noun }) =>
+      door === "wasm" && noun === "call"
+        ? 'if it depends only on its arguments and always returns, import it with `effects: "none"`'
+        : undefined,
+  },
+  [Kind.Ordered]: {
+    name: "ordered",
+    words: ({ door }) =>
+      door === "wasm" ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
+    hint: ({ door }) => (door === "builder" ? "if it is an ordinary access, describe it with `memory`" : undefined),
+  },
+  [Kind.InputStays]: {
+    name: "input-stays",
+    words: ({ other = "an instruction" }) => `needs ${other}, which stays in the loop`,
+  },
+  [Kind.PhysicalRegister]: {
+    name: "physical-register",
+    words: ({ register }) => `${register ? `$${register}` : "a physical register that it uses"} is not free`,
+  },
+  [Kind.ClassMismatch]: {
+    name: "class-mismatch",
+    words: ({ other = "the earlier instruction" }) => `no register class suits both it and ${other}`,
+  },
+  [Kind.Forbidden]: { name: "forbidden", words: () => "the target forbids it for this opcode" },
+  [Kind.NoPreheader]: { name: "no-preheader", words: () => "no block can be put in front of the loop" },
+  [Kind.Pressure]: {
+    name: "pressure",
+    hasAmount: true,
+    words: ({ amount, limit }) => {
+      if (!amount || (limit && amount <= limit)) return "registers are too scarce for what it would save";
+      const article = /^(?:8|11$|18$)/.test(String(amount)) ? "an" : "a";
+      return `would need ${article} ${ordinal(amount)} register${limit ? `, and the target has ${limit}` : ""}`;
+    },
+  },
+  [Kind.AcrossCall]: {
+    name: "across-call",
+    words: ({ other = "the earlier instruction" }) =>
+      `keeping the value of ${other} across a call costs more than computing it again`,
+  },
+  [Kind.Cheap]: {
+    name: "cheap",
+    words: ({ other }) => `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
+  },
+  [Kind.NotColder]: { name: "not-colder", words: () => "the new place would not run less often" },
+  [Kind.LoneConstant]: {
+    name: "lone-constant",
+    words: () => "no other use can share it, and no colder block can build it",
+  },
+  [Kind.Disabled]: { name: "disabled", words: () => "an option of the pass forbids it" },
+  [Kind.OverBudget]: { name: "over-budget", words: () => "the pass has reached its limit on work for this function" },
+};
