@@ -24,7 +24,18 @@ program
     "set an option of a pass; may be repeated",
     (setting: string, all: string[] = []) => [...all, setting],
   )
-  .option("--stats", "print what each pass did to standard error")
+  .optionsGroup("Seeing what the passes did (text goes to standard error):")
+  .option("--stats", "print each pass's counters")
+  .option("--remarks", "print what became of each instruction, or why nothing did")
+  .addOption(
+    new Option("--remarks-format <format>", "print remarks as lines of text, or as one JSON object a line")
+      .choices(["text", "json"])
+      .implies({ remarks: true }),
+  )
+  .option("--html <file>", "write a report: before and after, remarks, loops and control flow")
+  .option("--print-after <list>", 'print each function after these passes, or "all"')
+  .option("--filter <regexp>", "limit the remarks, the report and --print-after to functions whose names match")
+  .option("--time-passes", "print how long each pass took")
   .addHelpText("after", describePasses)
   .action(opt);
 
@@ -34,6 +45,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.stderr.write(`windlass: error: cannot write the output: ${error.message}\n`);
   process.exitCode = 1;
 });
+
+process.stderr.on("error", () => {});
 
 try {
   await program.parseAsync();

@@ -1,8 +1,15 @@
-import { createEngine } from "../engine.js";
-import { readMir, type TargetName } from "../llvm/index.js";
-import type { RunResult } from "../passes/table.js";
+// The command `windlass opt`.
+import { resolve } from "node:path";
+import { coreOf, createEngine } from "../engine.js";
+import { WindlassError } from "../errors.js";
+import { type LlvmFunction, readMir, type TargetName } from "../llvm/index.js";
+import { PASSES } from "../passes/table.js";
+import { Recorder } from "../report/recorder.js";
+import { formatRemark } from "../report/remark.js";
+import { formatStats, Stopwatch } from "./figures.js";
 import { readInput, STANDARD, writeOutput } from "./files.js";
-import { hyphenated, parsePasses, parseSettings } from "./settings.js";
+import { Progress } from "./progress.js";
+import { parseFilter, parsePasses, parseSettings } from "./settings.js";
 
 export interface OptFlags {
   readonly output?: string;
@@ -10,33 +17,92 @@ export interface OptFlags {
   readonly target?: TargetName;
   readonly set?: readonly string[];
   readonly stats?: boolean;
+  readonly remarks?: boolean;
+  readonly remarksFormat?: "text" | "json";
+  readonly html?: string;
+  readonly printAfter?: string;
+  readonly filter?: string;
+  readonly timePasses?: boolean;
 }
+
+/** Reading this many characters takes long enough to say so. */
+const LONG_INPUT = 8 << 20;
 
 export async function opt(input: string, flags: OptFlags): Promise<void> {
-  const passes = flags.passes === undefined ? undefined : parsePasses(flags.passes);
-  const options = parseSettings(flags.set ?? []);
-  const text = await readInput(input);
-  const module = readMir(createEngine(), text, {
-    target: flags.target,
-    fileName: input === STANDARD ? "<stdin>" : input,
-  });
-  const results = module.functions.map((fn) => (passes ? fn.run(passes, options) : fn.run(undefined, options)));
-  writeOutput(flags.output ?? STANDARD, module.print());
-  if (flags.stats) process.stderr.write(formatStats(results));
+  const progress = new Progress(process.stderr);
+  try {
+    await optimize(input, flags, progress);
+  } finally {
+    progress.erase();
+  }
 }
 
-function formatStats(results: Partial<RunResult>[]): string {
-  const sums = new Map([
-    ["functions", results.length],
-    ["functions changed", results.filter(({ changed }) => changed).length],
-  ]);
-  for (const { changed: _, ...passes } of results) {
-    for (const [pass, counters] of Object.entries(passes)) {
-      for (const [counter, count] of Object.entries(counters)) {
-        const name = `${pass}.${hyphenated(counter)}`;
-        sums.set(name, (sums.get(name) ?? 0) + count);
-      }
-    }
+async function optimize(input: string, flags: OptFlags, progress: Progress): Promise<void> {
+  const { output = STANDARD, html, printAfter = "none" } = flags;
+  const passes = flags.passes === undefined ? undefined : parsePasses(flags.passes);
+  const options = parseSettings(flags.set ?? []);
+  const printed: readonly string[] = printAfter === "all" ? Object.keys(PASSES) : parsePasses(printAfter);
+  const filter = parseFilter(flags.filter ?? "");
+  if (html !== undefined) checkReportPath(html, input, output);
+  const say = (text: string): void => {
+    progress.erase();
+    process.stderr.write(text);
+  };
+
+  const fileName = input === STANDARD ? "<stdin>" : input;
+  const text = await readInput(input);
+  progress.show(`reading ${fileName}`, text.length > LONG_INPUT);
+  const engine = createEngine();
+  const stopwatch = new Stopwatch();
+  const module = stopwatch.time("(read)", () => readMir(engine, text, { target: flags.target, fileName }));
+  const { functions } = module;
+  if (flags.filter !== undefined && !functions.some(({ name }) => filter(name)))
+    say(`windlass: warning: no function's name matches "${flags.filter}"\n`);
+
+  const core = coreOf(engine);
+  const recorder = flags.remarks || html !== undefined ? new Recorder(core, { filter }) : undefined;
+  let current: LlvmFunction;
+  core.observer = {
+    built() {},
+    beforeRun: (unit) => recorder?.beforeRun(unit),
+    beforePass() {
+      recorder?.beforePass();
+      stopwatch.start();
+    },
+    afterPass(pass) {
+      stopwatch.stop(pass);
+      recorder?.afterPass(pass);
+      if (printed.includes(pass) && filter(current.name)) say(`# ${current.name} after ${pass}\n${current.print()}\n`);
+    },
+    afterRun: (hasFinished) => recorder?.afterRun(hasFinished),
+  };
+  const results = functions.map((fn, done) => {
+    progress.show(`optimizing ${done + 1} of ${functions.length}: ${(current = fn).name}`);
+    return passes ? fn.run(passes, options) : fn.run(undefined, options);
+  });
+  if (recorder && flags.remarks) {
+    const format = flags.remarksFormat === "json" ? JSON.stringify : formatRemark;
+    say(recorder.remarks().map((remark) => `${format(remark)}\n`).join(""));
   }
-  return Array.from(sums, ([name, sum]) => `${String(sum).padStart(8)} ${name}\n`).join("");
+
+  if (recorder && html !== undefined) {
+    progress.show(`writing ${html}`);
+    const { htmlReport } = await import("../report/html.js");
+    const page = htmlReport(recorder, { title: `${fileName} (${module.target})` });
+    progress.erase();
+    writeOutput(html, page);
+  }
+  const optimized = stopwatch.time("(print)", () => module.print());
+  progress.erase();
+  writeOutput(output, optimized);
+  if (flags.stats) say(formatStats(results));
+  if (flags.timePasses) say(stopwatch.format());
+}
+
+function checkReportPath(report: string, input: string, output: string): void {
+  if (report === STANDARD && output === STANDARD)
+    throw new WindlassError("the report and the result cannot both go to standard output; name a file with -o");
+  if (report === STANDARD) return;
+  if (resolve(report) === resolve(input)) throw new WindlassError(`the report would overwrite the input, ${input}`);
+  if (resolve(report) === resolve(output)) throw new WindlassError(`the result would overwrite the report, ${report}`);
 }

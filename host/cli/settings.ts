@@ -1,7 +1,7 @@
 // Pass options and counters as the command line spells them: `licm.hoist-cheap` for `licm: { hoistCheap }`.
 import { listOf, WindlassError } from "../errors.js";
 import { type OptionDefinition, PASSES, type PassName, type PassOptions } from "../passes/table.js";
-import { checkOptions, checkPassNames } from "../run.js";
+import { checkPassNames } from "../run.js";
 
 export const hyphenated = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -14,24 +14,41 @@ export function parsePasses(list: string): PassName[] {
   return [...names];
 }
 
+export function parseFilter(pattern: string): (name: string) => boolean {
+  try {
+    const expression = new RegExp(pattern);
+    return (name) => expression.test(name);
+  } catch (error) {
+    throw new WindlassError(`--filter takes a regular expression. ${(error as SyntaxError).message}`);
+  }
+}
+
 /** Each setting is `PASS.OPTION=VALUE`. */
 export function parseSettings(settings: readonly string[]): PassOptions {
   const options: Record<string, Record<string, unknown>> = {};
   for (const setting of settings) {
     const [, pass, name, text] = /^([^.=]+)\.([^=]+)=(.+)$/.exec(setting) ?? [];
     if (!pass) throw new WindlassError(`--set takes PASS.OPTION=VALUE, not "${setting}"`);
-    const known = optionsOf(parsePasses(pass)[0] ?? "dce");
+    const named = [pass];
+    checkPassNames(named);
+    const known = optionsOf(named[0]);
     const [key, definition] = known.find(([candidate]) => hyphenated(candidate) === name) ?? [];
-    if (!key)
+    if (!key || !definition)
       throw new WindlassError(
         `the pass "${pass}" has no option "${name}"; it has ${listOf(known.map(([other]) => hyphenated(other)))}`,
       );
-    const kind = typeof definition?.initial;
-    (options[pass] ??= {})[key] =
-      kind === "boolean" ? (WORDS[text] ?? text) : kind === "number" && /^\d+$/.test(text) ? Number(text) : text;
+    (options[pass] ??= {})[key] = parseValue(text, definition, `${pass}.${name}`);
   }
-  checkOptions(options, "--set");
   return options;
+}
+
+function parseValue(text: string, { initial, choices }: OptionDefinition, name: string): boolean | number | string {
+  const refuse = (expected: string): never => {
+    throw new WindlassError(`--set ${name} takes ${expected}, not "${text}"`);
+  };
+  if (choices) return Object.hasOwn(choices, text) ? text : refuse(`one of ${listOf(Object.keys(choices))}`);
+  if (typeof initial === "boolean") return Object.hasOwn(WORDS, text) ? WORDS[text] : refuse("on or off");
+  return /^\d+$/.test(text) && Number(text) < 2 ** 31 ? Number(text) : refuse(`a whole number below ${2 ** 31}`);
 }
 
 export function describePasses(): string {
