@@ -51,7 +51,7 @@ export interface Exports {
   resetRemarks(wanted: boolean): void;
   remarksAddress(): number;
   remarksLength(): number;
-  survey(): void;
+  survey(withPressure: boolean): void;
 }
 
 /** Differs from every handle, even that of a disposed function. */

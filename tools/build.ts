@@ -1,10 +1,12 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
-// With --engine it stops after the engine, which is all that the tests and the type checker need.
+// With --engine it stops after the engine and the report's viewer,
+// which are all that the tests and the type checker need.
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import asc from "assemblyscript/asc";
 import { build, type BuildOptions } from "esbuild";
+import { buildViewer } from "./build-viewer.js";
 
 const { error } = await asc.main(["--target", process.env.WINDLASS_BUILD ?? "release"], {
   stdout: process.stdout,
@@ -15,6 +17,7 @@ writeFileSync(
   "build/engine.ts",
   `export const engineBase64: string = "${readFileSync("build/engine.wasm", "base64")}";\n`,
 );
+await buildViewer();
 
 if (!process.argv.includes("--engine")) {
   const shared: BuildOptions = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning" };
@@ -24,7 +27,8 @@ if (!process.argv.includes("--engine")) {
     entryPoints: {
       index: "host/index.ts",
       llvm: "host/llvm/index.ts",
-     
+
+      report: "host/report/index.ts",
       cli: "host/cli/main.ts",
     },
     splitting: true,

@@ -24,6 +24,7 @@ program
     "set an option of a pass; may be repeated",
     (setting: string, all: string[] = []) => [...all, setting],
   )
+  .option("--verify", "check each function before the first pass and after every pass")
   .optionsGroup("Seeing what the passes did (text goes to standard error):")
   .option("--stats", "print each pass's counters")
   .option("--remarks", "print what became of each instruction, or why nothing did")

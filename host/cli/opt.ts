@@ -16,6 +16,7 @@ export interface OptFlags {
   readonly passes?: string;
   readonly target?: TargetName;
   readonly set?: readonly string[];
+  readonly verify?: boolean;
   readonly stats?: boolean;
   readonly remarks?: boolean;
   readonly remarksFormat?: "text" | "json";
@@ -40,7 +41,7 @@ export async function opt(input: string, flags: OptFlags): Promise<void> {
 async function optimize(input: string, flags: OptFlags, progress: Progress): Promise<void> {
   const { output = STANDARD, html, printAfter = "none" } = flags;
   const passes = flags.passes === undefined ? undefined : parsePasses(flags.passes);
-  const options = parseSettings(flags.set ?? []);
+  const options = { ...parseSettings(flags.set ?? []), verify: flags.verify };
   const printed: readonly string[] = printAfter === "all" ? Object.keys(PASSES) : parsePasses(printAfter);
   const filter = parseFilter(flags.filter ?? "");
   if (html !== undefined) checkReportPath(html, input, output);
@@ -82,7 +83,12 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   });
   if (recorder && flags.remarks) {
     const format = flags.remarksFormat === "json" ? JSON.stringify : formatRemark;
-    say(recorder.remarks().map((remark) => `${format(remark)}\n`).join(""));
+    say(
+      recorder
+        .remarks()
+        .map((remark) => `${format(remark)}\n`)
+        .join(""),
+    );
   }
 
   if (recorder && html !== undefined) {

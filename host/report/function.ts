@@ -146,7 +146,12 @@ export class FunctionRecord {
     } as Remark;
     const step = this.#history.steps.length - 1;
     const data = { step, pass, isMissed, instr, other: otherId, message, mention, hint };
-    return { remark, data, subject, key: `${instr} ${pass} ${kind} ${isMissed ? 0 : otherId} ${kind === Kind.Rebased ? amount : 0}` };
+    return {
+      remark,
+      data,
+      subject,
+      key: `${instr} ${pass} ${kind} ${isMissed ? 0 : otherId} ${kind === Kind.Rebased ? amount : 0}`,
+    };
   }
 
   #site(instr: number, origin: number): Site | undefined {

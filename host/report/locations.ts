@@ -17,7 +17,7 @@ export function locate(source: Source, offset: number): Location {
   while (source.text[offset] === " " || source.text[offset] === "\t") offset++;
   const starts = lineStartsOf(source);
   let low = 0;
-  for (let high = starts.length; high - low > 1; ) {
+  for (let high = starts.length; high - low > 1;) {
     const middle = (low + high) >> 1;
     if (starts[middle] <= offset) low = middle;
     else high = middle;

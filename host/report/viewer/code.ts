@@ -72,7 +72,7 @@ export class CodeView {
 
   #render(start: number, end: number, isWanted?: readonly boolean[]): DocumentFragment {
     const fragment = document.createDocumentFragment();
-    for (let at = start, made = 0; at < end; ) {
+    for (let at = start, made = 0; at < end;) {
       const isFull = made >= MOST_ROWS;
       let stop = at;
       while (stop < end && stop - at < MOST_ROWS && (isFull || isWanted?.[stop] === false)) stop++;

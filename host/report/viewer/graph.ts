@@ -51,7 +51,7 @@ function drawing(data: FunctionData, blocks: readonly BlockData[], showBlock: (i
   const boxOf = (node: string | number): Box => graph.node(String(node)) as Box;
   const sizesBefore = new Map(data.steps[0].blocks.map((block) => [block.id, block.lines.length]));
   const loops = data.after.loops.toReversed().map(({ header }) => rectangle(boxOf(`loop ${header}`), "loop"));
-  const edges = graph.edges().map((edge) => {
+  const edges = graph.edges().map((edge: { v: string; w: string }) => {
     const { points } = graph.edge(edge) as { points: Point[] };
     return arrow(curve(points), boxOf(edge.w).y < boxOf(edge.v).y);
   });
@@ -65,12 +65,17 @@ function drawing(data: FunctionData, blocks: readonly BlockData[], showBlock: (i
       { class: "node", click: () => showBlock(id) },
       svg("title", {}, `${name}: ${counted(lines.length, "instruction")}, ${frequency} for each call`),
       rectangle(box),
-      svg("text", { x: box.x, y: box.y - 3 }, name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name),
+      svg(
+        "text",
+        { x: box.x, y: box.y - 3 },
+        name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
+      ),
       svg(
         "text",
         { x: box.x, y: box.y + 12, class: "small" },
         frequency,
-        change !== 0 && svg("tspan", { class: change < 0 ? "fewer" : "more" }, ` ${change < 0 ? "−" : "+"}${Math.abs(change)}`),
+        change !== 0 &&
+          svg("tspan", { class: change < 0 ? "fewer" : "more" }, ` ${change < 0 ? "−" : "+"}${Math.abs(change)}`),
       ),
     );
   });

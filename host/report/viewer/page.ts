@@ -3,7 +3,8 @@ import type { FunctionData, Report, Summary } from "../data.js";
 import { Viewer } from "./viewer.js";
 
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
-const nameInAddress = (): string | undefined => new URLSearchParams(location.hash.slice(1)).get("function") ?? undefined;
+const nameInAddress = (): string | undefined =>
+  new URLSearchParams(location.hash.slice(1)).get("function") ?? undefined;
 
 const report: Report = {
   functions: JSON.parse(byId("functions").textContent) as Summary[],
