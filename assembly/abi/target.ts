@@ -43,6 +43,8 @@ export const enum Field {
   UniformMemory,
   /** Some opcodes load an operand themselves. */
   FoldsLoads,
+  /** Some register holds the same value after every call. */
+  RestoresRegisters,
   Count,
 }
 

@@ -38,8 +38,10 @@ export function hasCallBetween(earlier: Instr, later: Instr): bool {
 
 /** The same, up to the start of a block that the instruction's own block strictly dominates. */
 export function hasCallBefore(earlier: Instr, block: Block): bool {
-  const home = earlier.block;
-  if (countCalls(home) != calls.before[earlier]) return true;
+  return countCalls(earlier.block) != calls.before[earlier] || hasCallOnPath(earlier.block, block);
+}
+
+function hasCallOnPath(home: Block, block: Block): bool {
   calls.visitedBy[home] = ++calls.question;
   let stepsLeft = MOST_STEPS;
   let depth: u32 = 1;
@@ -57,12 +59,24 @@ export function hasCallBefore(earlier: Instr, block: Block): bool {
   return false;
 }
 
+/** For an instruction that has moved to the end of a block. */
+export function noteAfterCalls(instr: Instr): void {
+  calls.before[instr] = countCalls(instr.block);
+}
+
+/** The same question as `hasCallBetween`, from the end of a block that strictly dominates the instruction's. */
+export function hasCallSince(block: Block, instr: Instr): bool {
+  if (!(fn.traits & Trait.Call)) return false;
+  countCalls(instr.block);
+  return calls.before[instr] != 0 || hasCallOnPath(block, instr.block);
+}
+
 function countCalls(block: Block): u32 {
   if (calls.inBlock[block]) return calls.inBlock[block] - 1;
   let count: u32 = 0;
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     calls.before[instr] = count;
-    if (instr.is(Trait.Call)) count++;
+    count += u32(instr.is(Trait.Call));
   }
   calls.inBlock[block] = count + 1;
   return count;

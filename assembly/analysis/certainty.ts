@@ -72,6 +72,10 @@ export function noteStays(instr: Instr, loop: Loop): void {
   if (!certainty.stopped[loop] && mayStop(instr)) certainty.stopped[loop] = true;
 }
 
+/** An instruction with none of these traits never stops. */
+export const MAY_STOP: u32 =
+  Trait.Call | Trait.SideEffects | Trait.Ordered | Trait.Stores | Trait.Loads | Trait.MayTrap;
+
 export function mayStop(instr: Instr): bool {
   if (instr.is(Trait.Call | Trait.SideEffects | Trait.Ordered)) return true;
   return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores) || mayTrap(instr));

@@ -1,7 +1,7 @@
 // What a loop, inner loops included, may write. The writers of all loops are listed once, in an order where each
 // loop's lie together. The list is made at the first question, and holds while no writer is added.
 import { AccessFlag, Trait } from "../abi/ir";
-import { blocks, Instr, instrs } from "../ir/tables";
+import { blocks, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { Physical } from "../target/target";
@@ -20,7 +20,7 @@ class LoopEffects {
   writers: Column<u32, Instr>;
   /** By position in `loops.order`: how many come in earlier blocks. */
   writersBefore: Column<u32, u32>;
-  barriersBefore: Column<u32, u32>;
+  lastBarrierBefore: Column<u32, Instr>;
 }
 
 const effects = changetype<LoopEffects>(memory.data(offsetof<LoopEffects>()));
@@ -34,34 +34,41 @@ function listWriters(): void {
   effects.isListed = true;
   effects.writers = scratch.column<u32, Instr>(instrs.count);
   effects.writersBefore = scratch.column<u32, u32>(NO_LOOP.end + 1);
-  effects.barriersBefore = scratch.column<u32, u32>(NO_LOOP.end + 1);
+  effects.lastBarrierBefore = scratch.column<u32, Instr>(NO_LOOP.end + 1);
   let writers: u32 = 0;
-  let barriers: u32 = 0;
+  let barrier = NO_INSTR;
   for (let at: u32 = 0; at <= NO_LOOP.end; at++) {
     effects.writersBefore[at] = writers;
-    effects.barriersBefore[at] = barriers;
+    effects.lastBarrierBefore[at] = barrier;
     if (at == NO_LOOP.end || !loops.innermost[loops.order[at]]) continue;
     for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
       if (!instr.is(WRITES_MEMORY)) continue;
       effects.writers[writers++] = instr;
-      if (isBarrier(instr)) barriers++;
+      if (isBarrier(instr)) barrier = instr;
     }
   }
 }
 
-export function loopWritesMemory(loop: Loop): bool {
+/** None if the loop writes no memory. */
+export function firstWriterIn(loop: Loop): Instr {
   if (!effects.isListed) listWriters();
-  return effects.writersBefore[loop.end] != effects.writersBefore[loop.start];
+  const first = effects.writersBefore[loop.start];
+  return first == effects.writersBefore[loop.end] ? NO_INSTR : effects.writers[first];
 }
 
-/** Whether anything in the loop may change what `load` reads. Its address must not vary in the loop. */
-export function loopMayClobber(loop: Loop, load: Instr, loadRuns: bool): bool {
-  if (!loopWritesMemory(loop)) return false;
-  if (effects.barriersBefore[loop.end] != effects.barriersBefore[loop.start]) return true;
+/**
+ * Something in the loop that may change what `load` reads, or none; `load` itself once the budget is spent.
+ * Its address must not vary in the loop.
+ */
+export function loopClobberer(loop: Loop, load: Instr, loadRuns: bool): Instr {
+  if (!firstWriterIn(loop)) return NO_INSTR;
+  const barrier = effects.lastBarrierBefore[loop.end];
+  if (barrier != effects.lastBarrierBefore[loop.start]) return barrier;
   for (let at = effects.writersBefore[loop.start]; at < effects.writersBefore[loop.end]; at++) {
-    if (!takeStep() || mayClobber(effects.writers[at], load, loadRuns)) return true;
+    if (!takeStep()) return load;
+    if (mayClobber(effects.writers[at], load, loadRuns)) return effects.writers[at];
   }
-  return false;
+  return NO_INSTR;
 }
 
 /** Whether a load or another store in the loop may meet `store`. Calls are left to the caller to judge. */

@@ -19,6 +19,7 @@ class Paths {
   visitedBy: Column<Block, u32>;
   question: u32;
   stepsLeft: i32;
+  writer: Instr;
 }
 
 const paths = changetype<Paths>(memory.data(offsetof<Paths>()));
@@ -57,6 +58,11 @@ export function mayChangeSinceStart(top: Block, load: Instr): bool {
     if (block == top) return false;
   }
   return true;
+}
+
+/** The writer at which the last question found that memory may change, or gave up. */
+export function blamedWriter(): Instr {
+  return paths.stepsLeft > 0 ? paths.writer : NO_INSTR;
 }
 
 /** For a load that has been put after all the writers of its block. */
@@ -105,6 +111,7 @@ function chainWriters(block: Block): void {
 /** The facts of both accesses must clear a writer: types speak for the later one, and scopes for the earlier. */
 function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool {
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
+    paths.writer = writer;
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
     if (mayOverlap(writer, AccessFlag.Writes, load, AccessFlag.Reads, true)) return true;
     if (earlier != load && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true))

@@ -10,6 +10,7 @@ import {
   accesses,
   Block,
   blocks,
+  Digest,
   edges,
   fn,
   Instr,
@@ -201,6 +202,7 @@ export function attachOperands(instr: Instr): void {
   const end = id<Operand>(operands.count);
   instrs.operands[instr] = pendingOperands;
   instrs.operandsEnd[instr] = end;
+  instrs.digest[instr] = Digest.Unknown;
   for (let op = pendingOperands; op != end; op = op.next) {
     if (op.kind == OperandKind.Virtual) {
       if (op.has(OperandBit.Def)) regs.def[op.reg] = instr;

@@ -11,6 +11,8 @@ import { Block, blocks, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OPERAND,
 import { markChanged } from "./uses";
 
 const UNKNOWN_WEIGHT: f32 = -1;
+/** How far `mayBeSkipped` looks before it assumes the worst. */
+const SKIP_REACH = 256;
 export const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
 
 /** Adds the edges that terminators name, and those of falling through, where successors were not given. */
@@ -53,14 +55,13 @@ export function isOpen(block: Block): bool {
   return !blocks.last[block].is(Trait.Return);
 }
 
-/** The call or `asm goto` at which control may leave a block early, or none. What follows it may not run. */
-export function earlyExit(block: Block): Instr {
-  if (isOpen(block) || !blocks.firstOut[block]) return NO_INSTR;
-  let instr = blocks.last[block];
-  while (instr && !instr.is(Trait.Call) && !(instr.is(Trait.Pinned) && instr.is(Trait.SideEffects))) {
-    instr = instrs.previous[instr];
+/** Whether control may leave for a successor before the instruction has run: from a call or an `asm goto` above it. */
+export function mayBeSkipped(instr: Instr): bool {
+  if (!(fn.traits & (Trait.Call | Trait.Pinned)) || !blocks.firstOut[instr.block] || isOpen(instr.block)) return false;
+  for (let later = instr, left = SKIP_REACH; later && left; later = instrs.next[later], left--) {
+    if (later.is(Trait.Call) || (later.is(Trait.Pinned) && later.is(Trait.SideEffects))) return later == instr;
   }
-  return instr;
+  return true;
 }
 
 /** Whether `insertBlockBefore` can be used on this block, as far as the block itself goes. */

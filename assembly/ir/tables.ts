@@ -159,6 +159,15 @@ export const NO_BLOCK = changetype<Block>(0);
 export const NO_EDGE = changetype<Edge>(0);
 export const NO_ACCESS = changetype<Access>(0);
 
+export const enum Digest {
+  /** It is nothing that could be shared. */
+  Ignored,
+  /** It has not been hashed, or has changed since. */
+  Unknown,
+  /** Set in every hash. */
+  Hashed,
+}
+
 @unmanaged
 class InstrTable extends Table<Instr> {
   opcode: Column<Instr, Opcode>;
@@ -174,6 +183,8 @@ class InstrTable extends Table<Instr> {
   /** For one that a pass made: the built instruction that it stands for, if any. Otherwise itself. */
   origin: Column<Instr, Instr>;
   access: Column<Instr, Access>;
+  /** A hash of the expression, or a `Digest`. */
+  digest: Column<Instr, u32>;
 }
 
 @unmanaged

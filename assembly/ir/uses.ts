@@ -1,7 +1,7 @@
 // Each virtual register's uses, as a doubly linked list through the operand pool.
 import { Mark, OperandBit, OperandKind } from "../abi/ir";
 import { indexOf } from "../store/column";
-import { Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "./tables";
+import { Digest, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "./tables";
 
 export function linkUse(op: Operand, user: Instr): void {
   const reg = op.reg;
@@ -43,6 +43,7 @@ export function redirectUse(op: Operand, to: Reg): void {
   operands.info[op] &= ~OperandBit.Kill;
   linkUse(op, user);
   markChanged(user);
+  if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
 }
 
 export function redirectAllUses(from: Reg, to: Reg): void {

@@ -2,6 +2,7 @@
 // Cost: linear in the instructions and operands.
 import { OperandBit, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
+import { Remark } from "../abi/remarks";
 import { Field } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { IMMOVABLE } from "../analysis/cost";
@@ -11,6 +12,7 @@ import { Instr, instrs, NO_INSTR, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { id } from "../store/column";
 import { target } from "../target/target";
+import { remark } from "./remarks";
 import { count } from "./settings";
 
 export function removeDeadCode(): void {
@@ -35,6 +37,7 @@ export function removeDeadCode(): void {
   }
   while (depth) {
     remove(pending[--depth]);
+    remark(Remark.Dead, pending[depth]);
     count(Counter.Removed);
   }
 }

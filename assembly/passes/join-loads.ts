@@ -4,6 +4,7 @@
 // Cost: linear; each load looks at a bounded number of predecessors and accesses.
 import { OperandBit, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
+import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { hashOfAddress, isBarrier, WRITES_MEMORY } from "../analysis/alias";
 import { mayStop } from "../analysis/certainty";
@@ -13,7 +14,7 @@ import { areSameExpression } from "../analysis/expression";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { mayChangeBetween, mayChangeSinceStart, noteAtEnd, prepareMemoryPaths } from "../analysis/memory-paths";
 import { addBlockOperand, addDef, addReg, addUse, beginInstr } from "../ir/build";
-import { earlyExit, isOpen, solePredecessor, soleSuccessor } from "../ir/cfg";
+import { isOpen, mayBeSkipped, solePredecessor, soleSuccessor } from "../ir/cfg";
 import { canMerge, clearKills, cloneOnTrial, discard, emit, merge, removeFor, replaceReg } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR, regs } from "../ir/tables";
@@ -24,6 +25,7 @@ import { HashChains } from "../store/hash";
 import { Opcode, target } from "../target/target";
 import { isOrdinaryLoad, isPlainStore } from "./cse/candidates";
 import { canForward, forward, isWidened, needsConversion } from "./cse/forward";
+import { remark } from "./remarks";
 import { count } from "./settings";
 
 const MOST_PREDECESSORS: u32 = 4;
@@ -114,6 +116,7 @@ function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
   const phi = emit(id<Opcode>(target(Field.PhiOpcode)), load, join, blocks.first[join]);
   for (let at: u32 = 0; at < made; at++) keepTrial(trials[at], sources[at]);
   replaceReg(load.result, result);
+  remark(Remark.Joined, load, phi);
   removeFor(load, phi);
   count(Counter.LoadsRemoved);
   return true;
@@ -164,7 +167,7 @@ function emitTrial(load: Instr, from: Block, join: Block): Instr {
 function findSource(trial: Instr): Instr {
   let probes = MOST_PROBES;
   for (let other = table.first(hashOfAddress(trial)); other && probes--; other = table.next(other)) {
-    if (!other.block || !dominates(other.block, trial.block) || earlyExit(other.block)) continue;
+    if (!other.block || !dominates(other.block, trial.block) || mayBeSkipped(other)) continue;
     const fits = other.is(Trait.Stores)
       ? canForward(other, trial)
       : areSameExpression(other, trial) && canMerge(trial, other);

@@ -3,6 +3,7 @@
 // Invariant: the new place dominates every use that it serves. Cost: linear in the preheaders and their uses.
 import { OperandBit, Trait } from "../abi/ir";
 import { Counter, Option, SinkForm } from "../abi/passes";
+import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { hasLowLatency } from "../analysis/cost";
@@ -19,9 +20,10 @@ import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
 import { target } from "../target/target";
-import { isMovable, physicalOperandsMayLeave } from "./licm/legality";
+import { isMovable, physicalObstacle } from "./licm/legality";
 import { feedsPhi } from "./licm/phi-users";
 import { existingPreheader, forgetPreheaders } from "./preheaders";
+import { remark } from "./remarks";
 import { count, options } from "./settings";
 
 const enum Round {
@@ -77,7 +79,7 @@ function maySink(instr: Instr, loop: Loop): bool {
     // The rest of the preheader could write a register that the loop does not.
     if (op.isPhysical && !op.has(OperandBit.Def) && !isInvariantRegister(op.physical)) return false;
   }
-  return physicalOperandsMayLeave(instr, loop);
+  return !physicalObstacle(instr, loop);
 }
 
 function sinkToCopies(instr: Instr, loop: Loop): void {
@@ -121,6 +123,7 @@ function canStartBlock(instr: Instr, block: Block): bool {
 
 function noteSunk(instr: Instr): void {
   count(Counter.Sunk);
+  remark(Remark.SunkIntoLoop, instr);
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) clearKills(op.reg);
 }
 

@@ -4,6 +4,7 @@
 // Cost: linear in a loop's instructions, for each of the innermost levels of a nest.
 import { BlockFlag, OperandBit, OperandKind, SlotFlag, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
+import { Remark } from "../abi/remarks";
 import { AddressByte, Field, Hint, RegisterFlag } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { findCertainBlocks, noteStays, restartWalk } from "../analysis/certainty";
@@ -13,14 +14,15 @@ import { isConstantRegister, isDeadWrite, writersOfControlRegisters } from "../a
 import { addLiveIn } from "../ir/build";
 import { moveBefore } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
-import { blocks, Instr, instrs, liveIns, operands, Slot, slots } from "../ir/tables";
+import { blocks, Instr, instrs, liveIns, NO_INSTR, operands, Slot, slots } from "../ir/tables";
 import { clearBits } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { BitSet } from "../store/bitset";
-import { Column, id } from "../store/column";
+import { Column, id, indexOf } from "../store/column";
 import { byteOf, clobberedUnits, Physical, target, unitWords } from "../target/target";
 import { effectsMayLeave, isHeadedByLandingPad, isInvariantStore, isMovable, MOST_LEVELS } from "./licm/legality";
 import { canHavePreheader, commitPreheaders, forgetPreheaders, preheaderOf } from "./preheaders";
+import { refuse, remark } from "./remarks";
 import { count } from "./settings";
 
 /** Sets of register units, for the loop at hand. */
@@ -113,6 +115,7 @@ function mayLeave(instr: Instr, loop: Loop): bool {
   if (!(isMovable(instr) || isInvariantStore(instr)) || instr.opcode.hints(Hint.NoHoist)) return false;
   let hasResult = instr.is(Trait.Stores);
   let namesSlot = false;
+  let taken = id<Physical>(0);
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.kind == OperandKind.Virtual) return false;
     if (op.kind == OperandKind.Slot) namesSlot = true;
@@ -125,12 +128,13 @@ function mayLeave(instr: Instr, loop: Loop): bool {
       continue;
     }
     if (register.is(RegisterFlag.Reserved | RegisterFlag.Control) || register.touches(scan.liveIntoHeader))
-      return false;
+      taken = register;
     if (isDeadWrite(op)) continue;
-    if (register.touches(scan.clobbered)) return false;
+    if (register.touches(scan.clobbered)) taken = register;
     hasResult = true;
   }
-  return hasResult && (namesSlot ? isInvariantReload(instr, loop) : effectsMayLeave(instr, loop));
+  if (!hasResult || !(namesSlot ? isInvariantReload(instr, loop) : effectsMayLeave(instr, loop))) return false;
+  return !taken || refuse(Remark.PhysicalRegister, instr, NO_INSTR, indexOf(taken));
 }
 
 /** Call masks do not list reserved registers such as the program counter, yet calls leave them alone. */
@@ -149,6 +153,7 @@ function moveOut(instr: Instr, loop: Loop): void {
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));
   count(Counter.Hoisted);
+  remark(Remark.Hoisted, instr);
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (!op.isPhysical || !op.has(OperandBit.Def) || isDeadWrite(op)) continue;
     op.physical.addTo(scan.hoisted);

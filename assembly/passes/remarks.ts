@@ -20,6 +20,12 @@ export function remark(kind: Remark, instr: Instr, other: Instr = NO_INSTR, amou
   if (wantsRemarks) record(kind, indexOf(instr), indexOf(other), amount);
 }
 
+/** Gives a reason and returns false, for a test that fails. */
+export function refuse(kind: Remark, instr: Instr, other: Instr = NO_INSTR, amount: i32 = 0): bool {
+  remark(kind, instr, other, amount);
+  return false;
+}
+
 export function record(kind: Remark, subject: u32, other: u32, amount: u32): void {
   if (length == capacity) grow();
   log[length + RemarkWord.Kind] = kind;

@@ -12,6 +12,7 @@ import { forgetClasses } from "../verify/classes";
 import { checkForm } from "../verify/form";
 import { runConstantPass } from "./constants";
 import { removeCommonSubexpressions } from "./cse";
+import { makeDigests } from "./cse/digest";
 import { removeDeadCode } from "./dead-code";
 import { removeLoadsAtJoins } from "./join-loads";
 import { hoistInvariants } from "./licm";
@@ -31,7 +32,10 @@ export function finishFunction(runFollows: bool): void {
   inferEdges();
   checkForm();
   if (!(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
-  if (!runFollows) invalidateAnalyses();
+  if (!runFollows) {
+    invalidateAnalyses();
+    makeDigests();
+  }
   scratch.reset();
 }
 

@@ -5,24 +5,26 @@
 // Cost: linear, since each instruction looks at a bounded part of the tree.
 import { FunctionFlag, OperandBit, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
+import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { hasCallBefore, prepareCalls } from "../analysis/calls";
 import { dominates, dominators, isReachable } from "../analysis/dominators";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { loops } from "../analysis/loops";
-import { mayChangeBefore, prepareMemoryPaths } from "../analysis/memory-paths";
+import { blamedWriter, mayChangeBefore, prepareMemoryPaths } from "../analysis/memory-paths";
 import { clobbersLiveRegister, isDeadWrite, isInvariantRegister } from "../analysis/registers";
 import { ENTERED_UNSEEN } from "../ir/cfg";
 import { clearKills, emitClone, moveBefore } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
-import { Block, blocks, fn, Instr, instrs, Operand, operands, regs } from "../ir/tables";
+import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../ir/tables";
 import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
 import { target } from "../target/target";
 import { isMovable } from "./licm/legality";
+import { refuse, remark } from "./remarks";
 import { count } from "./settings";
 
 const MOST_USES: u32 = 32;
@@ -144,7 +146,8 @@ function suits(instr: Instr, block: Block): bool {
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) inputs++;
   // The inputs now live as long as the result did.
   if (inputs > 2 || (inputs > 1 && hasCallBefore(instr, block))) return false;
-  return !instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block);
+  if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block)) return true;
+  return refuse(Remark.Clobbered, instr, blamedWriter());
 }
 
 function place(instr: Instr, placeCount: u32): void {
@@ -163,4 +166,5 @@ function place(instr: Instr, placeCount: u32): void {
     if (!dominates(places[0], blockOfUse(use))) undefineUse(use);
   }
   count(Counter.Sunk);
+  remark(Remark.Sunk, instr, NO_INSTR, placeCount);
 }

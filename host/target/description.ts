@@ -1,6 +1,6 @@
 // A target description with its names numbered, and its encoding for the engine.
 import { Computes } from "../../assembly/abi/computes.js";
-import { Field, ReadBackWord } from "../../assembly/abi/target.js";
+import { Field, ReadBackWord, RegisterFlag } from "../../assembly/abi/target.js";
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
 import { COMPUTATIONS, CONSTANT_COMPUTATIONS } from "./computes.js";
@@ -135,6 +135,7 @@ export class Description {
     fixed[Field.CopyOpcode] = this.copy;
     fixed[Field.LookAhead] = this.#spec.lookAhead ?? DEFAULT_LOOK_AHEAD;
     fixed[Field.FoldsLoads] = Number(this.specs.some(({ unfold }) => unfold));
+    fixed[Field.RestoresRegisters] = Number(registers.flags.some((flags) => flags & RegisterFlag.Restored));
     fixed[Field.TrapsAreBehaviour] = Number(this.#spec.traps !== "avoid");
     fixed[Field.UniformMemory] = Number(!!this.#spec.uniformMemory);
     const words = new Int32Array(fixed.length + rest.length);

@@ -1,17 +1,22 @@
 import { OperandBit, Trait } from "../../abi/ir";
 import { Counter, Policy } from "../../abi/passes";
 import { canStandFor, extendFor, noteEdit, remove } from "../../ir/edit";
-import { Instr, Operand, regs } from "../../ir/tables";
+import { Instr, Operand, operands, regs } from "../../ir/tables";
 import { redirectAllUses, redirectUse } from "../../ir/uses";
 import { count, policyIs } from "../settings";
+import { isOrdinaryLoad, isPureExpression } from "./candidates";
 
 const LONGEST_CHAIN = 4;
 
-/** Makes an instruction read the sources of copies in place of their results, so that more expressions match. */
-export function readThroughCopies(instr: Instr): void {
-  for (let op = instr.start, end = instr.end; op != end; op = op.next) {
-    if (!op.readsVirtual) continue;
-    for (let left = LONGEST_CHAIN; left && regs.def[op.reg].is(Trait.Copy) && readThrough(instr, op);) left--;
+/** Makes the expressions that use a copy read its source instead, so that more of them match. */
+export function bypassCopy(copy: Instr): void {
+  const source = copy.start.next;
+  if (!copy.result || !source.readsVirtual || source.detail) return;
+  for (let use = regs.firstUse[copy.result], next = use; use && copy.block; use = next) {
+    next = operands.nextUse[use];
+    const user = operands.user[use];
+    if (!isPureExpression(user) && !(policyIs(Policy.Weighed) && isOrdinaryLoad(user))) continue;
+    for (let left = LONGEST_CHAIN; left && regs.def[use.reg].is(Trait.Copy) && readThrough(user, use);) left--;
   }
 }
 

@@ -1,6 +1,7 @@
 // Store-to-load forwarding: a load of what a store has just written takes the stored value instead.
 import { OperandBit, Trait } from "../../abi/ir";
 import { Counter } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { Field, Hint, ReadBackWord } from "../../abi/target";
 import { haveSameAddress } from "../../analysis/alias";
 import { isConstantRegister } from "../../analysis/registers";
@@ -9,6 +10,7 @@ import { canStandFor, clearKills, removeFor, replaceOperands, replaceReg } from 
 import { fn, Instr, instrs, NO_ACCESS, Operand, operands, Reg, regs } from "../../ir/tables";
 import { Column, id, indexOf } from "../../store/column";
 import { Opcode, target } from "../../target/target";
+import { remark } from "../remarks";
 import { count } from "../settings";
 
 /** How many copies and uses of a loaded value are looked at. */
@@ -33,6 +35,7 @@ export function forward(store: Instr, load: Instr): void {
   const rule = ruleFor(store, load);
   const value = store.input(store.opcode.storedInput);
   const convert = id<Opcode>(rule[ReadBackWord.Convert]);
+  remark(Remark.Forwarded, load, store);
   if (!convert && value.readsVirtual && !value.detail && canStandFor(value.reg, load.result)) {
     replaceReg(load.result, value.reg);
     removeFor(load, store);

@@ -16,7 +16,9 @@ import { addLiveIn } from "../../ir/build";
 import { isOpen, solePredecessor } from "../../ir/cfg";
 import { Block, blocks, Instr, instrs, Operand } from "../../ir/tables";
 import { clearBits } from "../../ir/uses";
+import { indexOf } from "../../store/column";
 import { target } from "../../target/target";
+import { wantsRemarks } from "../remarks";
 import { count, options, policyIs } from "../settings";
 
 export const enum Watch {
@@ -47,6 +49,16 @@ export function watchOf(instr: Instr): Watch {
     watch = Watch.Registers;
   }
   return watch;
+}
+
+/** The register to blame when a merge is refused for its registers. */
+export function firstWatched(instr: Instr): u32 {
+  let found: u32 = 0;
+  for (let op = instr.start; op != instr.end && wantsRemarks; op = op.next) {
+    if (isWatched(instr, op)) return indexOf(op.physical);
+    if (op.isPhysical && !found) found = indexOf(op.physical);
+  }
+  return found;
 }
 
 function isWatched(instr: Instr, op: Operand): bool {

@@ -2,8 +2,10 @@
 // each refuses a merge that would stretch a value's life for little gain.
 import { Trait } from "../../abi/ir";
 import { Option, Policy } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { isCheapAsMove } from "../../analysis/cost";
 import { Block, blocks, edges, Instr, operands, Reg, regs } from "../../ir/tables";
+import { refuse } from "../remarks";
 import { isOn, options, policyIs } from "../settings";
 
 /** How many predecessors, or uses of a survivor, one question looks at. */
@@ -11,7 +13,9 @@ const MOST_LOOKED_AT = 64;
 
 export function paysByRules(redundant: Instr, survivor: Instr): bool {
   for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
-    if (op.definesVirtual && !paysForResult(redundant, op.reg, survivor.block, twin.reg)) return false;
+    if (op.definesVirtual && !paysForResult(redundant, op.reg, survivor.block, twin.reg)) {
+      return refuse(Remark.Cheap, redundant, survivor);
+    }
   }
   return true;
 }
@@ -26,7 +30,7 @@ export function paysForResult(redundant: Instr, result: Reg, keptIn: Block, kept
   return !policyIs(Policy.Classic) && (isOn(Option.Aggressive) || allUsersAlreadyUse(result, kept));
 }
 
-export function isSameOrPredecessor(block: Block, later: Block): bool {
+function isSameOrPredecessor(block: Block, later: Block): bool {
   let left = MOST_LOOKED_AT;
   for (let edge = blocks.firstIn[later]; edge && left--; edge = edges.nextIn[edge])
     if (edges.from[edge] == block) return true;

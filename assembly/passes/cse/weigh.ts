@@ -1,11 +1,13 @@
 // Whether a merge pays, by the weighed policy: the instruction saved, against what it costs to keep the
 // earlier value alive until here.
 import { Option } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { effortOf, isFoldedLoad } from "../../analysis/cost";
 import { hasCallBetween } from "../../analysis/calls";
 import { frequency, needFrequency } from "../../analysis/frequency";
 import { hasRegisterLimits } from "../../analysis/pressure";
 import { Instr, regs } from "../../ir/tables";
+import { refuse } from "../remarks";
 import { isOn } from "../settings";
 import { hasVirtualInputs, isOnlyCopied, isUsedByPhiAndNotIn } from "./rules";
 
@@ -14,13 +16,17 @@ const SAVE_AND_RESTORE: f32 = 2;
 
 export function paysByWeight(instr: Instr, earlier: Instr): bool {
   if (!hasRegisterLimits() || isOn(Option.Aggressive) || !instr.result) return true;
-  if (isFoldedLoad(instr) && isFoldedLoad(earlier)) return false;
-  if (!freesInput(instr) && hasCallBetween(earlier, instr)) {
-    needFrequency();
-    if (effortOf(instr) * frequency.ofBlock[instr.block] <= SAVE_AND_RESTORE) return false;
+  if ((!hasVirtualInputs(instr) && isOnlyCopied(instr.result)) || (isFoldedLoad(instr) && isFoldedLoad(earlier))) {
+    return refuse(Remark.Cheap, instr, earlier);
   }
-  if (!hasVirtualInputs(instr) && isOnlyCopied(instr.result)) return false;
-  return !isUsedByPhiAndNotIn(earlier.result, instr.block);
+  if (hasCallBetween(earlier, instr) && !paysAcrossCall(instr)) return refuse(Remark.AcrossCall, instr, earlier);
+  return !isUsedByPhiAndNotIn(earlier.result, instr.block) || refuse(Remark.Cheap, instr, earlier);
+}
+
+export function paysAcrossCall(instr: Instr): bool {
+  if (freesInput(instr)) return true;
+  needFrequency();
+  return effortOf(instr) * frequency.ofBlock[instr.block] > SAVE_AND_RESTORE;
 }
 
 function freesInput(instr: Instr): bool {

@@ -3,16 +3,25 @@
 // The most rewarding are offered the free registers first.
 import { Trait } from "../../abi/ir";
 import { Counter } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { Field } from "../../abi/target";
 import { costOf, effortOf, hasHighLatency, isRematerializable } from "../../analysis/cost";
 import { entryFrequency, frequency } from "../../analysis/frequency";
 import { Loop } from "../../analysis/loops";
-import { fileOf, hasRegisterLimits, shortageFrequency, usesInside, weightOf } from "../../analysis/pressure";
-import { Instr, operands, Reg, regs } from "../../ir/tables";
+import {
+  fileOf,
+  hasRegisterLimits,
+  peakDemand,
+  shortageFrequency,
+  usesInside,
+  weightOf,
+} from "../../analysis/pressure";
+import { Instr, NO_INSTR, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { sortBy } from "../../store/sort";
 import { target } from "../../target/target";
+import { remark, wantsRemarks } from "../remarks";
 import { count } from "../settings";
 import { invariants, isInvariant, leaderOf } from "./invariants";
 
@@ -79,9 +88,12 @@ function weigh(leader: Instr): void {
   for (let instr = leader; instr; instr = invariants.follower[instr]) {
     const often = frequency.ofBlock[instr.block];
     gain += effort * often;
-    if (hasRegisterLimits()) gain -= min(min(effort, 1) * often, copiesLeftBy(instr.result, 0));
+    if (effort > 0 && hasRegisterLimits()) gain -= min(min(effort, 1) * often, copiesLeftBy(instr.result, 0));
     reloads += often;
   }
+  // A remark that it was hoisted after all, for the sake of a user, overrules this one.
+  if (gain <= 0)
+    remarkOnGroup(reloads > entryFrequency(choice.loop) * ENTRY_CAUTION ? Remark.Cheap : Remark.NotColder, leader, 0);
   choice.isChosen[leader] = false;
   choice.gain[leader] = gain;
   choice.reloads[leader] = reloads;
@@ -167,11 +179,13 @@ function fitsOrPays(root: Instr, gain: f32): bool {
   changeUses(-1);
   let cost: f32 = 0;
   let takesMore = false;
+  let needed = 0;
   for (let file: u32 = 1; file < files; file++) {
     const more = choice.onTrial[file];
     if (more <= 0) continue;
     takesMore = true;
     const shortage = shortageFrequency(file, choice.taken[file] + more);
+    if (shortage > 0) needed = peakDemand(file) + choice.taken[file] + more;
     cost += f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root) ? 0.5 : 1);
   }
   if (gain > cost || !takesMore) {
@@ -181,7 +195,13 @@ function fitsOrPays(root: Instr, gain: f32): bool {
     return true;
   }
   changeUses(1);
+  if (gain > 0) remarkOnGroup(Remark.Pressure, root, needed);
   return false;
+}
+
+function remarkOnGroup(reason: Remark, leader: Instr, amount: i32): void {
+  for (let instr = leader; instr && wantsRemarks; instr = invariants.follower[instr])
+    remark(reason, instr, NO_INSTR, amount);
 }
 
 /** Takes the uses by the instructions on trial out of the loop, or puts them back. */

@@ -1,6 +1,7 @@
 // Moving one instruction out of a loop, or merging it with the same expression that has already left.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Counter, HotnessGuard, Option } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
 import { dominates } from "../../analysis/dominators";
@@ -15,6 +16,7 @@ import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { HashChains } from "../../store/hash";
 import { existingPreheader, preheaderOf } from "../preheaders";
+import { remark } from "../remarks";
 import { count, options } from "../settings";
 
 /** How many equal expressions in other preheaders a search passes before it gives up. */
@@ -43,6 +45,7 @@ export function isTooHot(instr: Instr, loop: Loop): bool {
   const source = frequency.ofBlock[instr.block];
   if (source > 0 && entryFrequency(loop) <= source * f32(options[Option.HotnessRatio])) return false;
   count(Counter.TooHot);
+  remark(Remark.NotColder, instr);
   return true;
 }
 
@@ -65,11 +68,13 @@ export function hoist(instr: Instr, loop: Loop): bool {
   const duplicate = findDuplicate(instr, loop);
   if (duplicate) {
     count(Counter.Duplicates);
+    remark(Remark.Merged, instr, duplicate);
     merge(instr, duplicate);
     return false;
   }
   if (instr.is(Trait.Stores)) count(Counter.StoresHoisted);
   if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) instrs.traits[instr] |= Trait.Speculated;
+  remark(Remark.Hoisted, instr);
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));
   // A mark on an input's last use before the loop would now come too early.

@@ -2,12 +2,14 @@
 // A definition is met before its users, so a chain of invariants leaves in one sweep.
 import { Trait } from "../../abi/ir";
 import { Policy } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { noteStays, stopWalk } from "../../analysis/certainty";
 import { dominators } from "../../analysis/dominators";
 import { Loop, loops, NO_LOOP } from "../../analysis/loops";
 import { Block, blocks, edges, Instr, instrs } from "../../ir/tables";
 import { Column } from "../../store/column";
 import { canHavePreheader, existingPreheader } from "../preheaders";
+import { remark } from "../remarks";
 import { policyIs } from "../settings";
 import { account, accountForMove, enterBlock, enterNest, forgetEstimate } from "./estimate";
 import { hoist, isTooHot } from "./hoist";
@@ -109,6 +111,7 @@ function findDestination(instr: Instr): Loop {
     ) {
       return loop;
     }
+    if (policyIs(Policy.Classic)) remark(Remark.Disabled, instr);
   }
   return NO_LOOP;
 }

@@ -6,7 +6,9 @@ import { findCertainBlocks } from "../../analysis/certainty";
 import { forgetLoopEffects } from "../../analysis/loop-effects";
 import { hasLoops, needLoops } from "../../analysis/loops";
 import { commitPreheaders, forgetPreheaders } from "../preheaders";
+import { wantsRemarks } from "../remarks";
 import { policyIs } from "../settings";
+import { explainWhatStays } from "./explain";
 import { forgetHoisted } from "./hoist";
 import { hoistInOrder } from "./in-order";
 import { hoistByWeight } from "./weighed";
@@ -21,4 +23,5 @@ export function hoistInvariants(): void {
   if (policyIs(Policy.Weighed)) hoistByWeight();
   else hoistInOrder();
   commitPreheaders();
+  if (wantsRemarks) explainWhatStays();
 }

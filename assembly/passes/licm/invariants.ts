@@ -1,13 +1,14 @@
 // The instructions that may leave one loop if those before them do, in program order. Equal expressions form a
 // group under the first of them, their leader, since they will share one register once they have left.
 import { Trait } from "../../abi/ir";
-import { isCertain, noteStays, restartWalk } from "../../analysis/certainty";
+import { isCertain, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
 import { areSameOperand, wordOf } from "../../analysis/expression";
 import { Loop, loops } from "../../analysis/loops";
 import { Block, blocks, Instr, instrs, NO_INSTR, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
 import { HashChains, mix } from "../../store/hash";
+import { plannedPreheader } from "../preheaders";
 import { isShareable } from "./hoist";
 import { isHeadedByLandingPad, isInvariantStore, isMovable, mayLeave } from "./legality";
 
@@ -22,6 +23,11 @@ class Invariants {
   /** The next of the same group. */
   follower: Column<Instr, Instr>;
   loop: Loop;
+  /** The union of the traits of the instructions in its own blocks. */
+  traitsSeen: u32;
+  /** The invariants that stayed in each loop, in program order. */
+  firstKept: Column<Loop, Instr>;
+  nextKept: Column<Instr, Instr>;
 }
 
 export const invariants = changetype<Invariants>(memory.data(offsetof<Invariants>()));
@@ -31,6 +37,8 @@ export function prepareInvariants(capacity: u32): void {
   invariants.foundFor = scratch.zeroed<Instr, Loop>(capacity);
   invariants.wasCertain = scratch.column<Instr, bool>(capacity);
   invariants.leader = scratch.column<Instr, Instr>(capacity);
+  invariants.firstKept = scratch.column<Loop, Instr>(loops.count);
+  invariants.nextKept = scratch.column<Instr, Instr>(capacity);
   invariants.follower = scratch.column<Instr, Instr>(capacity);
 }
 
@@ -44,30 +52,68 @@ export function leaderOf(reg: Reg): Reg {
   return isInvariant(def) && def.result == reg ? invariants.leader[def].result : reg;
 }
 
-export function findInvariants(loop: Loop, body: Column<u32, Block>, count: u32): void {
+/** Each loop inside must have been searched before, and what stayed in it passed to `keepForParent`. */
+export function findInvariants(loop: Loop): void {
   invariants.loop = loop;
   invariants.count = 0;
-  for (let at: u32 = 0; at < count; at++) {
-    const block = body[at];
-    const innermost = loops.innermost[block];
-    if (block == innermost.header) restartWalk(innermost);
-    const isOpen = !isHeadedByLandingPad(innermost);
-    for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
-      if (
-        (isMovable(instr) || isInvariantStore(instr)) &&
-        isOpen &&
-        inputsCanLeave(instr, loop) &&
-        mayLeave(instr, loop)
-      ) {
-        invariants.foundFor[instr] = loop;
-        invariants.wasCertain[instr] = isCertain(block, loop);
-        invariants.list[invariants.count++] = instr;
-      } else {
-        noteStays(instr, innermost);
-      }
-    }
+  invariants.traitsSeen = 0;
+  restartWalk(loop);
+  for (let at = loop.start; at < loop.end;) {
+    const block = loops.order[at];
+    const inner = loops.innermost[block];
+    if (inner == loop) searchBlock(block, loop);
+    else searchInner(inner, loop);
+    at = inner == loop ? at + 1 : inner.end;
   }
   group();
+}
+
+function searchBlock(block: Block, loop: Loop): void {
+  const isOpen = !isHeadedByLandingPad(loop);
+  let seen: u32 = 0;
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    seen |= instrs.traits[instr];
+    const isCandidate = isMovable(instr) ? !passesRegister(instr) : isInvariantStore(instr);
+    if (isCandidate && isOpen && inputsCanLeave(instr, loop) && mayLeave(instr, loop)) add(instr, loop);
+    else if (instr.is(MAY_STOP)) noteStays(instr, loop);
+  }
+  invariants.traitsSeen |= seen;
+}
+
+/** A quick answer for the copies of arguments and results around calls, which are many. */
+function passesRegister(instr: Instr): bool {
+  const both = Trait.Copy | Trait.Physical;
+  return (instrs.traits[instr] & both) == both && instr.start.isPhysical;
+}
+
+/** What varies in an inner loop varies in this one too, so only what was found there is looked at again. */
+function searchInner(inner: Loop, loop: Loop): void {
+  if (plannedPreheader(inner)) searchBlock(plannedPreheader(inner), loop);
+  let isStopped = false;
+  for (let instr = invariants.firstKept[inner]; instr; instr = invariants.nextKept[instr]) {
+    if (invariants.wasCertain[instr] && !isStopped) restartWalk(loops.innermost[instr.block]);
+    else stopWalk(loops.innermost[instr.block]);
+    if (inputsCanLeave(instr, loop) && mayLeave(instr, loop)) add(instr, loop);
+    else if (mayStop(instr)) isStopped = true;
+  }
+}
+
+function add(instr: Instr, loop: Loop): void {
+  invariants.foundFor[instr] = loop;
+  invariants.wasCertain[instr] = isCertain(instr.block, loop);
+  invariants.list[invariants.count++] = instr;
+}
+
+/** Lists the invariants that are still in the loop. */
+export function keepForParent(): void {
+  let first = NO_INSTR;
+  for (let at = invariants.count; at-- > 0;) {
+    const instr = invariants.list[at];
+    if (!invariants.loop.contains(instr.block)) continue;
+    invariants.nextKept[instr] = first;
+    first = instr;
+  }
+  invariants.firstKept[invariants.loop] = first;
 }
 
 function inputsCanLeave(instr: Instr, loop: Loop): bool {
@@ -78,6 +124,7 @@ function inputsCanLeave(instr: Instr, loop: Loop): bool {
 }
 
 function group(): void {
+  if (!invariants.count) return;
   // Keyed by position in the list, plus one.
   const leaders = HashChains.create<u32>(scratch, invariants.count + 1, invariants.count);
   for (let at: u32 = 0; at < invariants.count; at++) {

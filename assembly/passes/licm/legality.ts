@@ -1,14 +1,16 @@
 // Whether an instruction may leave a loop. Every policy asks here, and none can change the answer to "yes".
 import { BlockFlag, OperandBit, Trait } from "../../abi/ir";
 import { Option, Policy } from "../../abi/passes";
-import { Hint, RegisterFlag } from "../../abi/target";
+import { Field, Hint, RegisterFlag } from "../../abi/target";
 import { mayTrap } from "../../analysis/alias";
 import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
-import { loopMayClobber, loopMayTouch, loopMayWrite, loopWritesMemory } from "../../analysis/loop-effects";
+import { firstWriterIn, loopClobberer, loopMayTouch, loopMayWrite } from "../../analysis/loop-effects";
 import { Loop } from "../../analysis/loops";
 import { isDeadWrite, isInvariantRegister, isLiveInto } from "../../analysis/registers";
 import { blocks, Instr, Operand, regs } from "../../ir/tables";
+import { id } from "../../store/column";
+import { Physical, target } from "../../target/target";
 import { isOn, policyIs } from "../settings";
 
 /** An instruction leaves at most this many loops, which keeps deep nests linear. */
@@ -36,7 +38,7 @@ export function hasInvariantInputs(instr: Instr, loop: Loop): bool {
 /** For a movable instruction or an invariant store, whose virtual inputs come from outside the loop. */
 export function mayLeave(instr: Instr, loop: Loop): bool {
   if (instr.opcode.hints(Hint.NoHoist)) return false;
-  if (instr.is(Trait.Physical) && !physicalOperandsMayLeave(instr, loop)) return false;
+  if (instr.is(Trait.Physical) && physicalObstacle(instr, loop)) return false;
   return effectsMayLeave(instr, loop);
 }
 
@@ -47,27 +49,29 @@ export function effectsMayLeave(instr: Instr, loop: Loop): bool {
   if (!certain && mayTrap(instr)) return false;
   if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad)) return true;
   if (!isOn(Option.HoistLoads)) return false;
-  return policyIs(Policy.Weighed) ? !loopMayClobber(loop, instr, certain) : !loopWritesMemory(loop);
+  return !(policyIs(Policy.Weighed) ? loopClobberer(loop, instr, certain) : firstWriterIn(loop));
 }
 
-export function physicalOperandsMayLeave(instr: Instr, loop: Loop): bool {
+/** A physical register that keeps the instruction in the loop, or none. */
+export function physicalObstacle(instr: Instr, loop: Loop): Physical {
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (!op.isPhysical) continue;
     const register = op.physical;
     if (op.has(OperandBit.Def)) {
       // A preheader's terminators use no register, so what is live at its end is what is live into the header.
-      if (!isDeadWrite(op) || (!register.is(RegisterFlag.Constant) && isLiveInto(register, loop.header))) return false;
+      if (!isDeadWrite(op) || (!register.is(RegisterFlag.Constant) && isLiveInto(register, loop.header)))
+        return register;
     } else if (!isInvariantRegister(register)) {
-      if (!register.is(RegisterFlag.CheckedPerLoop) || loopMayWrite(loop, register)) return false;
+      if (!register.is(RegisterFlag.CheckedPerLoop) || loopMayWrite(loop, register)) return register;
     }
   }
-  return true;
+  return id<Physical>(0);
 }
 
 /** A store whose operands are immediates and registers that every call restores, such as the save of a table pointer. */
 export function isInvariantStore(instr: Instr): bool {
-  if (!instr.is(Trait.Stores) || instr.is((IMMOVABLE & ~Trait.Stores) | Trait.Convergent | Trait.Loads)) return false;
-  if (!isOn(Option.HoistStores)) return false;
+  if (!target(Field.RestoresRegisters) || !instr.is(Trait.Stores) || !isOn(Option.HoistStores)) return false;
+  if (instr.is((IMMOVABLE & ~Trait.Stores) | Trait.Convergent | Trait.Loads)) return false;
   let hasRegister = false;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.isInteger) continue;

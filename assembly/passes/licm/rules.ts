@@ -1,12 +1,14 @@
 // Whether hoisting pays, by the rules of the modern and the classic policy.
 import { OperandBit, Trait } from "../../abi/ir";
 import { Counter, Option } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { isCertain } from "../../analysis/certainty";
 import { hasHighLatency, hasLowLatency, isCheapAsMove, isRematerializable } from "../../analysis/cost";
 import { Loop } from "../../analysis/loops";
 import { isConstantRegister } from "../../analysis/registers";
 import { Instr, operands, regs } from "../../ir/tables";
+import { refuse } from "../remarks";
 import { count, isOn } from "../settings";
 import { wouldRaiseTooHigh } from "./estimate";
 import { findDuplicate } from "./hoist";
@@ -18,7 +20,7 @@ export function paysByModernRules(instr: Instr, loop: Loop): bool {
   if (instr.is(Trait.Undefined) || feedsInvariantStore(instr)) return true;
   const isCheap = instr.is(Trait.CopyLike) || isCheapAsMove(instr) || hasLowLatency(instr);
   const leavesCopy = feedsPhi(instr, loop);
-  if (isCheap && leavesCopy) return false;
+  if (isCheap && leavesCopy) return refuse(Remark.Cheap, instr);
   if (isRematerializable(instr)) return true;
   if (hasHighLatency(instr) && hasUserIn(instr, loop, Trait.CopyLike | Trait.Debug)) {
     count(Counter.HighLatency);
@@ -28,9 +30,10 @@ export function paysByModernRules(instr: Instr, loop: Loop): bool {
     count(Counter.LowPressure);
     return true;
   }
-  if (leavesCopy) return false;
-  if (isOn(Option.AvoidSpeculation) && !isCertain(instr.block, loop) && !findDuplicate(instr, loop)) return false;
-  return copyOpensTheWay(instr, loop) || instr.is(Trait.ConstantLoad);
+  const speculates = isOn(Option.AvoidSpeculation) && !isCertain(instr.block, loop);
+  const mayStillPay = !leavesCopy && !(speculates && !findDuplicate(instr, loop));
+  if (mayStillPay && (copyOpensTheWay(instr, loop) || instr.is(Trait.ConstantLoad))) return true;
+  return refuse(isCheap ? Remark.Cheap : Remark.Pressure, instr);
 }
 
 export function paysByClassicRules(instr: Instr): bool {

@@ -1,6 +1,7 @@
 // Splitting an instruction that loads a constant and computes with it, so that the load alone can leave a loop.
 import { Mark, Trait } from "../../abi/ir";
 import { Counter } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { AddressByte, Hint, UnfoldWord } from "../../abi/target";
 import { Loop } from "../../analysis/loops";
 import { addCopyOf, addDef, addOperand, addReg, addUse, beginInstr, endInstr, shareAccesses } from "../../ir/build";
@@ -9,6 +10,7 @@ import { insertBefore } from "../../ir/layout";
 import { accesses, Instr, instrs, NO_ACCESS, NO_INSTR, Operand, operands } from "../../ir/tables";
 import { id } from "../../store/column";
 import { byteOf, Opcode, RegClass } from "../../target/target";
+import { remark } from "../remarks";
 import { count } from "../settings";
 
 /**
@@ -55,6 +57,7 @@ export function finishUnfolding(instr: Instr, load: Instr): void {
     (instrs.traits[instr] & ~(Trait.Loads | Trait.ConstantLoad | Trait.Commutes)) | (opcode.traits & Trait.Commutes);
   instrs.access[instr] = NO_ACCESS;
   count(Counter.Unfolded);
+  remark(Remark.Unfolded, instr);
 }
 
 function addressOf(instr: Instr): Operand {

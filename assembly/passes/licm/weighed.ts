@@ -1,18 +1,20 @@
 // The walk of the weighed policy: one loop at a time, from the inside out, so that the hottest code has the first
 // claim on registers. What left an inner loop is weighed again, at its new frequency, for the loop around it.
 import { Trait } from "../../abi/ir";
+import { Field } from "../../abi/target";
 import { noteStays, restartWalk } from "../../analysis/certainty";
 import { blockCapacity } from "../../analysis/dominators";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
-import { Block, blocks, Instr, instrs, NO_INSTR, operands, regs } from "../../ir/tables";
+import { Block, blocks, fn, Instr, instrs, NO_INSTR, operands, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
+import { target } from "../../target/target";
 import { canHavePreheader, plannedPreheader } from "../preheaders";
 import { chooseInvariants, isChosen, prepareChoices, takeSpareRegister, weighInvariants } from "./choose";
 import { findDuplicate, hoist, isTooHot } from "./hoist";
-import { findInvariants, invariants, prepareInvariants } from "./invariants";
+import { findInvariants, invariants, keepForParent, prepareInvariants } from "./invariants";
 import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "./legality";
 import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
 
@@ -29,21 +31,25 @@ export function hoistByWeight(): void {
   if (hasRegisterLimits()) preparePressure(regs.count + unfoldable, operands.count * (unfoldable ? 3 : 1));
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
-    if (loops.height[loop] < MOST_LEVELS && canHavePreheader(loop)) hoistFrom(loop);
+    if (loops.height[loop] >= MOST_LEVELS) continue;
+    findInvariants(loop);
+    if (canHavePreheader(loop)) hoistFrom(loop);
+    if (loop.parent) keepForParent();
   }
 }
 
 function countUnfoldable(): u32 {
+  if (!target(Field.FoldsLoads) || !(fn.traits & Trait.ConstantLoad)) return 0;
   let count: u32 = 0;
-  for (let index: u32 = 1; index < instrs.count; index++) if (id<Instr>(index).is(Trait.ConstantLoad)) count++;
+  for (let index: u32 = 1; index < instrs.count; index++) count += u32(id<Instr>(index).is(Trait.ConstantLoad));
   return count;
 }
 
 function hoistFrom(loop: Loop): void {
-  listBody(loop);
-  findInvariants(loop, body, bodyCount);
-  const unfolds = !loops.height[loop] && hasUnfoldable();
+  const mayUnfold = target(Field.FoldsLoads) != 0 && (invariants.traitsSeen & Trait.ConstantLoad) != 0;
+  const unfolds = mayUnfold && !loops.height[loop] && hasUnfoldable(loop);
   if (!weighInvariants(loop) && !unfolds) return;
+  listBody(loop);
   if (hasRegisterLimits()) measurePressure(loop, body, bodyCount);
   chooseInvariants();
   moveChosen(loop);
@@ -74,9 +80,9 @@ function moveChosen(loop: Loop): void {
   }
 }
 
-function hasUnfoldable(): bool {
-  for (let at: u32 = 0; at < bodyCount; at++) {
-    for (let instr = blocks.first[body[at]]; instr; instr = instrs.next[instr]) {
+function hasUnfoldable(loop: Loop): bool {
+  for (let at = loop.start; at < loop.end; at++) {
+    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
       if (instr.is(Trait.ConstantLoad) && instr.opcode.unfold) return true;
     }
   }
