@@ -29,6 +29,7 @@ export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { copySnapshot, snapshotWindow } from "./ir/snapshot";
 export { verifyFunction, verifyLinks } from "./verify";
 export { endRun, finishFunction, runPass } from "./passes/run";
+export * from "./wasm";
 export { survey } from "./passes/survey";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));

@@ -27,7 +27,7 @@ if (!process.argv.includes("--engine")) {
     entryPoints: {
       index: "host/index.ts",
       llvm: "host/llvm/index.ts",
-
+      wasm: "host/wasm/index.ts",
       report: "host/report/index.ts",
       cli: "host/cli/main.ts",
     },

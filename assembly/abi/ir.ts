@@ -38,6 +38,8 @@ export const enum Trait {
   Widens = 1 << 23,
   /** A load that has been moved to where it runs even when the program would not have run it. */
   Speculated = 1 << 24,
+  /** A call that never throws or traps, and always ends. */
+  AlwaysReturns = 1 << 25,
 }
 
 /** Marks on one instruction. The bits below `LocationDropped` are promises, such as "does not overflow". */
@@ -86,6 +88,8 @@ export const enum AccessFlag {
   NeverTraps = 1 << 4,
   /** `offset` is the distance from the start of `object`. */
   OffsetKnown = 1 << 5,
+  /** No other thread sees the memory, so it may be written again with what it holds. */
+  Unshared = 1 << 6,
 }
 
 export const enum BlockFlag {

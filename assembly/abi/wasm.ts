@@ -59,6 +59,18 @@ export const enum WasmOp {
   TableSize,
   TableFill,
   Fence,
+  /** Zero-extensions, which Wasm lacks. They are written as a mask and an `and`. */
+  I32Extend8U,
+  I32Extend16U,
+  I64Extend8U,
+  I64Extend16U,
+  I64Extend32U,
+}
+
+/** The tag of an access is its flags, with the number of its region above them. */
+export const enum AccessTag {
+  Flags = 0xff,
+  RegionShift = 8,
 }
 
 /**

@@ -8,7 +8,6 @@ function readBackOf(name: string): ReadBackSpec | undefined {
   if (name === "global.get") return { store: "global.set" };
   const [, type, bits, sign] = LOAD.exec(name) ?? [];
   if (!type) return undefined;
-  if (sign === "_u") return undefined;
   return bits ? { store: `${type}.store${bits}`, convert: `${type}.extend${bits}${sign}` } : { store: `${type}.store` };
 }
 

@@ -8,6 +8,9 @@ import { semanticsOf } from "./semantics.js";
 /** In the order of `ValueClass`, from 1. */
 export const VALUE_TYPES = ["i32", "i64", "f32", "f64", "v128", "funcref", "externref"] as const;
 
+/** By class: the byte that stands for the type. */
+export const TYPE_CODES = [0, 0x7f, 0x7e, 0x7d, 0x7c, 0x7b, 0x70, 0x6f];
+
 const PURE: OpcodeSpec = {};
 const COMMUTES: OpcodeSpec = { commutes: true };
 const SLOW: OpcodeSpec = { latency: 15 };
@@ -65,6 +68,11 @@ const KNOWN_BY_HEART: readonly (readonly [string, number, OpcodeSpec])[] = [
   ["table.size", 0xfc10, KEEPS_ORDER],
   ["table.fill", 0xfc11, KEEPS_ORDER_ONLY],
   ["atomic.fence", 0xfe03, KEEPS_ORDER_ONLY],
+  ["i32.extend8_u", 0x71, PURE],
+  ["i32.extend16_u", 0x71, PURE],
+  ["i64.extend8_u", 0x83, PURE],
+  ["i64.extend16_u", 0x83, PURE],
+  ["i64.extend32_u", 0x83, PURE],
 ];
 
 /** The opcode of the table's first operation. The others follow in order. */
@@ -117,5 +125,9 @@ function describe(): WasmTarget {
   for (const [name, code, spec] of KNOWN_BY_HEART) add(name, code, spec, -1);
   for (const one of operations) add(`${one.family}.${one.member}`, one.code, specOf(one), one.alignment);
   const classes = Object.fromEntries(VALUE_TYPES.map((type) => [type, {}]));
-  return { description: new Description({ name: "wasm", opcodes: {}, classes }, opcodes), operations, encodings };
+  return {
+    description: new Description({ name: "wasm", opcodes: {}, classes, uniformMemory: true }, opcodes),
+    operations,
+    encodings,
+  };
 }

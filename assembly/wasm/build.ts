@@ -1,0 +1,114 @@
+// The commonest instructions of the Wasm door, each built in one call from the host.
+import { OperandKind } from "../abi/ir";
+import { AccessTag, ValueClass, WasmOp } from "../abi/wasm";
+import {
+  addAccess,
+  addBlock,
+  addBlockOperand,
+  addDef,
+  addEdge,
+  addInteger,
+  addOperand,
+  addReg,
+  addUse,
+  beginInstr,
+  endInstr,
+} from "../ir/build";
+import { insertBefore, placeBlockBefore } from "../ir/layout";
+import { Block, blocks, fn, instrs, NO_BLOCK, NO_INSTR, NO_REG, Place, Reg } from "../ir/tables";
+import { id } from "../store/column";
+import { Opcode, RegClass } from "../target/target";
+
+const UNKNOWN_WEIGHT: f32 = -1;
+
+function begin(result: ValueClass): Reg {
+  beginInstr();
+  if (!result) return NO_REG;
+  const reg = addReg(id<RegClass>(result));
+  addDef(reg);
+  return reg;
+}
+
+function append(block: Block, opcode: u32): void {
+  insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits, 0), block, NO_INSTR);
+}
+
+export function wasmBlock(): Block {
+  const block = addBlock(0);
+  placeBlockBefore(block, NO_BLOCK);
+  return block;
+}
+
+/** Inputs after the first may be none. */
+export function wasmCompute(block: Block, opcode: u32, result: ValueClass, a: Reg, b: Reg, c: Reg): Reg {
+  const reg = begin(result);
+  addUse(a);
+  if (b) addUse(b);
+  if (c) addUse(c);
+  append(block, opcode);
+  return reg;
+}
+
+/** A parameter, a null, or the reading or setting of a variable. */
+export function wasmNumbered(block: Block, opcode: u32, result: ValueClass, number: u32, input: Reg): Reg {
+  const reg = begin(result);
+  addOperand(OperandKind.Immediate, number);
+  if (input) addUse(input);
+  append(block, opcode);
+  return reg;
+}
+
+export function wasmConstant(type: ValueClass, low: u32, high: i32): Reg {
+  const reg = begin(type);
+  addInteger(0, (i64(high) << 32) | i64(low));
+  wasmEndConstant(type);
+  return reg;
+}
+
+/** It goes first in the function, where it serves every block. */
+export function wasmEndConstant(type: ValueClass): void {
+  insertBefore(endInstr(id<Opcode>(type), id<Opcode>(type).traits, 0), fn.entry, blocks.first[fn.entry]);
+}
+
+/** A load, or the store of `value`. */
+export function wasmAccess(
+  block: Block,
+  opcode: u32,
+  result: ValueClass,
+  base: Reg,
+  offset: u32,
+  value: Reg,
+  size: u32,
+  place: Place,
+  tag: u32,
+): Reg {
+  const reg = begin(result);
+  addUse(base);
+  addOperand(OperandKind.Immediate, offset);
+  if (value) addUse(value);
+  addAccess(tag & AccessTag.Flags, size, place, 0, id<Place>(0), 0, 0, tag);
+  append(block, opcode);
+  return reg;
+}
+
+export function wasmJump(block: Block, to: Block): void {
+  beginInstr();
+  addBlockOperand(to);
+  append(block, WasmOp.Br);
+  addEdge(block, to, UNKNOWN_WEIGHT);
+}
+
+/** The two targets must differ. */
+export function wasmBranch(block: Block, condition: Reg, then: Block, otherwise: Block): void {
+  beginInstr();
+  addUse(condition);
+  addBlockOperand(then);
+  addBlockOperand(otherwise);
+  append(block, WasmOp.BrIf);
+  addEdge(block, then, UNKNOWN_WEIGHT);
+  addEdge(block, otherwise, UNKNOWN_WEIGHT);
+}
+
+export function wasmNewestInstr(): u32 {
+  return instrs.count - 1;
+}

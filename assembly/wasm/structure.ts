@@ -1,0 +1,106 @@
+// Lays any graph out as a row of nodes around which Wasm's `loop` and `block` nest properly. Natural loops stay
+// loops. Any other edge that goes back goes to a dispatcher instead: a node that heads a loop of its own and
+// branches on a label to the block that was meant. Edges into the middle of that loop go to it as well.
+// No code is duplicated. Cost: linear in the blocks and edges.
+import { dominates, dominators, isReachable } from "../analysis/dominators";
+import { Loop, loopHeadedBy, loops, needLoops } from "../analysis/loops";
+import { Block, blocks, edges, NO_BLOCK } from "../ir/tables";
+import { scratch } from "../store/arena";
+import { Column } from "../store/column";
+
+/** Nodes are numbered in order from 1. */
+@unmanaged
+class Structure {
+  /** One more than the highest node. */
+  count: u32;
+  /** None for a dispatcher. */
+  block: Column<u32, Block>;
+  /** For a node that heads a loop: the loop's last node. Otherwise 0. */
+  loopEnd: Column<u32, u32>;
+  node: Column<Block, u32>;
+  /** The dispatcher whose loop holds the block, directly or as the header of a natural loop. 0 if there is none. */
+  dispatcher: Column<Block, u32>;
+  /** The blocks that a dispatcher can go to are listed from `firstEntry`, and have falling labels down to 0. */
+  firstEntry: Column<u32, Block>;
+  nextEntry: Column<Block, Block>;
+  label: Column<Block, u32>;
+}
+
+export const structure = changetype<Structure>(memory.data(offsetof<Structure>()));
+
+/** A loop that the layout has entered and not yet left. */
+@unmanaged
+@final
+class Open {
+  node: u32;
+  /** It reaches at least to this position of `loops.order`. */
+  last: u32;
+  outer: Open;
+}
+
+export function findStructure(): void {
+  needLoops();
+  const capacity = 2 * dominators.count + 1;
+  structure.count = 1;
+  structure.block = scratch.column<u32, Block>(capacity);
+  structure.loopEnd = scratch.column<u32, u32>(capacity);
+  structure.firstEntry = scratch.column<u32, Block>(capacity);
+  structure.node = scratch.column<Block, u32>(blocks.count);
+  structure.dispatcher = scratch.column<Block, u32>(blocks.count);
+  structure.nextEntry = scratch.column<Block, Block>(blocks.count);
+  structure.label = scratch.column<Block, u32>(blocks.count);
+  let open = changetype<Open>(0);
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    open = place(loops.order[at], at, open);
+    for (; open && open.last <= at; open = open.outer) structure.loopEnd[open.node] = structure.count - 1;
+  }
+}
+
+function place(block: Block, at: u32, open: Open): Open {
+  let dispatcher = open && !structure.block[open.node] ? open.node : 0;
+  let lastSource: u32 = 0;
+  let isEntered = false;
+  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+    const from = edges.from[edge];
+    if (!isReachable(from)) continue;
+    if (loops.position[from] < at) isEntered = isEntered || structure.node[from] < dispatcher;
+    else if (!dominates(block, from)) lastSource = max(lastSource, loops.position[from]);
+  }
+  if (lastSource && !dispatcher) open = enter((dispatcher = addNode(NO_BLOCK)), lastSource, open);
+  if (lastSource) open.last = max(open.last, lastSource);
+  if (lastSource || isEntered) {
+    const earlier = structure.firstEntry[dispatcher];
+    structure.label[block] = earlier ? structure.label[earlier] + 1 : 0;
+    structure.nextEntry[block] = earlier;
+    structure.firstEntry[dispatcher] = block;
+  }
+  structure.dispatcher[block] = dispatcher;
+  const node = addNode(block);
+  structure.node[block] = node;
+  const loop: Loop = loopHeadedBy(block);
+  return loop ? enter(node, loop.end - 1, open) : open;
+}
+
+function addNode(block: Block): u32 {
+  const node = structure.count++;
+  structure.block[node] = block;
+  structure.loopEnd[node] = 0;
+  structure.firstEntry[node] = NO_BLOCK;
+  return node;
+}
+
+function enter(node: u32, last: u32, outer: Open): Open {
+  const open = changetype<Open>(scratch.take(offsetof<Open>()));
+  open.node = node;
+  open.last = last;
+  open.outer = outer;
+  return open;
+}
+
+/** The node at which an edge arrives: that of its target, or the target's dispatcher. */
+export function arrivalOf(from: Block, to: Block): u32 {
+  const dispatcher = structure.dispatcher[to];
+  const source = structure.node[from];
+  const node = structure.node[to];
+  return dispatcher && (source < dispatcher || (source >= node && !dominates(to, from))) ? dispatcher : node;
+}

@@ -1,0 +1,231 @@
+// Writes a module's sections. The engine supplies the code of each function.
+import { AccessFlag } from "../../assembly/abi/ir.js";
+import { Emitted, ValueClass } from "../../assembly/abi/wasm.js";
+import type { Core } from "../core.js";
+import { LimitError } from "../errors.js";
+import type { Unit } from "../unit.js";
+import { Bytes } from "./bytes.js";
+import type { WasmExports } from "./exports.js";
+import { LONGEST_TABLE, MOST_FUNCTION_BYTES, MOST_LOCALS } from "./limits.js";
+import {
+  type DataPart,
+  type ElementsPart,
+  External,
+  FunctionPart,
+  type FunctionType,
+  GlobalPart,
+  type Import,
+  MemoryPart,
+  type Parts,
+  type Symbolic,
+  type TablePart,
+} from "./parts.js";
+import { TYPE_CODES, wasmTarget } from "./target.js";
+import type { Limits } from "./types.js";
+
+const enum Section {
+  Custom,
+  Type,
+  Import,
+  Function,
+  Table,
+  Memory,
+  Global,
+  Export,
+  Element = 9,
+  Code,
+  Data,
+  DataCount,
+}
+
+const enum Code {
+  Magic = 0x6d736100,
+  Version = 1,
+  FunctionType = 0x60,
+  End = 0x0b,
+  /** The constant of each scalar class is this plus the class. */
+  Const = 0x40,
+  VectorPrefix = 0xfd,
+  VectorConst = 0x0c,
+  RefNull = 0xd0,
+}
+
+const enum SegmentMode {
+  Active,
+  Passive,
+  ActiveInTable,
+  Declared,
+}
+
+/** A subsection of the name section. */
+const FUNCTION_NAMES = 1;
+
+const out = new Bytes();
+
+export function encodeModule(core: Core, parts: Parts, withNames: boolean): Uint8Array<ArrayBuffer> {
+  const { memory, data } = parts;
+  const imports: (Symbolic | MemoryPart)[] = memory?.imported ? [memory] : [];
+  /** By `External`. */
+  const own: Symbolic[][] = [[], [], [], []];
+  const counts = [0, 0, 0, 0];
+  const referenced: FunctionPart[] = [];
+  for (const part of parts.symbols) {
+    if (part.imported) part.index = counts[part.external]++;
+    (part.imported ? imports : own[part.external]).push(part);
+    if (part instanceof FunctionPart && part.isReferenced) referenced.push(part);
+  }
+  for (const part of parts.symbols) if (!part.imported) part.index = counts[part.external]++;
+  const functions = own[External.Function] as FunctionPart[];
+
+  out.clear();
+  out.word(Code.Magic);
+  out.word(Code.Version);
+  section(Section.Type, parts.types, writeFunctionType);
+  section(Section.Import, imports, writeImport);
+  section(Section.Function, functions, writeType);
+  section(Section.Table, own[External.Table], writeType);
+  if (memory && !memory.imported) section(Section.Memory, [memory], writeType);
+  section(Section.Global, own[External.Global] as GlobalPart[], writeGlobal);
+  section(Section.Export, [...parts.exports], writeExport);
+  section(Section.Element, referenced.length ? [...parts.elements, referenced] : parts.elements, writeElements);
+  if (data.length) section(Section.DataCount, data, () => {});
+  writeCode(core, parts, functions);
+  section(Section.Data, data, writeData);
+  if (withNames) writeNames([...imports.filter((part) => part instanceof FunctionPart), ...functions]);
+  return out.finish();
+}
+
+function section<Item>(id: number, items: readonly Item[], write: (item: Item) => void): void {
+  if (!items.length) return;
+  const start = out.beginSection(id);
+  out.unsigned(items.length);
+  for (const item of items) write(item);
+  out.endSection(start);
+}
+
+function writeFunctionType({ params, results }: FunctionType): void {
+  out.byte(Code.FunctionType);
+  writeClasses(params);
+  writeClasses(results);
+}
+
+function writeClasses(types: readonly ValueClass[]): void {
+  out.unsigned(types.length);
+  for (const type of types) out.byte(TYPE_CODES[type]);
+}
+
+function writeImport(part: Symbolic | MemoryPart): void {
+  const { from, name } = part.imported as Import;
+  out.name(from);
+  out.name(name);
+  out.byte(part instanceof MemoryPart ? External.Memory : part.external);
+  writeType(part);
+}
+
+function writeType(part: Symbolic | MemoryPart): void {
+  if (part instanceof FunctionPart) return out.unsigned(part.type.index);
+  if (part instanceof MemoryPart) return writeLimits(part.limits, part.shared);
+  out.byte(TYPE_CODES[(part as GlobalPart | TablePart).valueClass]);
+  if (part instanceof GlobalPart) out.byte(part.storage.flags & AccessFlag.Constant ? 0 : 1);
+  else writeLimits((part as TablePart).limits, false);
+}
+
+function writeLimits({ initial = 0, maximum }: Limits, isShared: boolean): void {
+  out.byte(maximum === undefined ? 0 : isShared ? 3 : 1);
+  out.unsigned(initial);
+  if (maximum !== undefined) out.unsigned(maximum);
+}
+
+function writeGlobal(global: GlobalPart): void {
+  writeType(global);
+  writeConstant(global.valueClass, global.initial);
+}
+
+function writeConstant(type: ValueClass, words: readonly number[]): void {
+  if (type > ValueClass.V128) {
+    out.byte(Code.RefNull);
+    out.byte(TYPE_CODES[type]);
+  } else if (type === ValueClass.V128) {
+    out.byte(Code.VectorPrefix);
+    out.byte(Code.VectorConst);
+    for (const word of words) out.word(word);
+  } else {
+    out.byte(Code.Const + type);
+    if (type <= ValueClass.I64) out.signed(words[0], words[1]);
+    else out.word(words[0]);
+    if (type === ValueClass.F64) out.word(words[1]);
+  }
+  out.byte(Code.End);
+}
+
+function writeOffset(offset: number): void {
+  writeConstant(ValueClass.I32, [offset | 0, offset >> 31]);
+}
+
+function writeExport([name, part]: [string, Symbolic | MemoryPart]): void {
+  out.name(name);
+  out.byte(part instanceof MemoryPart ? External.Memory : part.external);
+  out.unsigned(part instanceof MemoryPart ? 0 : part.index);
+}
+
+/** A bare list only declares its functions. */
+function writeElements(segment: ElementsPart | FunctionPart[]): void {
+  if (Array.isArray(segment)) {
+    out.byte(SegmentMode.Declared);
+  } else if (segment.table) {
+    out.byte(SegmentMode.ActiveInTable);
+    out.unsigned(segment.table.index);
+    writeOffset(segment.offset);
+  } else {
+    out.byte(SegmentMode.Passive);
+  }
+  const functions = Array.isArray(segment) ? segment : segment.functions;
+  out.byte(External.Function);
+  out.unsigned(functions.length);
+  for (const { index } of functions) out.unsigned(index);
+}
+
+function writeData({ bytes, offset }: DataPart): void {
+  out.byte(offset === undefined ? SegmentMode.Passive : SegmentMode.Active);
+  if (offset !== undefined) writeOffset(offset);
+  out.sized(bytes);
+}
+
+function writeCode(core: Core, { symbols }: Parts, functions: readonly FunctionPart[]): void {
+  const engine = core.exports as WasmExports;
+  const { encodings } = wasmTarget();
+  let table = core.loaded.get(encodings);
+  if (table === undefined) core.loaded.set(encodings, (table = core.store(encodings)));
+  const indices = engine.wasmIndices(symbols.length) >> 2;
+  for (const { symbol, index } of symbols) core.words[indices + symbol] = index;
+  section(Section.Code, functions, ({ unit, name, type }) => {
+    (unit as Unit).open();
+    let record: number;
+    try {
+      record = engine.wasmEmit(type.params.length, table) >> 2;
+    } finally {
+      engine.endRun();
+    }
+    const { words } = core;
+    const start = words[record + Emitted.Start];
+    const size = words[record + Emitted.End] - start;
+    checkLimit(name, words[record + Emitted.Locals], MOST_LOCALS, "locals");
+    checkLimit(name, words[record + Emitted.LongestTable], LONGEST_TABLE, "ways into one cycle of blocks");
+    checkLimit(name, size, MOST_FUNCTION_BYTES, "bytes of code");
+    out.sized(new Uint8Array(words.buffer, start, size));
+  });
+}
+
+function checkLimit(name: string, count: number, most: number, what: string): void {
+  if (count > most) throw new LimitError(`the function "${name}" has ${count} ${what}, and Wasm engines allow ${most}`);
+}
+
+function writeNames(functions: readonly FunctionPart[]): void {
+  const start = out.beginSection(Section.Custom);
+  out.name("name");
+  section(FUNCTION_NAMES, functions, ({ index, name }) => {
+    out.unsigned(index);
+    out.name(name);
+  });
+  out.endSection(start);
+}

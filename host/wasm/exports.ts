@@ -1,0 +1,27 @@
+import type { Exports } from "../core.js";
+
+/** See assembly/wasm. */
+export interface WasmExports extends Exports {
+  wasmBlock(): number;
+  wasmCompute(block: number, opcode: number, result: number, a: number, b: number, c: number): number;
+  wasmNumbered(block: number, opcode: number, result: number, number: number, input: number): number;
+  wasmConstant(type: number, low: number, high: number): number;
+  wasmEndConstant(type: number): void;
+  wasmAccess(
+    block: number,
+    opcode: number,
+    result: number,
+    base: number,
+    offset: number,
+    value: number,
+    size: number,
+    place: number,
+    tag: number,
+  ): number;
+  wasmJump(block: number, to: number): void;
+  wasmBranch(block: number, condition: number, then: number, otherwise: number): void;
+  wasmNewestInstr(): number;
+  wasmFinish(variableCount: number): number;
+  wasmIndices(count: number): number;
+  wasmEmit(paramCount: number, encodings: number): number;
+}

@@ -1,0 +1,25 @@
+import { coreOf, type Engine } from "../engine.js";
+import { Module } from "./module.js";
+import type { WasmModule } from "./types.js";
+
+export type { AccessOptions, Block, FunctionBuilder, Loop, Value, Variable } from "./builder-types.js";
+export type {
+  Callee,
+  CalleeOptions,
+  CompileOptions,
+  DeclaredFunction,
+  Effects,
+  Global,
+  Memory,
+  Region,
+  Segment,
+  Signature,
+  Table,
+  ValueType,
+  WasmModule,
+} from "./types.js";
+
+/** Starts an empty Wasm module, whose functions live in `engine` until it is compiled or disposed. */
+export function wasmModule(engine: Engine): WasmModule {
+  return new Module(coreOf(engine)) as unknown as WasmModule;
+}

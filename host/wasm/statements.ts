@@ -1,0 +1,174 @@
+// Structured control flow. Each statement calls its callbacks itself, so deep nests take little of the stack.
+import { ValueClass } from "../../assembly/abi/wasm.js";
+import { type Body, building, type Label, LoopPart, type Scope } from "./body.js";
+import { branch, type Case, dispatch, enter, jump, newLabel } from "./jumps.js";
+import { describe } from "./parts.js";
+
+type Callback = (loop?: LoopPart) => unknown;
+
+/** The code of one callback. */
+interface Arm extends Scope {
+  readonly outer: Scope;
+  readonly leaps: number;
+}
+
+function checkCallback(body: Body, callback: unknown, user: string): asserts callback is Callback {
+  if (typeof callback !== "function") throw body.error(`${user} needs a callback, but was given ${describe(callback)}`);
+}
+
+function openArm(body: Body, start: Label): Arm {
+  const arm: Arm = { body, home: body, outer: body.scope, leaps: body.leaps };
+  body.scope = arm;
+  body.depth++;
+  enter(body, start);
+  return arm;
+}
+
+/**
+ * Returns whether the arm's values are now out of reach. They are not if it has jumped away, since it may then be
+ * the only way to some later code. The engine checks those at the end.
+ */
+function closeArm(body: Body, arm: Arm, next: Label): boolean {
+  body.unit.open();
+  jump(body, next);
+  body.scope = arm.outer;
+  body.depth--;
+  return body.leaps === arm.leaps;
+}
+
+/** The arms of an `if` or a `switch`. If only one gets to the end, what follows can use its values. */
+class Choice {
+  #ways: number;
+  #through: Arm | undefined = undefined;
+
+  constructor(
+    readonly body: Body,
+    readonly done: Label,
+  ) {
+    this.#ways = Number(done.isReached);
+  }
+
+  close(arm: Arm): void {
+    const { isLive } = this.body;
+    if (isLive) this.#ways++;
+    if (!closeArm(this.body, arm, this.done)) return;
+    arm.body = undefined;
+    if (isLive) this.#through = arm;
+  }
+
+  end(): void {
+    if (this.#ways === 1 && this.#through) this.#through.body = this.body;
+    enter(this.body, this.done);
+  }
+}
+
+function openLoop(body: Body): LoopPart {
+  const loop = new LoopPart(newLabel(body), newLabel(body), body.loop);
+  jump(body, loop.again);
+  enter(body, loop.again);
+  body.depth++;
+  return (body.loop = loop);
+}
+
+function closeLoop(body: Body, loop: LoopPart): void {
+  loop.isOpen = false;
+  body.loop = loop.outer;
+  body.depth--;
+  enter(body, loop.done);
+}
+
+function loopOf(body: Body, given: unknown, user: string): LoopPart {
+  const loop = given ?? body.loop;
+  if (loop === undefined) throw body.error(`${user} is not inside a loop`);
+  if (!(loop instanceof LoopPart)) throw body.error(`${user} needs a loop, but was given ${describe(loop)}`);
+  if (!loop.isOpen || loop.again.body !== body) throw body.error(`${user} is not inside the loop that it names`);
+  body.leaps++;
+  return loop;
+}
+
+function keyOf(body: Body, text: string): number {
+  const key = Number(text);
+  if (String(key) === text && ((key | 0) === key || key >>> 0 === key)) return key >>> 0;
+  throw body.error(`switch has the case "${text}", which is not a whole number that fits 32 bits`);
+}
+
+export const STATEMENTS = {
+  if(condition: unknown, then: unknown, otherwise?: unknown): void {
+    const body = building();
+    const id = body.use(condition, ValueClass.I32, "if");
+    checkCallback(body, then, "if");
+    if (otherwise !== undefined) checkCallback(body, otherwise, "if");
+    const yes = newLabel(body);
+    const no = newLabel(body);
+    branch(body, id, yes, no);
+    const choice = new Choice(body, otherwise ? newLabel(body) : no);
+    let arm = openArm(body, yes);
+    then();
+    choice.close(arm);
+    if (otherwise) {
+      arm = openArm(body, no);
+      (otherwise as Callback)();
+      choice.close(arm);
+    }
+    choice.end();
+  },
+
+  while(condition: unknown, repeat: unknown): void {
+    const body = building();
+    checkCallback(body, condition, "the condition of while");
+    checkCallback(body, repeat, "while");
+    const loop = openLoop(body);
+    const id = body.use(condition(), ValueClass.I32, "the condition of while");
+    const start = newLabel(building());
+    branch(body, id, start, loop.done);
+    const arm = openArm(body, start);
+    repeat(loop);
+    if (closeArm(body, arm, loop.again)) arm.body = undefined;
+    closeLoop(body, loop);
+  },
+
+  loop(repeat: unknown): void {
+    const body = building();
+    checkCallback(body, repeat, "loop");
+    const loop = openLoop(body);
+    repeat(loop);
+    jump(building(), loop.again);
+    closeLoop(body, loop);
+  },
+
+  break(loop?: unknown): void {
+    const body = building();
+    jump(body, loopOf(body, loop, "break").done);
+  },
+
+  continue(loop?: unknown): void {
+    const body = building();
+    jump(body, loopOf(body, loop, "continue").again);
+  },
+
+  switch(value: unknown, given: unknown, otherwise?: unknown): void {
+    const body = building();
+    const id = body.use(value, ValueClass.I32, "switch");
+    if (typeof given !== "object" || !given || given instanceof Map) {
+      throw body.error(`switch needs its cases as an array or a plain object, but was given ${describe(given)}`);
+    }
+    const starts = new Map<Callback, Label>();
+    const startOf = (callback: unknown): Label => {
+      checkCallback(body, callback, "switch");
+      return starts.get(callback) ?? (starts.set(callback, newLabel(body)).get(callback) as Label);
+    };
+    const cases: Case[] = Object.entries(given).map(([key, run]) => ({ key: keyOf(body, key), to: startOf(run) }));
+    cases.sort((a, b) => a.key - b.key);
+    const twice = cases.find(({ key }, at) => at && key === cases[at - 1].key);
+    if (twice) throw body.error(`switch has the case ${twice.key} twice, once as a negative number`);
+    const done = newLabel(body);
+    dispatch(body, id, cases, otherwise === undefined ? done : startOf(otherwise));
+    const choice = new Choice(body, done);
+    for (const [callback, start] of starts) {
+      const arm = openArm(body, start);
+      callback();
+      choice.close(arm);
+    }
+    choice.end();
+  },
+};
