@@ -1,0 +1,77 @@
+// One function of a file of LLVM IR.
+import type { Core } from "../../core.js";
+import type { PassOptions, RunResult } from "../../passes/table.js";
+import { type Edit, Source } from "../../text/source.js";
+import { Unit } from "../../unit.js";
+import { functionFlags } from "../mir/ir-index.js";
+import type { TargetName } from "../targets/names.js";
+import { readBody } from "./body.js";
+import { keepIdioms } from "./idioms.js";
+import { type Lifted, Lifter } from "./lift.js";
+import type { Header, Outline } from "./outline.js";
+import { IrPrinter } from "./print.js";
+import type { Body } from "./syntax.js";
+import { featuresOf, irTarget } from "./targets.js";
+
+export class IrFunction {
+  readonly name: string;
+  readonly #unit: Unit;
+  readonly #outline: Outline;
+  readonly #body: Body;
+  readonly #lifted: Lifted;
+
+  constructor(core: Core, target: TargetName, outline: Outline, header: Header) {
+    this.name = header.name;
+    this.#outline = outline;
+    const body = (this.#body = readBody(outline, header));
+    const attributes = outline.attributesOf(header);
+    const features = featuresOf(attributes);
+    keepIdioms(body, target, features);
+    const unit = (this.#unit = new Unit(core, irTarget(target, features), this.name, functionFlags(attributes)));
+    try {
+      this.#lifted = new Lifter(unit, outline, body).lift();
+    } catch (error) {
+      unit.dispose();
+      throw error;
+    }
+    unit.stages = ["immediates"];
+    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder;
+    unit.provenance = {
+      door: "ir",
+      source: outline.source,
+      lineStarts: this.#lifted.instructions.map((instruction) => (instruction ?? header).start),
+      listing: () => {
+        const printer = this.#printer();
+        return {
+          instruction: (instr) => printer.instruction(instr).replace(/\s+/g, " "),
+          blockName: (block) => `%${body.blocks[block - 1].name}`,
+        };
+      },
+    };
+  }
+
+  run(passes?: readonly string[], options?: PassOptions): RunResult {
+    return this.#unit.run(passes, options, (reason) =>
+      this.#outline.source.error(this.#body.start, `in "${this.name}": ${reason}`),
+    );
+  }
+
+  print(): string {
+    const { start, end } = this.#body;
+    const edits = this.edits().map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
+    return `${new Source(this.#outline.source.text.slice(start, end), "").edited(edits)}\n`;
+  }
+
+  edits(): Edit[] {
+    this.#unit.open();
+    return this.#unit.hasChanged ? this.#printer().edits() : [];
+  }
+
+  dispose(): void {
+    this.#unit.dispose();
+  }
+
+  #printer(): IrPrinter {
+    return new IrPrinter(this.#unit, this.#outline, this.#body, this.#lifted);
+  }
+}
