@@ -18,4 +18,5 @@ export { createEngine, type Engine, type EngineOptions } from "./engine.js";
 export { LimitError, WindlassError } from "./errors.js";
 export type { PassName, PassOptions, RunOptions, RunResult } from "./passes/table.js";
 export { defineTarget, type Target } from "./target/define.js";
+export type { ConstantsSpec, ImmediateInputs, PricedValues, Values } from "./target/immediates-spec.js";
 export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./target/spec.js";

@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { coreOf, createEngine } from "../engine.js";
 import { WindlassError } from "../errors.js";
-import { type LlvmFunction, readMir, type TargetName } from "../llvm/index.js";
+import { looksLikeIr } from "../llvm/ir/module.js";
+import { type LlvmFunction, readIr, readMir, type TargetName } from "../llvm/index.js";
 import { PASSES } from "../passes/table.js";
 import { Recorder } from "../report/recorder.js";
 import { formatRemark } from "../report/remark.js";
@@ -55,7 +56,8 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   progress.show(`reading ${fileName}`, text.length > LONG_INPUT);
   const engine = createEngine();
   const stopwatch = new Stopwatch();
-  const module = stopwatch.time("(read)", () => readMir(engine, text, { target: flags.target, fileName }));
+  const read = input.endsWith(".ll") || (!input.endsWith(".mir") && looksLikeIr(text)) ? readIr : readMir;
+  const module = stopwatch.time("(read)", () => read(engine, text, { target: flags.target, fileName }));
   const { functions } = module;
   if (flags.filter !== undefined && !functions.some(({ name }) => filter(name)))
     say(`windlass: warning: no function's name matches "${flags.filter}"\n`);

@@ -1,4 +1,5 @@
 export { SourceError } from "../errors.js";
 export type { LlvmFunction, LlvmModule, ReadOptions } from "./module.js";
+export { readIr } from "./ir/module.js";
 export { readMir } from "./mir/module.js";
 export type { TargetName } from "./targets/names.js";

@@ -1,3 +1,5 @@
+import { WindlassError } from "../errors.js";
+import type { Edit, Source } from "../text/source.js";
 import type { Optimizable } from "../unit.js";
 import type { TargetName } from "./targets/names.js";
 
@@ -18,4 +20,36 @@ export interface LlvmModule {
   print(): string;
   /** Gives the storage of all its functions back to the engine. */
   dispose(): void;
+}
+
+interface ReadFunction {
+  /** What brings its text up to date. */
+  edits(): Edit[];
+  dispose(): void;
+}
+
+/** Reads a function from each part of the file. If one is faulty, the storage of the others is given back. */
+export function moduleOf<Part>(
+  source: Source,
+  target: TargetName,
+  parts: readonly Part[],
+  read: (part: Part) => ReadFunction,
+): LlvmModule {
+  const functions: ReadFunction[] = [];
+  let isDisposed = false;
+  const dispose = (): void => {
+    isDisposed = true;
+    for (const fn of functions) fn.dispose();
+  };
+  try {
+    for (const part of parts) functions.push(read(part));
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+  const print = (): string => {
+    if (isDisposed) throw new WindlassError("the module has been disposed");
+    return source.edited(functions.flatMap((fn) => fn.edits()));
+  };
+  return { target, functions: functions as unknown as LlvmFunction[], print, dispose };
 }

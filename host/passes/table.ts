@@ -20,7 +20,7 @@ export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES };
 /** What runs when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {
   ssa: ["licm", "cse", "load-pre", "sink", "dce"],
-  immediates: [],
+  immediates: ["const-hoist"],
   allocated: ["post-ra-licm"],
   neither: [],
 };

@@ -1,13 +1,13 @@
 // The shape of a target description. An "input" is an operand that is not a result; inputs count from 0.
 import type { Computation } from "./computes.js";
-import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates.js";
+import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates-spec.js";
 
 /** What is known about an opcode. With nothing said, it computes one result from its inputs and does nothing else. */
 export interface OpcodeSpec<
   Op extends string = string,
   Reg extends string = string,
   Class extends string = string,
-> extends ImmediateOpcodeFacts<Op> {
+> extends ImmediateOpcodeFacts {
   /** How many values it defines. The default is 1, or 0 if it stores or ends a block. */
   readonly results?: number;
   /** The class of its results. The default is the target's first class. */

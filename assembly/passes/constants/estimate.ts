@@ -125,7 +125,7 @@ function literalCost(own: Uses, count: u32, isCrowded: bool): f32 {
 export function savingOf(member: u32, base: i64): f32 {
   const offset = firstUseOf(member).offsetFrom(base);
   if (!offset) return members.atStake[member];
-  const folds = members.address[member] && foldsOffset(members.address[member], offset);
+  const folds = members.address[member] != NO_USE && foldsOffset(members.address[member], offset);
   if (!(folds && members.hasOnlyAddresses[member]) && !isAddImmediate(offset)) return 0;
   const additions = members.plainOften[member] + (folds ? 0 : members.addressOften[member]);
   return members.atStake[member] - additions * f32(id<Opcode>(constantWord(ConstantWord.Add)).cost);

@@ -1,6 +1,6 @@
 // The policy `llvm`. A group starts at the smallest constant that has none, and takes those within an addition of
 // it. Its costliest member is the base, and every other use adds its own offset.
-import { ConstantCounter, ConstantOption, IntegerDetail } from "../../abi/constants";
+import { ConstantCounter, ConstantOption } from "../../abi/constants";
 import { FunctionFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Block, blocks, fn, Instr } from "../../ir/tables";
@@ -12,7 +12,7 @@ import { counters, options } from "../settings";
 import { endOfHome, meetingPoint, place } from "./placement";
 import { accessSize, emitConstant, isSelectedLater, noteServed, serveAtSite } from "./rewrite";
 import { isPad, ordinaryDominator, sites } from "./sites";
-import { endOfConstant, NO_USE, sortBySite, Use, UseKind, Uses, uses } from "./uses";
+import { endOfConstant, Family, NO_USE, sortBySite, Use, UseKind, Uses, uses } from "./uses";
 
 /** Scoring for size compares every member with every other. */
 const MOST_SCORED: u32 = 100;
@@ -31,8 +31,7 @@ export function hoistGreedily(list: Uses, count: u32): void {
 }
 
 function joins(smallest: Use, member: Uses, count: u32): bool {
-  const detail = smallest.detail;
-  if (member[0].detail != detail || (detail >= IntegerDetail.Long && detail < IntegerDetail.Global)) return false;
+  if (member[0].detail != smallest.detail || smallest.family == Family.Long) return false;
   let access = NO_USE;
   for (let at: u32 = 0; at < count; at++) {
     const use = member[at];

@@ -2,7 +2,7 @@
 // builds it once, where that runs least often, and derives the constants near it by addition.
 // Invariant: a base dominates every site that it serves, and the control-flow graph never changes.
 // Cost: one scan of the function, and O(log n) for each costly use.
-import { ConstantCounter, ConstantOption, ConstantPass, ConstantWord, IntegerDetail } from "../../abi/constants";
+import { ConstantCounter, ConstantOption, ConstantPass, ConstantWord } from "../../abi/constants";
 import { FunctionFlag } from "../../abi/ir";
 import { fn } from "../../ir/tables";
 import { id } from "../../store/column";
@@ -12,12 +12,12 @@ import { hoistGreedily } from "./greedy";
 import { copyPhiConstants } from "./phis";
 import { preparePlacement } from "./placement";
 import { emitConstant, serve, serveFollowers } from "./rewrite";
-import { collectUses, listByConstant, newList, releaseUses, Use, uses } from "./uses";
+import { collectUses, Family, listByConstant, newList, releaseUses, Use, uses } from "./uses";
 import { hoistByWeight } from "./weighed";
 
 export function runConstantPass(pass: i32): void {
-  if (pass == ConstantPass.Phis) return copyPhiConstants();
   if (!describesConstants()) return;
+  if (pass == ConstantPass.Phis) return copyPhiConstants();
   hoistConstants(options[ConstantOption.LikeLlvm] != 0);
   if (options[ConstantOption.BuildAll]) buildTheRest();
   releaseUses();
@@ -33,10 +33,10 @@ function hoistConstants(likeLlvm: bool): void {
   // The list has plain integers first, then long ones, and then the addresses of globals.
   let start: u32 = 0;
   if (!likeLlvm) {
-    while (start < count && list[start].detail < IntegerDetail.Long) start++;
+    while (start < count && list[start].family == Family.Plain) start++;
     hoistByWeight(list, start);
     // Hiding a long integer hides that one of its halves is 0, which is the usual case and saves much more.
-    while (start < count && list[start].detail < IntegerDetail.Global) start++;
+    while (start < count && list[start].family == Family.Long) start++;
   }
   hoistGreedily(list.from(start), count - start);
   serveFollowers();

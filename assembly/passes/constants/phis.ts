@@ -3,15 +3,14 @@
 import { ConstantCounter, ConstantWord } from "../../abi/constants";
 import { OperandKind, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { Field } from "../../abi/target";
 import { addCopyOf, addDef, addReg, beginInstr } from "../../ir/build";
 import { emit } from "../../ir/edit";
 import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { id, indexOf } from "../../store/column";
 import { HashChains, mix } from "../../store/hash";
-import { constantWord, describesConstants } from "../../target/immediates";
-import { Opcode, RegClass, target } from "../../target/target";
+import { constantWord } from "../../target/immediates";
+import { Opcode, RegClass } from "../../target/target";
 import { remark } from "../remarks";
 import { counters } from "../settings";
 import { makeRegister } from "./rewrite";
@@ -28,7 +27,7 @@ export function copyPhiConstants(): void {
   const copies = HashChains.create<Instr>(scratch, instrs.count + count, count);
   const bottoms = scratch.column<Block, Instr>(blocks.count);
   for (let block = fn.entry; block; block = blocks.next[block]) bottoms[block] = bottomOf(block);
-  const opcode = id<Opcode>(describesConstants() ? constantWord(ConstantWord.Build) : target(Field.CopyOpcode));
+  const opcode = id<Opcode>(constantWord(ConstantWord.Build));
   for (let block = fn.entry; block; block = blocks.next[block]) {
     for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
       const regClass = regs.regClass[phi.result];

@@ -4,7 +4,7 @@
 // (Myers, 1983), so a placement costs O(log n) for each use, however deep the tree is.
 import { dominates, dominators } from "../../analysis/dominators";
 import { frequency, needFrequency } from "../../analysis/frequency";
-import { loops } from "../../analysis/loops";
+import { loops, NO_LOOP } from "../../analysis/loops";
 import { Block, blocks, NO_BLOCK } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
@@ -63,10 +63,10 @@ export function preparePlacement(byFrequency: bool, prefersFewer: bool): void {
     tree.often[block] = byFrequency ? frequency.ofBlock[block] : 1;
     tree.price[block] = isPad(block) ? Infinity : tree.often[block];
     // The parent of a block in a loop is in that loop too, unless the block is its header.
-    const isLifted = parent && loops.innermost[block];
+    const isLifted = parent != NO_BLOCK && loops.innermost[block] != NO_LOOP;
     tree.outside[block] = isLifted ? min(tree.often[block], tree.outside[parent]) : tree.often[block];
     level[block] = level[parent] + 1;
-    const leaps = above && level[parent] - level[above] == level[above] - level[jump[above]];
+    const leaps = above != NO_BLOCK && level[parent] - level[above] == level[above] - level[jump[above]];
     jump[block] = leaps ? jump[above] : parent;
     tree.coldest[block] = leaps ? colder(colder(block, tree.coldest[parent]), tree.coldest[above]) : block;
   }

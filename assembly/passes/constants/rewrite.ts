@@ -1,18 +1,18 @@
 // Building bases and offsets, and making uses read them.
-import { ConstantCounter, ConstantWord, IntegerDetail } from "../../abi/constants";
+import { ConstantCounter, ConstantWord } from "../../abi/constants";
 import { OperandKind } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { AddressByte, Packed } from "../../abi/target";
 import { addDef, addInteger, addReg, addUse, beginInstr } from "../../ir/build";
 import { emit, emitClone, noteEdit } from "../../ir/edit";
-import { accesses, Block, Instr, instrs, NO_INSTR, NO_OPERAND, Operand, operands, Reg, regs } from "../../ir/tables";
+import { accesses, Block, Digest, Instr, instrs, NO_INSTR, NO_OPERAND, Operand, operands, Reg, regs } from "../../ir/tables";
 import { linkUse, markChanged, redirectUse } from "../../ir/uses";
 import { id, indexOf } from "../../store/column";
 import { constantWord, inputsOf, isAddressOffset, rulesOf } from "../../target/immediates";
 import { byteOf, Opcode, RegClass } from "../../target/target";
 import { remark } from "../remarks";
 import { counters } from "../settings";
-import { Use, UseKind, uses } from "./uses";
+import { Family, Use, UseKind, uses } from "./uses";
 
 /** Whether instruction selection is still to come. It folds an addition into the address that it feeds. */
 export function isSelectedLater(): bool {
@@ -29,7 +29,7 @@ export function emitOffset(use: Use, base: Reg, offset: i64, block: Block, site:
   counters[ConstantCounter.Offsets] += 1;
   beginValue();
   addUse(base);
-  addInteger(use.detail >= IntegerDetail.Long ? use.width : use.detail, offset);
+  addInteger(use.family == Family.Global ? use.width : use.detail, offset);
   return emit(id<Opcode>(constantWord(ConstantWord.Add)), NO_INSTR, block, site).result;
 }
 
@@ -60,6 +60,7 @@ export function makeRegister(user: Instr, op: Operand, reg: Reg): void {
   operands.value[op] = indexOf(reg);
   linkUse(op, user);
   markChanged(user);
+  if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
   noteEdit();
 }
 

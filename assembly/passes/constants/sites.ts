@@ -3,7 +3,7 @@
 import { BlockFlag, Trait } from "../../abi/ir";
 import { dominators } from "../../analysis/dominators";
 import { loops, needLoops } from "../../analysis/loops";
-import { earlyExit } from "../../ir/cfg";
+import { isOpen } from "../../ir/cfg";
 import { firstOrdinary, firstTerminator } from "../../ir/layout";
 import { Block, blocks, Instr, instrs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
@@ -41,8 +41,14 @@ export function findSites(): void {
 }
 
 export function bottomOf(block: Block): Instr {
-  const exit = earlyExit(block);
-  return exit && !exit.is(Trait.Label | Trait.Terminator) ? exit : firstTerminator(block);
+  if (!blocks.firstOut[block] || isOpen(block)) return firstTerminator(block);
+  // Control may leave from the last call or `asm goto`.
+  for (let instr = blocks.last[block]; instr && !instr.is(Trait.Phi); instr = instrs.previous[instr]) {
+    if (!instr.is(Trait.Call) && !(instr.is(Trait.Pinned) && instr.is(Trait.SideEffects))) continue;
+    if (!instr.is(Trait.Terminator)) return instr;
+    break;
+  }
+  return firstTerminator(block);
 }
 
 export function positionOf(block: Block, site: Instr): u32 {

@@ -24,6 +24,13 @@ import { byteOf, Opcode, RegClass } from "../../target/target";
 import { options } from "../settings";
 import { findSites, isPad, ordinaryDominator, positionOf, sites } from "./sites";
 
+/** See `IntegerDetail`. */
+export const enum Family {
+  Plain,
+  Long,
+  Global,
+}
+
 export const enum UseKind {
   Plain,
   /** The base of an access's address. */
@@ -42,6 +49,10 @@ export class Use {
 
   get detail(): u32 {
     return uses.detail[this];
+  }
+
+  get family(): Family {
+    return familyOf(this.detail);
   }
 
   get width(): u32 {
@@ -99,9 +110,13 @@ let keys = changetype<Column<Use, u64>>(0);
 /** Where each use stands in the list that `listByConstant` made. */
 let ranks = changetype<Column<Use, u32>>(0);
 
+function familyOf(detail: u32): Family {
+  return i32(detail) < IntegerDetail.Long ? Family.Plain : i32(detail) < IntegerDetail.Global ? Family.Long : Family.Global;
+}
+
 /** The width at which offsets wrap. For a long integer it is that of the low half. */
 function widthOf(detail: u32): u32 {
-  if (detail >= IntegerDetail.Long) return detail >= IntegerDetail.Global ? 32 : 64;
+  if (familyOf(detail) != Family.Plain) return familyOf(detail) == Family.Global ? 32 : 64;
   return detail ? detail : constantWord(ConstantWord.Width);
 }
 
@@ -122,7 +137,7 @@ export function collectUses(leastCost: i32): bool {
         const literal = cast ? cast.start.next : op;
         if (!literal.isInteger) continue;
         const position = indexOf(op) - indexOf(first);
-        if (literal.detail >= IntegerDetail.Global) {
+        if (familyOf(literal.detail) == Family.Global) {
           if (takesGlobals && !cast) addUse(instr, op, position, cast, globalCost(literal));
         } else if (inputs) {
           const cost = costIn(rulesOf(inputs, position), literal);
@@ -141,7 +156,7 @@ function castOfInteger(def: Instr): Instr {
 function costIn(rules: Rules, literal: Operand): i32 {
   if (!rules) return 0;
   const detail = literal.detail;
-  if (detail >= IntegerDetail.Long && detail < IntegerDetail.Global) {
+  if (familyOf(detail) == Family.Long) {
     return longInputCost(rules, literal.integer, id<Operand>(detail - IntegerDetail.Long).integer);
   }
   return inputCost(rules, signExtend(literal.integer, widthOf(detail)), widthOf(detail));

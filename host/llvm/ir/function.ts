@@ -1,6 +1,7 @@
 // One function of a file of LLVM IR.
 import type { Core } from "../../core.js";
-import type { PassOptions, RunResult } from "../../passes/table.js";
+import type { Provenance } from "../../observer.js";
+import type { RunOptions, RunResult } from "../../passes/table.js";
 import { type Edit, Source } from "../../text/source.js";
 import { Unit } from "../../unit.js";
 import { functionFlags } from "../mir/ir-index.js";
@@ -28,29 +29,19 @@ export class IrFunction {
     const features = featuresOf(attributes);
     keepIdioms(body, target, features);
     const unit = (this.#unit = new Unit(core, irTarget(target, features), this.name, functionFlags(attributes)));
+    unit.stages = ["immediates"];
+    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder;
     try {
       this.#lifted = new Lifter(unit, outline, body).lift();
+      unit.provenance = this.#provenance();
+      unit.finish();
     } catch (error) {
       unit.dispose();
       throw error;
     }
-    unit.stages = ["immediates"];
-    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder;
-    unit.provenance = {
-      door: "ir",
-      source: outline.source,
-      lineStarts: this.#lifted.instructions.map((instruction) => (instruction ?? header).start),
-      listing: () => {
-        const printer = this.#printer();
-        return {
-          instruction: (instr) => printer.instruction(instr).replace(/\s+/g, " "),
-          blockName: (block) => `%${body.blocks[block - 1].name}`,
-        };
-      },
-    };
   }
 
-  run(passes?: readonly string[], options?: PassOptions): RunResult {
+  run(passes?: readonly string[], options?: RunOptions): RunResult {
     return this.#unit.run(passes, options, (reason) =>
       this.#outline.source.error(this.#body.start, `in "${this.name}": ${reason}`),
     );
@@ -63,12 +54,26 @@ export class IrFunction {
   }
 
   edits(): Edit[] {
-    this.#unit.open();
     return this.#unit.hasChanged ? this.#printer().edits() : [];
   }
 
   dispose(): void {
     this.#unit.dispose();
+  }
+
+  #provenance(): Provenance {
+    return {
+      door: "ir",
+      source: this.#outline.source,
+      lineStarts: this.#lifted.instructions.map((instruction) => (instruction ?? this.#body).start),
+      listing: () => {
+        const printer = this.#printer();
+        return {
+          instruction: (instr) => printer.instruction(instr).replace(/\s+/g, " "),
+          blockName: (block) => `%${this.#body.blocks[block - 1].name}`,
+        };
+      },
+    };
   }
 
   #printer(): IrPrinter {

@@ -69,7 +69,6 @@ export class Lifter implements Lifted {
     this.#place("parameters", 1);
     const isCold = blocks.map(({ instructions }) => isPad(instructions) || instructions.at(-1)?.opcode === "unreachable");
     blocks.forEach((block, at) => this.#addBlock(block, at + 1, isCold));
-    exports.finishFunction();
     const { instructions, symbols, longs, globalParts } = this;
     return { instructions, symbols, longs, globalParts };
   }

@@ -1,10 +1,10 @@
 import { coreOf, type Engine } from "../../engine.js";
 import { WindlassError } from "../../errors.js";
 import { Source } from "../../text/source.js";
-import type { LlvmFunction, LlvmModule, ReadOptions } from "../module.js";
+import { type LlvmModule, moduleOf, type ReadOptions } from "../module.js";
 import { machineTarget } from "../targets/load.js";
 import { chooseTarget } from "../targets/names.js";
-import { splitDocuments } from "./documents.js";
+import { type Document, splitDocuments } from "./documents.js";
 import { MirFunction } from "./function.js";
 import { IrIndex } from "./ir-index.js";
 
@@ -16,22 +16,6 @@ export function readMir(engine: Engine, text: string, options: ReadOptions = {})
   const documents = splitDocuments(source);
   const target = chooseTarget(source, documents.ir.end, options.target);
   const index = new IrIndex(source.text.slice(documents.ir.start, documents.ir.end));
-  const functions: MirFunction[] = [];
-  let isDisposed = false;
-  const dispose = (): void => {
-    isDisposed = true;
-    for (const fn of functions) fn.dispose();
-  };
-  try {
-    for (const document of documents.functions)
-      functions.push(new MirFunction(core, machineTarget(target), source, document, index));
-  } catch (error) {
-    dispose();
-    throw error;
-  }
-  const print = (): string => {
-    if (isDisposed) throw new WindlassError("the module has been disposed");
-    return source.edited(functions.flatMap((fn) => fn.edits()));
-  };
-  return { target, functions: functions as unknown as LlvmFunction[], print, dispose };
+  const read = (document: Document): MirFunction => new MirFunction(core, machineTarget(target), source, document, index);
+  return moduleOf(source, target, documents.functions, read);
 }

@@ -1,0 +1,31 @@
+import { coreOf, type Engine } from "../../engine.js";
+import { WindlassError } from "../../errors.js";
+import { Source } from "../../text/source.js";
+import { type LlvmModule, moduleOf, type ReadOptions } from "../module.js";
+import { chooseTarget } from "../targets/names.js";
+import { IrFunction } from "./function.js";
+import { Outline } from "./outline.js";
+
+/** Bitcode, bare or in its wrapper, as it looks when it is decoded as text. */
+const BITCODE = /^(?:BC[\uFFFD\xC0]|[\uFFFD\xDE][\uFFFD\xC0]\cW\v)/;
+/** The start of a YAML document, or the first key of a MIR function. */
+const MIR = /^(?:---|name:[ \t]+[^\s;])/m;
+
+/** Whether a text is LLVM IR, as opposed to MIR. */
+export function looksLikeIr(text: string): boolean {
+  return !MIR.test(text.replace(/^\uFEFF/, ""));
+}
+
+/** Reads LLVM 22 IR text, for the passes that share constants. Bad input throws a `SourceError`. */
+export function readIr(engine: Engine, text: string, options: ReadOptions = {}): LlvmModule {
+  const core = coreOf(engine);
+  if (typeof text !== "string") throw new WindlassError("readIr takes the text of the file, as a string");
+  const source = new Source(text, options.fileName ?? "<input>");
+  if (BITCODE.test(text)) throw source.error(0, "this is LLVM bitcode; turn it into text with llvm-dis");
+  if (text.slice(0, 4).includes("\0")) throw source.error(0, "this is not UTF-8 text; save it as UTF-8");
+  if (!text.trim()) throw source.error(0, "the file is empty");
+  if (/^---/m.test(source.text)) throw source.error(0, "this is MIR, not LLVM IR; name it .mir, or read it with readMir");
+  const outline = new Outline(source);
+  const target = chooseTarget(source, source.text.length, options.target);
+  return moduleOf(source, target, outline.definitions, (header) => new IrFunction(core, target, outline, header));
+}
