@@ -19,7 +19,7 @@ interface Runner {
   readonly options: Readonly<Record<string, OptionDefinition>>;
   readonly initial: Int32Array;
   readonly counterNames: string[];
-  readonly counters: Counter[];
+  readonly counters: number[];
   readonly zeros: Readonly<Record<string, number>>;
 }
 
@@ -45,7 +45,7 @@ for (const [name, { pass, stages, options, counters }] of Object.entries(PASSES)
   const initial = new Int32Array(Room.Options);
   for (const definition of Object.values<OptionDefinition>(options))
     initial[definition.option] = encode(definition, definition.initial);
-  const zeros = mapValues<Counter, number>(counters, () => 0);
+  const zeros = mapValues<number, number>(counters, () => 0);
   runners.set(name, {
     pass,
     stages,

@@ -5,7 +5,19 @@ import { Remark } from "../../abi/remarks";
 import { AddressByte, Packed } from "../../abi/target";
 import { addDef, addInteger, addReg, addUse, beginInstr } from "../../ir/build";
 import { emit, emitClone, noteEdit } from "../../ir/edit";
-import { accesses, Block, Digest, Instr, instrs, NO_INSTR, NO_OPERAND, Operand, operands, Reg, regs } from "../../ir/tables";
+import {
+  accesses,
+  Block,
+  Digest,
+  Instr,
+  instrs,
+  NO_INSTR,
+  NO_OPERAND,
+  Operand,
+  operands,
+  Reg,
+  regs,
+} from "../../ir/tables";
 import { linkUse, markChanged, redirectUse } from "../../ir/uses";
 import { id, indexOf } from "../../store/column";
 import { constantWord, inputsOf, isAddressOffset, rulesOf } from "../../target/immediates";
@@ -80,7 +92,12 @@ export function serveFollowers(): void {
 /** Counts a use that a base serves along with `sharers` in all, and says so. */
 export function noteServed(use: Use, base: Reg, offset: i64, sharers: u32): void {
   counters[ConstantCounter.Uses] += uses.repeats[use];
-  remark(offset ? Remark.Rebased : Remark.ConstantShared, uses.user[use], regs.def[base], offset ? i32(offset) : sharers);
+  remark(
+    offset ? Remark.Rebased : Remark.ConstantShared,
+    uses.user[use],
+    regs.def[base],
+    offset ? i32(offset) : sharers,
+  );
 }
 
 /** Whether the use is an address that takes this offset from its base at no cost. */

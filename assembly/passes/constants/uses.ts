@@ -111,7 +111,11 @@ let keys = changetype<Column<Use, u64>>(0);
 let ranks = changetype<Column<Use, u32>>(0);
 
 function familyOf(detail: u32): Family {
-  return i32(detail) < IntegerDetail.Long ? Family.Plain : i32(detail) < IntegerDetail.Global ? Family.Long : Family.Global;
+  return i32(detail) < IntegerDetail.Long
+    ? Family.Plain
+    : i32(detail) < IntegerDetail.Global
+      ? Family.Long
+      : Family.Global;
 }
 
 /** The width at which offsets wrap. For a long integer it is that of the low half. */

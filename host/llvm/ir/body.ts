@@ -37,7 +37,7 @@ export function readBody(outline: Outline, header: Header): Body {
     const name = nameFor(lexer.at(Token.Label) ? `%${lexer.next().slice(0, -1)}` : undefined, start);
     const block: Block = { name, instructions: [] };
     blocks.push(block);
-    for (let last = "phi"; !ENDS_BLOCK.has(last); ) {
+    for (let last = "phi"; !ENDS_BLOCK.has(last);) {
       while (lexer.text.startsWith("#dbg_")) {
         lexer.next();
         lexer.skip();

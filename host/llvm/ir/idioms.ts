@@ -33,7 +33,8 @@ class Surroundings {
     if (!this.#users) {
       const users = (this.#users = new Map<string, Instruction | null>());
       for (const user of this.instructions) {
-        for (const { form, name } of user.operands) if (form === Form.Local) users.set(name, users.has(name) ? null : user);
+        for (const { form, name } of user.operands)
+          if (form === Form.Local) users.set(name, users.has(name) ? null : user);
       }
     }
     return this.#users.get(name) ?? undefined;

@@ -13,7 +13,8 @@ const SHAPES = new Map<string, string>([
 const TAIL_WORDS = new Set(["tail", "musttail", "notail"]);
 const ORDERINGS = new Set(["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"]);
 /** No attribute of a call is one of these words, so they belong to what follows it. */
-const AFTER_CALL = /^(?:to|tail|musttail|notail|call|invoke|callbr|br|ret|switch|indirectbr|unreachable|load|alloca|fence|[if]cmp|phi|getelementptr|va_arg|landingpad|catch\w+|cleanup\w+|uselistorder)$/;
+const AFTER_CALL =
+  /^(?:to|tail|musttail|notail|call|invoke|callbr|br|ret|switch|indirectbr|unreachable|load|alloca|fence|[if]cmp|phi|getelementptr|va_arg|landingpad|catch\w+|cleanup\w+|uselistorder)$/;
 /** More words than this before a type are not flags and attributes. */
 const MOST_WORDS = 64;
 
@@ -60,7 +61,18 @@ export class InstructionReader {
     }
     const name = type === "void" ? undefined : nameFor(written, start);
     const end = lexer.previousEnd;
-    return { opcode: this.#opcode, name, type, start, opcodeStart, end, operands, detail: this.#detail, location, profile };
+    return {
+      opcode: this.#opcode,
+      name,
+      type,
+      start,
+      opcodeStart,
+      end,
+      operands,
+      detail: this.#detail,
+      location,
+      profile,
+    };
   }
 
   /** Returns the type of the result, or a type that lives in the same registers. */
@@ -209,7 +221,7 @@ export class InstructionReader {
     const global = lexer.at(Token.Global) ? nameOf(lexer.text) : "";
     const callee = isAssembly ? undefined : this.#values.value("ptr");
     while (isAssembly && !lexer.is("(")) lexer.skip();
-    for (lexer.expect("("); !lexer.eat(")"); ) {
+    for (lexer.expect("("); !lexer.eat(")");) {
       if (operands.length) lexer.expect(",");
       if (!lexer.eat("...")) operands.push(this.#values.argument());
     }
@@ -303,7 +315,8 @@ export class InstructionReader {
     const lexer = this.#lexer;
     let word = "";
     for (let count = 0; !atType(lexer); count++) {
-      const isAttribute = lexer.at(Token.Word) || (word !== "" && /^[\d(]/.test(lexer.text)) || /^["=]/.test(lexer.text);
+      const isAttribute =
+        lexer.at(Token.Word) || (word !== "" && /^[\d(]/.test(lexer.text)) || /^["=]/.test(lexer.text);
       if (!isAttribute || count > MOST_WORDS) throw lexer.expected("a type");
       word = lexer.text;
       lexer.skip();

@@ -196,7 +196,7 @@ export class Lexer {
     const { text } = source;
     const open = [this.start];
     let at = this.end;
-    for (let opener; (opener = open.at(-1)) !== undefined; ) {
+    for (let opener; (opener = open.at(-1)) !== undefined;) {
       BRACKET_OR_SKIPPED.lastIndex = at;
       if (!BRACKET_OR_SKIPPED.test(text)) throw source.error(opener, `this "${text[opener]}" is never closed`);
       at = BRACKET_OR_SKIPPED.lastIndex;

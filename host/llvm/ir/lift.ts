@@ -67,7 +67,9 @@ export class Lifter implements Lifted {
     exports.beginInstr();
     parameters.forEach((_, at) => exports.addOperand(OperandKind.Virtual | OperandBit.Def, at + 1));
     this.#place("parameters", 1);
-    const isCold = blocks.map(({ instructions }) => isPad(instructions) || instructions.at(-1)?.opcode === "unreachable");
+    const isCold = blocks.map(
+      ({ instructions }) => isPad(instructions) || instructions.at(-1)?.opcode === "unreachable",
+    );
     blocks.forEach((block, at) => this.#addBlock(block, at + 1, isCold));
     const { instructions, symbols, longs, globalParts } = this;
     return { instructions, symbols, longs, globalParts };
@@ -100,7 +102,8 @@ export class Lifter implements Lifted {
       for (const operand of operands) this.#addOperand(operand, opcode === "phi");
       const address = opcode === "load" ? operands[0] : opcode === "store" ? operands[1] : undefined;
       if (address) {
-        const size = address.form === Form.Constant ? 0 : sizeOf(opcode === "load" ? instruction.type : operands[0].type);
+        const size =
+          address.form === Form.Constant ? 0 : sizeOf(opcode === "load" ? instruction.type : operands[0].type);
         exports.addAccess(AccessFlag.Ordered, size, 0, 0, 0, 0, 0, 0);
       }
       this.instructions[this.#place(opcode, block)] = instruction;
@@ -147,7 +150,8 @@ export class Lifter implements Lifted {
     }
     if (!operand.isLiteral && this.#addInteger(operand)) return;
     // "No register" stands for a constant that no pass may touch.
-    if (!isPhiInput || form === Form.Undefined || !hasIdentityCast(type)) return exports.addOperand(OperandKind.Physical, 0);
+    if (!isPhiInput || form === Form.Undefined || !hasIdentityCast(type))
+      return exports.addOperand(OperandKind.Physical, 0);
     const symbol = this.#symbolNames.intern(`${type} ${this.outline.source.text.slice(operand.start, operand.end)}`);
     this.symbols[symbol] = operand;
     exports.addOperand(OperandKind.Symbol, symbol);

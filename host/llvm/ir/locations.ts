@@ -28,7 +28,8 @@ export class Locations {
     for (const { scope, inlinedAt, line, column } of this.#framesOf(a)) {
       const other = others.find((frame) => frame.scope === scope && frame.inlinedAt === inlinedAt);
       if (!other) continue;
-      const place = other.line !== line ? "line: 0" : `line: ${line}${other.column === column ? `, column: ${column}` : ""}`;
+      const place =
+        other.line !== line ? "line: 0" : `line: ${line}${other.column === column ? `, column: ${column}` : ""}`;
       return `!DILocation(${place}, scope: ${scope}${inlinedAt ? `, inlinedAt: ${inlinedAt}` : ""})`;
     }
     return undefined;
@@ -43,7 +44,7 @@ export class Locations {
       const node = this.outline.node(at);
       const [line = "0", column = "0"] = [fieldOf(node, "line"), fieldOf(node, "column")];
       at = fieldOf(node, "inlinedAt");
-      for (let scope = fieldOf(node, "scope"); scope && frames.length < MOST_FRAMES; ) {
+      for (let scope = fieldOf(node, "scope"); scope && frames.length < MOST_FRAMES;) {
         frames.push({ scope, inlinedAt: at, line, column });
         const scopeNode = this.outline.node(scope);
         scope = /^(?:distinct\s+)?!DILexicalBlock/.test(scopeNode) ? fieldOf(scopeNode, "scope") : undefined;

@@ -81,7 +81,11 @@ export class OperandReader {
     const open = lexer.start;
     const isPart = operator === "getelementptr" && flags.includes("inbounds") && !flags.includes("inrange");
     lexer.next();
-    const found = !isPointer(type) ? undefined : isPart ? this.#globalPart() : operator === "inttoptr" && this.#address();
+    const found = !isPointer(type)
+      ? undefined
+      : isPart
+        ? this.#globalPart()
+        : operator === "inttoptr" && this.#address();
     lexer.moveTo(open);
     lexer.skip();
     if (!found) return this.#made(Form.Constant, type, start);

@@ -47,7 +47,8 @@ export class Outline {
     const lexer = (this.#lexer = new Lexer(source));
     while (!lexer.at(Token.End)) this.#readEntity();
     const layout = this.#dataLayout;
-    const isNatural = /-i64:64-.*i128:128/.test(layout) && !/-(?:p0?|[fa]\d*):(?!64)|-i(?:8:[^8]|16:[^1]|32:[^3])/.test(layout);
+    const isNatural =
+      /-i64:64-.*i128:128/.test(layout) && !/-(?:p0?|[fa]\d*):(?!64)|-i(?:8:[^8]|16:[^1]|32:[^3])/.test(layout);
     this.layouts = new Layouts(this.#types, isNatural);
   }
 

@@ -98,7 +98,9 @@ export class IrPrinter {
         if (!before) continue;
         if (columns.get(View.InstrMarks, instr) & Mark.Changed) this.#changed.push(instr);
         for (const added of waiting) {
-          const name = this.#freshName(this.#isBase(added) ? "const" : this.#originalOf(added) ? "const_cast" : "const_mat");
+          const name = this.#freshName(
+            this.#isBase(added) ? "const" : this.#originalOf(added) ? "const_cast" : "const_mat",
+          );
           this.#added.set(added, { name, type: this.#typeOf(added), users: [], before, casts: new Map() });
         }
         waiting = [];

@@ -1,7 +1,14 @@
 // Types, as far as the passes need them: their text, and where their parts lie in memory.
 import { type Lexer, Token } from "./lexer.js";
 
-const SIZES: Readonly<Record<string, number | undefined>> = { half: 2, bfloat: 2, float: 4, double: 8, fp128: 16, ptr: 8 };
+const SIZES: Readonly<Record<string, number | undefined>> = {
+  half: 2,
+  bfloat: 2,
+  float: 4,
+  double: 8,
+  fp128: 16,
+  ptr: 8,
+};
 const OTHER_WORDS = new Set(["void", "label", "metadata", "token", "x86_fp80", "ppc_fp128", "x86_amx", "target"]);
 const INTEGER_TYPE = /^i[1-9]\d*$/;
 
@@ -19,7 +26,8 @@ export function readType(lexer: Lexer): string {
   if (text === "target" || lexer.eat("addrspace")) lexer.skip();
   const type = lexer.since(start);
   if (lexer.is("(")) lexer.skip();
-  if (lexer.is("*")) throw lexer.error('typed pointers are from before LLVM 17; write "ptr", or pass the file through opt');
+  if (lexer.is("*"))
+    throw lexer.error('typed pointers are from before LLVM 17; write "ptr", or pass the file through opt');
   return type;
 }
 

@@ -16,6 +16,7 @@ export function readMir(engine: Engine, text: string, options: ReadOptions = {})
   const documents = splitDocuments(source);
   const target = chooseTarget(source, documents.ir.end, options.target);
   const index = new IrIndex(source.text.slice(documents.ir.start, documents.ir.end));
-  const read = (document: Document): MirFunction => new MirFunction(core, machineTarget(target), source, document, index);
+  const read = (document: Document): MirFunction =>
+    new MirFunction(core, machineTarget(target), source, document, index);
   return moduleOf(source, target, documents.functions, read);
 }
