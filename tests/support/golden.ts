@@ -7,7 +7,9 @@ import { hyphenated, parsePasses, parseSettings } from "../../host/cli/settings.
 import { PASSES } from "../../host/passes/table.js";
 import { type GoldenCase, parseGolden, tidy } from "./golden-file.js";
 import { readFunction } from "./read-function.js";
-import { TOY } from "./toy.js";
+import { FOLDING_TOY, TOY } from "./toy.js";
+
+const engine = createEngine();
 
 type Targets = Readonly<Record<string, TargetSpec>>;
 
@@ -21,7 +23,7 @@ export function goldenTests(folder: URL, targets: Targets = {}): void {
         const policies = words(golden.settings.policies);
         for (const policy of policies.length ? policies : [undefined]) {
           test(policy ? `${golden.name} (${policy})` : golden.name, () =>
-            check(golden, policy, { toy: TOY, ...targets }, `${file}:${golden.line}`),
+            check(golden, policy, { toy: TOY, "folding-toy": FOLDING_TOY, ...targets }, `${file}:${golden.line}`),
           );
         }
       }
@@ -36,7 +38,7 @@ function check({ settings, input, expected }: GoldenCase, policy: string | undef
   const passes = settings.run && parsePasses(settings.run.join(","));
   const withPolicy = policy ? (passes ?? []).filter((pass) => "policy" in PASSES[pass].options) : [];
   const options = parseSettings([...withPolicy.map((pass) => `${pass}.policy=${policy}`), ...words(settings.set)]);
-  const fn = readFunction(createEngine(), targetOf(settings, targets), input, {
+  const fn = readFunction(engine, targetOf(settings, targets), input, {
     stack: items(settings.stack),
     fixedStack: items(settings["fixed-stack"]),
     ir: settings.ir,
@@ -44,7 +46,7 @@ function check({ settings, input, expected }: GoldenCase, policy: string | undef
     infersLiveness: settings.liveness?.[0] === "inferred",
   });
   const before = fn.print();
-  const result = fn.run(passes as undefined, options);
+  const result = fn.run(passes as undefined, { ...options, verify: true });
   expect(tidy(fn.print()), at).toBe(expected);
   expect(result.changed, `${at}: whether the run reports a change`).toBe(tidy(before) !== expected);
   const counts = countsOf(result);

@@ -42,13 +42,6 @@ export const TOY: TargetSpec = {
     load: { plainLoad: true, address, readsBack: [{ store: "store" }] },
     load8: { plainLoad: true, address, readsBack: [{ store: "store8", convert: "zext8" }] },
     literal: { plainLoad: true, address, rematerializable: true },
-    addm: { loads: true, address: storeAddress, unfold: { load: "load", compute: "add", class: "gpr", size: 8 } },
-    pairm: {
-      results: 2,
-      loads: true,
-      address: storeAddress,
-      unfold: { load: "load", compute: "pair", class: "gpr", size: 8 },
-    },
     store: { stores: true, address: storeAddress, storedInput: 0 },
     store8: { stores: true, address: storeAddress, storedInput: 0 },
     guard: { loads: true, never: ["merge"] },
@@ -94,5 +87,20 @@ export const TOY: TargetSpec = {
   conventions: {
     keeps_none: [],
     keeps_some: ["r2", "r3", "lo"],
+  },
+};
+
+/** With instructions that compute from memory. On such a target, a load with one user counts as free. */
+export const FOLDING_TOY: TargetSpec = {
+  ...TOY,
+  opcodes: {
+    ...TOY.opcodes,
+    addm: { loads: true, address: storeAddress, unfold: { load: "load", compute: "add", class: "gpr", size: 8 } },
+    pairm: {
+      results: 2,
+      loads: true,
+      address: storeAddress,
+      unfold: { load: "load", compute: "pair", class: "gpr", size: 8 },
+    },
   },
 };

@@ -91,6 +91,7 @@ function tryToHoist(instr: Instr): bool {
 }
 
 function tryToUnfold(instr: Instr, innermost: Loop): void {
+  if (policyIs(Policy.Classic) && instr.start.next.definesVirtual) return;
   const load = beginUnfolding(instr, innermost);
   if (!load) return;
   const loop = findDestination(load);
