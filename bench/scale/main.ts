@@ -1,0 +1,70 @@
+// Checks that ten times the input takes at most twenty times the time and memory, in every step and for every shape.
+// It counts processor time, which other programs disturb least. `npm run scale` turns V8's background threads and its
+// first-tier Wasm compiler off, so that both sizes run the same code.
+import { Command } from "commander";
+import { createEngine } from "windlass";
+import { type Shape, SHAPES } from "./shapes.js";
+import { type Step, STEPS } from "./steps.js";
+
+const GROWTH = 10;
+const MOST_GROWTH = 20;
+/** Below this, a time says more about the clock than about the step. */
+const LEAST_MILLISECONDS = 0.1;
+const TRIES = 4;
+
+interface Cost {
+  readonly milliseconds: number;
+  readonly bytes: number;
+}
+
+function measure(step: Step, shape: Shape, size: number): Cost {
+  const engine = createEngine();
+  const work = step(engine, shape, size);
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return { milliseconds: (user + system) / 1000, bytes: engine.memoryBytes };
+}
+
+/** Noise only ever adds time, so each size counts with its best try. It stops trying once the step is within the limit. */
+function growthOf(step: Step, shape: Shape, size: number): { large: number; time: number; memory: number } {
+  let small = Infinity;
+  let large = Infinity;
+  for (let tries = 1; ; tries++) {
+    // The very first try pays for compiling, which would flatter the ratio.
+    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each));
+    small = Math.min(small, costs[0].milliseconds, costs[1].milliseconds);
+    large = Math.min(large, costs[2].milliseconds);
+    const time = large / Math.max(small, LEAST_MILLISECONDS);
+    if (time <= MOST_GROWTH || tries === TRIES || large > 3000)
+      return { large, time, memory: costs[2].bytes / costs[0].bytes };
+  }
+}
+
+const flags = new Command("npm run scale --")
+  .option("--shape <pattern>", "only the shapes whose names match", "")
+  .option("--step <pattern>", "only the steps whose names match", "")
+  .option("--shrink <factor>", "divide the sizes by this", "1")
+  .parse()
+  .opts<{ shape: string; step: string; shrink: string }>();
+
+const matching = <Item>(all: Readonly<Record<string, Item>>, pattern: string): [string, Item][] =>
+  Object.entries(all).filter(([name]) => new RegExp(pattern).test(name));
+
+let checked = 0;
+const failures: string[] = [];
+for (const [shapeName, shape] of matching(SHAPES, flags.shape)) {
+  const size = Math.ceil((shape.size ?? 5000) / Number(flags.shrink));
+  console.log(`\n${size} and ${size * GROWTH}: ${shapeName}`);
+  for (const [stepName, step] of matching(STEPS, flags.step)) {
+    const { large, time, memory } = growthOf(step, shape, size);
+    const isLinear = time <= MOST_GROWTH && memory <= MOST_GROWTH;
+    const figures = `${large.toFixed(1).padStart(9)} ms   time x${time.toFixed(1).padEnd(6)} memory x${memory.toFixed(1)}`;
+    console.log(`  ${stepName.padEnd(26)}${figures}${isLinear ? "" : "   NOT LINEAR"}`);
+    checked++;
+    if (!isLinear) failures.push(`${stepName} on ${shapeName}: time x${time.toFixed(1)}, memory x${memory.toFixed(1)}`);
+  }
+}
+console.log(`\n${checked - failures.length} of ${checked} stay within x${MOST_GROWTH}.`);
+for (const failure of failures) console.log(`  ${failure}`);
+if (failures.length || !checked) process.exitCode = 1;
