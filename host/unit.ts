@@ -33,6 +33,8 @@ export class Unit {
   /** Passes leave it alone. */
   isExempt = false;
   hasChanged = false;
+  /** Building has ended, whether or not the function proved to be well formed. */
+  isSealed = false;
   provenance: Provenance | undefined;
 
   constructor(
@@ -89,6 +91,7 @@ export class Unit {
     // No pass applies to such code, and the rules of SSA do not hold in it.
     if (this.#isFinished || this.stages[0] === "neither") return;
     const exports = this.open();
+    this.isSealed = true;
     try {
       exports.finishFunction(runFollows);
     } catch (error) {
@@ -100,21 +103,18 @@ export class Unit {
 
   /**
    * A run that throws changes nothing. `refuse` makes the error for passes that do not apply, so that a door can say
-   * where the function is.
+   * where the function is. `complete` is the door's last chance to build, once the request has proved sound.
    */
   run(
     passes: readonly string[] | undefined,
     options: RunOptions | undefined,
     refuse?: (reason: string) => Error,
+    complete?: () => void,
   ): RunResult {
     const { core } = this;
-    core.checkUsable();
-    const exports = this.open();
-    const names = passes ?? this.pipeline ?? PIPELINES[this.stages[0]];
-    checkPassNames(names);
-    if (options !== undefined) checkOptions(options, "options");
-    const mismatch = stageMismatch(names, this.stages);
-    if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
+    const { exports } = core;
+    const names = this.#check(passes, options, refuse);
+    if (!this.isSealed) complete?.();
     this.finish(true);
     // A function from a file has its text to go back to.
     const isSaved = !this.provenance?.source;
@@ -142,6 +142,22 @@ export class Unit {
       core.open = NONE_OPEN;
       throw this.#explain(error);
     }
+  }
+
+  /** Opens the function, and returns the passes to run. */
+  #check(
+    passes: readonly string[] | undefined,
+    options: RunOptions | undefined,
+    refuse?: (reason: string) => Error,
+  ): readonly PassName[] {
+    this.core.checkUsable();
+    this.open();
+    const names = passes ?? this.pipeline ?? PIPELINES[this.stages[0]];
+    checkPassNames(names);
+    if (options !== undefined) checkOptions(options, "options");
+    const mismatch = stageMismatch(names, this.stages);
+    if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
+    return names;
   }
 
   #verifyAfter(pass: string): void {

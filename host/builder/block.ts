@@ -1,8 +1,13 @@
 import { OperandBit, OperandKind, Trait } from "../../assembly/abi/ir.js";
 import { WindlassError } from "../errors.js";
-import type { Emitter } from "./emitter.js";
+import { name, shape } from "../shape.js";
+import type { Emitter, Results } from "./emitter.js";
 import { Entity, ValueEntity } from "./entities.js";
-import type { EmitOptions } from "./types.js";
+import type { Form } from "./forms.js";
+import type { Options } from "./options.js";
+
+const NO_INPUTS: readonly unknown[] = [];
+const checkPhi = shape({ tag: () => {}, class: name });
 
 /** A phi's inputs arrive over time, so they wait here until the function is next looked at. */
 export class PhiEntity extends ValueEntity {
@@ -10,21 +15,24 @@ export class PhiEntity extends ValueEntity {
   readonly #instr: number;
   /** Pairs of a register and a block. */
   readonly #inputs: number[] = [];
+  #needsClass: boolean;
   #sent = 0;
 
-  constructor(emitter: Emitter, id: number, instr: number) {
+  constructor(emitter: Emitter, id: number, instr: number, needsClass: boolean) {
     super(emitter.unit, id);
     this.#emitter = emitter;
     this.#instr = instr;
+    this.#needsClass = needsClass;
   }
 
   addInput(value: unknown, from: unknown): void {
     const emitter = this.#emitter;
-    emitter.edit();
-    this.#inputs.push(
-      emitter.own(value, ValueEntity, "a phi's input").id,
-      emitter.own(from, BlockEntity, "the block of a phi's input").id,
-    );
+    const exports = emitter.edit();
+    const { id } = emitter.own(value, ValueEntity, "a phi's input");
+    this.#inputs.push(id, emitter.own(from, BlockEntity, "the block of a phi's input").id);
+    if (!this.#needsClass || (value instanceof PhiEntity && value.#needsClass)) return;
+    exports.setClass(this.id, (emitter.classes[this.id] = emitter.classes[id]));
+    this.#needsClass = false;
   }
 
   send(): void {
@@ -33,7 +41,10 @@ export class PhiEntity extends ValueEntity {
     const exports = this.#emitter.edit();
     exports.beginInstr();
     exports.addOperand(OperandKind.Virtual | OperandBit.Def, this.id);
-    inputs.forEach((id, at) => exports.addOperand(at % 2 ? OperandKind.Block : OperandKind.Virtual, id));
+    for (let at = 0; at < inputs.length; at += 2) {
+      exports.addOperand(OperandKind.Virtual, inputs[at]);
+      exports.addOperand(OperandKind.Block, inputs[at + 1]);
+    }
     exports.replaceOperands(this.#instr);
     this.#sent = inputs.length;
   }
@@ -44,9 +55,17 @@ export class BlockEntity extends Entity {
   readonly #phis: PhiEntity[];
   #firstOrdinary = 0;
   #lastTraits = 0;
-  #successors: Set<number> | undefined;
+  #successors: Set<BlockEntity> | undefined;
+  /** The blocks that its terminators name. */
+  #targets: unknown[] | undefined;
+  #isIndirect = false;
 
-  constructor(emitter: Emitter, id: number, phis: PhiEntity[]) {
+  constructor(
+    emitter: Emitter,
+    id: number,
+    phis: PhiEntity[],
+    readonly isLandingPad = false,
+  ) {
     super(emitter.unit, id);
     this.#emitter = emitter;
     this.#phis = phis;
@@ -56,56 +75,74 @@ export class BlockEntity extends Entity {
     return "block";
   }
 
-  emit(name: string, inputs: readonly unknown[] = [], options?: EmitOptions): unknown {
-    const { target } = this.#emitter.unit;
-    const opcode = target.opcodes.ids.get(name) ?? target.opcodes.idOf(name, "emit");
-    if (target.traits[opcode] & (Trait.Phi | Trait.Copy))
-      throw new WindlassError(`use block.phi() or block.copy() to build "${name}"`);
-    return this.#append(opcode, inputs, options);
+  /** Whether it ends in a branch that may not be taken. */
+  get branchesOrGoesOn(): boolean {
+    return (this.#lastTraits & (Trait.Terminator | Trait.Barrier)) === Trait.Terminator;
   }
 
-  copy(from: unknown, options?: EmitOptions): unknown {
-    if (typeof from !== "string") this.#emitter.own(from, ValueEntity, "the source of a copy");
-    if (options?.into && options.into.length !== 1) throw new WindlassError("a copy goes into one register");
-    return this.#append(this.#emitter.unit.target.copy, [from], options);
+  emit(name: string, inputs = NO_INPUTS, options?: Options): Results {
+    const form = this.#emitter.form(name);
+    return this.#append(form, inputs, options, form.regClass);
   }
 
-  phi(options?: EmitOptions): PhiEntity {
+  copy(from: unknown, options?: Options): Results {
+    const emitter = this.#emitter;
+    const source = typeof from === "string" ? undefined : emitter.own(from, ValueEntity, "the source of a copy");
+    return this.#append(emitter.copyForm, [from], options, source ? emitter.classes[source.id] : 1);
+  }
+
+  phi(options?: Options): PhiEntity {
     const emitter = this.#emitter;
     const exports = emitter.edit();
     const { phi: opcode, traits } = emitter.unit.target;
-    const id = exports.addReg(emitter.classId(options?.class, "a phi"));
+    if (options !== undefined) checkPhi(options, "a phi's options");
     exports.beginInstr();
-    exports.addOperand(OperandKind.Virtual | OperandBit.Def, id);
-    const instr = exports.placeInstr(opcode, traits[opcode], 0, this.id, this.#firstOrdinary);
-    const phi = new PhiEntity(emitter, id, instr);
-    emitter.tags[instr] = options?.tag;
+    const id = emitter.addDef(exports, emitter.classId(options?.class, 1, "a phi"));
+    const instr = emitter.place(opcode, traits[opcode], this.id, this.#firstOrdinary, options?.tag);
+    const phi = new PhiEntity(emitter, id, instr, options?.class === undefined);
     this.#phis.push((emitter.values[id] = phi));
     return phi;
   }
 
-  addSuccessor(block: unknown, weight = 1): void {
+  addSuccessor(block: unknown, weight: unknown = 1): void {
     const exports = this.#emitter.edit();
-    const { id } = this.#emitter.own(block, BlockEntity, "a successor");
-    if (!(weight >= 0 && weight <= 2 ** 64))
-      throw new WindlassError(`the weight of a successor must be from 0 to 2^64, not ${weight}`);
-    if ((this.#successors ??= new Set()).has(id)) throw new WindlassError("this successor has been declared already");
-    this.#successors.add(id);
-    exports.addEdge(this.id, id, weight);
+    const successor = this.#emitter.own(block, BlockEntity, "a successor");
+    if (typeof weight !== "number" || !(weight >= 0 && weight <= 2 ** 64)) {
+      throw new WindlassError(`the weight of a successor must be a number from 0 to 2^64, not ${String(weight)}`);
+    }
+    if (this.#successors?.has(successor)) throw new WindlassError("this successor has been declared already");
+    exports.addEdge(this.id, successor.id, weight);
+    (this.#successors ??= new Set()).add(successor);
   }
 
-  #append(opcode: number, inputs: readonly unknown[], options: EmitOptions | undefined): unknown {
-    const emitter = this.#emitter;
-    const { traits, opcodes } = emitter.unit.target;
-    if (
-      this.#lastTraits & Trait.Barrier ||
-      (this.#lastTraits & Trait.Terminator && !(traits[opcode] & Trait.Terminator))
-    ) {
-      throw new WindlassError(`"${opcodes.list[opcode]}" cannot go into bb.${this.id - 1}, which has already ended`);
+  /** A pass redirects an edge by rewriting the branch, so there must be one, unless passes know to keep off. */
+  checkSuccessors(): void {
+    if (!this.#successors || this.#isIndirect) return;
+    const named = new Set(this.#targets);
+    for (const successor of this.#successors) {
+      const isNext = successor.id === this.id + 1 && !(this.#lastTraits & Trait.Barrier);
+      if (isNext || successor.isLandingPad || named.has(successor)) continue;
+      throw new WindlassError(
+        `bb.${this.id - 1} has no way to its successor bb.${successor.id - 1}: name it in a branch, ` +
+          "describe the branch as indirect, or make it a landing pad",
+      );
     }
-    const results = emitter.emit(this.id, opcode, inputs, options);
+  }
+
+  #append(form: Form, inputs: readonly unknown[], options: Options | undefined, regClass: number): Results {
+    const emitter = this.#emitter;
+    const last = this.#lastTraits;
+    if (last & Trait.Terminator && (last & Trait.Barrier || !(form.traits & Trait.Terminator))) {
+      emitter.edit();
+      throw new WindlassError(`${form.name} cannot go into bb.${this.id - 1}, which has already ended`);
+    }
+    const results = emitter.emit(this.id, form, inputs, options, regClass);
     this.#firstOrdinary ||= emitter.instr;
     this.#lastTraits = emitter.traits;
+    if (form.traits & Trait.Terminator) {
+      this.#targets = this.#targets?.concat(inputs) ?? inputs.slice();
+      this.#isIndirect ||= form.isIndirect;
+    }
     return results;
   }
 }

@@ -4,7 +4,27 @@ import { AccessFlag } from "../../assembly/abi/ir.js";
 import type { Unit } from "../unit.js";
 import type { Name, Region, RegionOptions, Slot, Value } from "./types.js";
 
-export class Entity {
+/** Stands apart from `Entity`, since one is made for nearly every instruction, and a base class slows that down. */
+export class ValueEntity implements Value {
+  declare readonly id: number;
+  readonly #owner: Unit;
+
+  constructor(owner: Unit, id: number) {
+    this.id = id;
+    this.#owner = owner;
+  }
+
+  get kind(): "value" {
+    return "value";
+  }
+
+  isOf(unit: Unit): boolean {
+    return this.#owner === unit;
+  }
+}
+
+export abstract class Entity {
+  abstract readonly kind: string;
   readonly #owner: Unit;
 
   constructor(
@@ -16,12 +36,6 @@ export class Entity {
 
   isOf(unit: Unit): boolean {
     return this.#owner === unit;
-  }
-}
-
-export class ValueEntity extends Entity implements Value {
-  get kind(): "value" {
-    return "value";
   }
 }
 
@@ -61,6 +75,8 @@ export class RegionEntity extends Entity implements Region {
     id: number,
     readonly name: string,
     readonly accessFlags: number,
+    /** How many regions it lies within. */
+    readonly depth: number,
   ) {
     super(owner, id);
   }

@@ -1,14 +1,15 @@
-import { BlockFlag, FunctionFlag, OperandBit, OperandKind, SlotFlag, View } from "../../assembly/abi/ir.js";
-import type { Columns } from "../columns.js";
+import { BlockFlag, FunctionFlag, Limit, SlotFlag, View } from "../../assembly/abi/ir.js";
 import type { Core } from "../core.js";
-import { WindlassError } from "../errors.js";
-import type { RunOptions, RunResult } from "../passes/table.js";
+import { LimitError, WindlassError } from "../errors.js";
+import { tooLarge } from "../limits.js";
+import type { RunOptions, RunResult, Stage } from "../passes/table.js";
 import { flag, name as isName, shape, whole } from "../shape.js";
 import { Description } from "../target/description.js";
 import { Unit } from "../unit.js";
 import { BlockEntity, type PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
 import { accessFlagsOf, NameEntity, RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
+import { readBack } from "./read.js";
 import type { FunctionOptions, RegionOptions } from "./types.js";
 
 const checkOptions = shape<FunctionOptions>({ name: isName, strictFp: flag, profiled: flag, optimizeSize: flag });
@@ -17,12 +18,10 @@ const checkSlot = shape({ spill: flag });
 const checkSlotSize = whole(0, 2 ** 31 - 1);
 const checkRegion = shape<RegionOptions>({ within: () => {}, readOnly: flag, inBounds: flag });
 
-interface ReadInstruction {
-  opcode: string;
-  results: unknown[];
-  inputs: unknown[];
-  tag: unknown;
-}
+const WITH_VALUES: readonly Stage[] = ["ssa", "immediates"];
+const WITHOUT_VALUES: readonly Stage[] = ["allocated", "ssa"];
+/** Comparing two regions takes a step for each level between them. */
+const DEEPEST_REGION = 256;
 
 /** Implements `IrFunction`, whose types are stricter. */
 export class BuiltFunction {
@@ -31,7 +30,7 @@ export class BuiltFunction {
   readonly #emitter: Emitter;
   readonly #phis: PhiEntity[] = [];
   /** By id. */
-  readonly #blocks: BlockEntity[] = [];
+  readonly #blocks: (BlockEntity | undefined)[] = [undefined];
   readonly #symbols: NameEntity[] = [];
   readonly #slots: SlotEntity[] = [];
 
@@ -50,9 +49,10 @@ export class BuiltFunction {
   block(options?: { landingPad?: boolean }): BlockEntity {
     const exports = this.#emitter.edit();
     if (options !== undefined) checkBlock(options, "options");
+    if (this.#blocks.length > Limit.Blocks) throw tooLarge(Limit.Blocks);
     const id = exports.addBlock(options?.landingPad ? BlockFlag.LandingPad : 0);
     exports.appendBlock(id);
-    return this.#blockFor(id);
+    return (this.#blocks[id] = new BlockEntity(this.#emitter, id, this.#phis, options?.landingPad));
   }
 
   symbol(name: string): NameEntity {
@@ -70,22 +70,23 @@ export class BuiltFunction {
     return (this.#slots[id] = new SlotEntity(this.#unit, id, size));
   }
 
-  region(name: string, options: RegionOptions = {}): RegionEntity {
+  region(name: string, options?: RegionOptions): RegionEntity {
+    const emitter = this.#emitter;
     isName(name, "a region's name");
-    checkRegion(options, "options");
-    const within = options.within && this.#emitter.own(options.within, RegionEntity, "options.within");
-    const id = this.#emitter.edit().addPlace(within?.id ?? 0);
-    return new RegionEntity(this.#unit, id, name, accessFlagsOf(options) | (within?.accessFlags ?? 0));
+    if (options !== undefined) checkRegion(options, "options");
+    const within = options?.within === undefined ? undefined : emitter.own(options.within, RegionEntity, "options.within");
+    const depth = within ? within.depth + 1 : 1;
+    if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
+    const id = emitter.edit().addPlace(within?.id ?? 0);
+    emitter.accesses.regionNames[id] = name;
+    const flags = (options ? accessFlagsOf(options) : 0) | (within?.accessFlags ?? 0);
+    return new RegionEntity(this.#unit, id, name, flags, depth);
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    const emitter = this.#emitter;
-    if (!emitter.isFinished) {
-      this.#sendPhis();
-      this.#unit.stages = emitter.values.length ? ["ssa", "immediates"] : ["allocated", "ssa"];
-      emitter.isFinished = true;
-    }
-    return this.#unit.run(passes, options);
+    const unit = this.#unit;
+    if (!unit.isSealed) unit.stages = this.#emitter.values.length > 1 ? WITH_VALUES : WITHOUT_VALUES;
+    return unit.run(passes, options, undefined, () => this.#complete());
   }
 
   print(): string {
@@ -93,16 +94,9 @@ export class BuiltFunction {
     return this.#emitter.listing().body();
   }
 
-  read(): { block: BlockEntity; instructions: ReadInstruction[] }[] {
+  read(): ReturnType<typeof readBack> {
     this.#sendPhis();
-    const columns = this.#unit.columns();
-    return columns.list(columns.entry, View.BlockNext).map((block) => {
-      const instructions: ReadInstruction[] = [];
-      for (let instr = columns.get(View.BlockFirst, block); instr; instr = columns.get(View.InstrNext, instr)) {
-        instructions.push(this.#readInstruction(columns, instr));
-      }
-      return { block: this.#blockFor(block), instructions };
-    });
+    return readBack(this.#emitter, { block: (id) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots });
   }
 
   classOf(value: unknown): string {
@@ -114,46 +108,18 @@ export class BuiltFunction {
     this.#unit.dispose();
   }
 
+  #complete(): void {
+    this.#sendPhis();
+    for (const block of this.#blocks) block?.checkSuccessors();
+    // Passes see a way out of a loop only as an edge, and an edge needs a block to go to.
+    if (this.#blocks.at(-1)?.branchesOrGoesOn) this.block();
+  }
+
   #sendPhis(): void {
-    if (!this.#emitter.isFinished) for (const phi of this.#phis) phi.send();
+    if (!this.#unit.isSealed) for (const phi of this.#phis) phi.send();
   }
 
   #blockFor(id: number): BlockEntity {
     return (this.#blocks[id] ??= new BlockEntity(this.#emitter, id, this.#phis));
-  }
-
-  #readInstruction(columns: Columns, instr: number): ReadInstruction {
-    const results: unknown[] = [];
-    const inputs: unknown[] = [];
-    for (
-      let op = columns.get(View.InstrOperands, instr), end = columns.get(View.InstrOperandsEnd, instr);
-      op < end;
-      op++
-    ) {
-      const info = columns.get(View.OperandInfo, op);
-      const kind: OperandKind = info & OperandBit.Kind;
-      if (info & OperandBit.Implicit || kind === OperandKind.Mask) break;
-      (info & OperandBit.Def ? results : inputs).push(this.#readOperand(columns, op, kind));
-    }
-    const opcode = this.#unit.target.opcodes.list[columns.get(View.InstrOpcode, instr)];
-    return { opcode, results, inputs, tag: this.#emitter.tags[columns.get(View.InstrOrigin, instr)] };
-  }
-
-  #readOperand(columns: Columns, op: number, kind: OperandKind): unknown {
-    const id = columns.get(View.OperandValue, op);
-    switch (kind) {
-      case OperandKind.Virtual:
-        return (this.#emitter.values[id] ??= new ValueEntity(this.#unit, id));
-      case OperandKind.Physical:
-        return this.#unit.target.registers.names.list[id];
-      case OperandKind.Block:
-        return this.#blockFor(id);
-      case OperandKind.Symbol:
-        return this.#symbols[id];
-      case OperandKind.Slot:
-        return this.#slots[id];
-      default:
-        return columns.integer(op);
-    }
   }
 }

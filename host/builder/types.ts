@@ -67,7 +67,7 @@ export type Input<Spec extends TargetSpec = TargetSpec> =
 export interface EmitOptions<Spec extends TargetSpec = TargetSpec> {
   /** Anything of yours. It comes back on the instruction, and on every copy that a pass makes of it. */
   readonly tag?: unknown;
-  /** The class of the results. */
+  /** The class of the results. For a copy or a phi, the default is that of its first input. */
   readonly class?: ClassOf<Spec>;
   /** Physical registers that take the results, in place of new values. */
   readonly into?: readonly RegisterOf<Spec>[];
@@ -126,7 +126,10 @@ export interface Block<Spec extends TargetSpec = TargetSpec> {
     options: Pick<EmitOptions<Spec>, "tag"> & { into: readonly [RegisterOf<Spec>] },
   ): undefined;
   copy(from: Value | RegisterOf<Spec>, options?: Pick<EmitOptions<Spec>, "tag" | "class">): Value;
-  /** Declares a successor that no terminator names, or how likely one is. Weights are relative, and 1 by default. */
+  /**
+   * Says how likely a successor is, or declares a landing pad or a target of an indirect jump.
+   * Weights are relative, and 1 by default.
+   */
   addSuccessor(block: Block<Spec>, weight?: number): void;
 }
 
@@ -162,7 +165,7 @@ export interface IrFunction<Spec extends TargetSpec = TargetSpec> extends Optimi
   /** With `spill`, nothing takes its address. */
   slot(size: number, options?: { readonly spill?: boolean }): Slot;
   region(name: string, options?: RegionOptions): Region;
-  /** The blocks in order, with their instructions. It is plain data, and outlives the function. */
+  /** The blocks in order, with their instructions. It is plain data, and outlives the function. After a `run` that threw, it is what it was before. */
   read(): BlockCode<Spec>[];
   /** Passes may narrow the class of a value to a subclass. */
   classOf(value: Value): ClassOf<Spec>;
