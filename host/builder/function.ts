@@ -74,7 +74,8 @@ export class BuiltFunction {
     const emitter = this.#emitter;
     isName(name, "a region's name");
     if (options !== undefined) checkRegion(options, "options");
-    const within = options?.within === undefined ? undefined : emitter.own(options.within, RegionEntity, "options.within");
+    const within =
+      options?.within === undefined ? undefined : emitter.own(options.within, RegionEntity, "options.within");
     const depth = within ? within.depth + 1 : 1;
     if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
     const id = emitter.edit().addPlace(within?.id ?? 0);

@@ -81,7 +81,8 @@ test("the facts of an access are those that its options held when it was built",
 });
 
 test("any number of equal loads merge into one that can still leave a loop", () => {
-  const { fn, a } = start();
+  const { any, use, load, store, jmp } = TOY.opcodes;
+  const { fn, a } = start(defineTarget({ opcodes: { any, use, load, store, jmp } }));
   const [region, loop] = [fn.region("cells"), fn.block()];
   for (let n = 0; n < 20; n++) loop.emit("use", [loop.emit("load", [a, 0], { memory: { region, size: 4 } })]);
   loop.emit("jmp", [loop]);
@@ -192,7 +193,10 @@ test("functions of different targets can be built in turns", () => {
   for (let n = 0; n < 300; n++) both.forEach((it, at) => (it.a = it.entry.emit(at ? "twice" : "sqrt", [it.a])));
   for (const { entry, a } of both) entry.emit("ret", [a]);
   for (const { fn } of both) fn.run(undefined, verify);
-  expect(both.map(({ fn }) => opcodes(fn)[0])).toEqual([`any ${"sqrt ".repeat(300)}ret`, `any ${"twice ".repeat(300)}ret`]);
+  expect(both.map(({ fn }) => opcodes(fn)[0])).toEqual([
+    `any ${"sqrt ".repeat(300)}ret`,
+    `any ${"twice ".repeat(300)}ret`,
+  ]);
 });
 
 test("an empty function runs, prints and reads", () => {
