@@ -2,6 +2,7 @@
 // column addresses while another function is open.
 import { BitSet } from "../store/bitset";
 import { allocate, release } from "../store/heap";
+import { Table } from "../store/table";
 import { unitWords, useTarget } from "../target/target";
 import {
   blocks,
@@ -14,10 +15,14 @@ import {
   regs,
   resetTables,
   tableAfter,
+  wides,
 } from "./tables";
 
 /** A released function with tables up to this size keeps them for the next function. */
 const LARGEST_SPARE: u32 = 1 << 12;
+/** Packing a larger one would add to the peak memory, and the cache could not hold it. */
+const LARGEST_PACKED: u32 = 1 << 14;
+const CACHE_LINE: usize = 64;
 
 let open: usize = 0;
 let spare: usize = 0;
@@ -32,10 +37,7 @@ export function openFunction(handle: usize): void {
 
 /** Makes a function, opens it and returns its handle. */
 export function createFunction(target: usize, flags: u32): usize {
-  if (!spare) {
-    spare = allocate(RECORD_SIZE);
-    memory.fill(spare, 0, RECORD_SIZE);
-  }
+  needSpare();
   openFunction(spare);
   useTarget((fn.target = target));
   resetTables();
@@ -49,17 +51,53 @@ export function createFunction(target: usize, flags: u32): usize {
   fn.maskedUnits = fn.writtenUnits.row(1, words);
   fn.flags = flags;
   fn.traits = 0;
+  fn.packed = fn.packedEnd = 0;
   fn.entry = fn.lastBlock = NO_BLOCK;
   spare = 0;
   return open;
+}
+
+/**
+ * For a function that will wait while others are built. It moves into one block that fits it, which `prefetchFunction`
+ * brings back into the cache much faster than a pass would, and leaves its old columns to the next function.
+ */
+export function packFunction(): void {
+  if (spare || fn.packed || instrs.capacity > LARGEST_PACKED) return;
+  let bytes: usize = 0;
+  for (let table = FIRST_TABLE; table; table = tableAfter(table)) bytes += (packedCapacity(table) * table.width) << 2;
+  needSpare();
+  let end = (fn.packed = allocate(bytes));
+  memory.copy(spare, OPEN_RECORD, RECORD_SIZE);
+  for (let table = FIRST_TABLE; table; table = tableAfter(table)) end = table.moveTo(end, packedCapacity(table));
+  fn.packedEnd = end;
+}
+
+/** With room for the few rows that passes add. The buckets of wide constants depend on the capacity. */
+function packedCapacity(table: Table<u32>): u32 {
+  if (changetype<usize>(table) == changetype<usize>(wides) && wides.count > 1) return table.capacity;
+  return min(table.capacity, table.count + (table.count >> 5) + 4);
+}
+
+/** Wasm has no prefetch instruction, but loads that do not depend on each other wait for memory together. */
+export function prefetchFunction(): void {
+  let sum: u32 = 0;
+  for (let at = fn.packed, end = fn.packedEnd; at < end; at += CACHE_LINE) sum += load<u32>(at);
+  store<u32>(memory.data(4), sum);
+}
+
+function needSpare(): void {
+  if (spare) return;
+  spare = allocate(RECORD_SIZE);
+  memory.fill(spare, 0, RECORD_SIZE);
 }
 
 export function releaseFunction(handle: usize): void {
   openFunction(handle);
   release(changetype<usize>(fn.writtenUnits));
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) {
-    if (spare || table.capacity > LARGEST_SPARE) table.free();
+    if (spare || fn.packed || table.capacity > LARGEST_SPARE) table.free();
   }
+  release(fn.packed);
   if (spare) {
     release(handle);
     open = 0;

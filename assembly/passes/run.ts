@@ -5,6 +5,7 @@ import { invalidateAnalyses } from "../analysis/cache";
 import { inferPhysicalLiveness } from "../analysis/registers";
 import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
+import { packFunction, prefetchFunction } from "../ir/function";
 import { blocks, fn, instrs, operands } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { fail } from "../store/fail";
@@ -21,6 +22,8 @@ import { hoistAfterAllocation } from "./post-ra-licm";
 import { counters } from "./settings";
 import { sinkToColdCode } from "./sink";
 
+let isRunning = false;
+
 /**
  * Completes a function that has been built, and fails if it is malformed. The analyses that this needed stay cached
  * only if `runFollows`.
@@ -35,6 +38,7 @@ export function finishFunction(runFollows: bool): void {
   if (!runFollows) {
     invalidateAnalyses();
     makeDigests();
+    packFunction();
   }
   scratch.reset();
 }
@@ -43,6 +47,8 @@ export function finishFunction(runFollows: bool): void {
 export function runPass(pass: Pass): void {
   for (let counter = 0; counter < Room.Counters; counter++) counters[counter] = 0;
   if (!fn.entry) return;
+  if (!isRunning) prefetchFunction();
+  isRunning = true;
   const editsBefore = edits;
   switch (pass) {
     case Pass.Licm:
@@ -74,6 +80,7 @@ export function runPass(pass: Pass): void {
 }
 
 export function endRun(): void {
+  isRunning = false;
   forgetClasses();
   invalidateAnalyses();
   scratch.reset();

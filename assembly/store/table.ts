@@ -13,7 +13,9 @@ export class Table<K> {
   /** One more than the highest id. */
   count: u32;
   capacity: u32;
-  private width: u32;
+  width: u32;
+  /** A bit for each column that lies in a block which someone else releases. */
+  borrowed: u32;
 
   /** Empties the table, and keeps its storage. `size` is that of the subclass. */
   reset(size: usize): void {
@@ -33,26 +35,38 @@ export class Table<K> {
   }
 
   free(): void {
-    for (let column: u32 = 0; column < this.width; column++) {
-      release(load<usize>(this.field(column)));
-      store<usize>(this.field(column), 0);
-    }
+    for (let column: u32 = 0; column < this.width; column++) this.replaceColumn(column, 0);
     this.capacity = 0;
   }
 
   grow(): void {
     const old = this.capacity;
     // Large tables grow gently, since their slack is most of the engine's peak memory.
-    const capacity = !old ? FIRST_CAPACITY : old < 1 << 15 ? old * 2 : old + (old >> 2);
+    const capacity = old < 1 << 15 ? max(FIRST_CAPACITY, old * 2) : old + (old >> 2);
     for (let column: u32 = 0; column < this.width; column++) {
-      const from = load<usize>(this.field(column));
       const to = allocate(capacity << 2);
-      if (old) memory.copy(to, from, old << 2);
+      if (old) memory.copy(to, load<usize>(this.field(column)), old << 2);
       else store<u32>(to, 0);
-      store<usize>(this.field(column), to);
-      release(from);
+      this.replaceColumn(column, to);
     }
     this.capacity = capacity;
+  }
+
+  /** Copies the columns to `address`, with no more capacity than now, and forgets the old ones. Returns their end. */
+  moveTo(address: usize, capacity: u32): usize {
+    for (let column: u32 = 0; column < this.width; column++, address += capacity << 2) {
+      memory.copy(address, load<usize>(this.field(column)), capacity << 2);
+      store<usize>(this.field(column), address);
+    }
+    this.capacity = capacity;
+    this.borrowed = (1 << this.width) - 1;
+    return address;
+  }
+
+  private replaceColumn(column: u32, address: usize): void {
+    if (!(this.borrowed & (1 << column))) release(load<usize>(this.field(column)));
+    this.borrowed &= ~(1 << column);
+    store<usize>(this.field(column), address);
   }
 
   private field(column: u32): usize {
