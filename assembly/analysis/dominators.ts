@@ -1,17 +1,26 @@
-// Reverse postorder and dominators, by the simple form of Lengauer and Tarjan's algorithm (1979), which
-// stays at O(m log n) on the long chains where the iterative algorithms turn quadratic.
-// An unreachable block is in no order, has no dominator, and neither dominates nor is dominated.
+// Reverse postorder and dominators. One sweep of Cooper, Harvey and Kennedy's algorithm (2001) is exact when every
+// cycle has one entry, and quick on real code. Any other graph, or one on which it turns quadratic, goes to
+// Lengauer and Tarjan's. An unreachable block is in no order, has no dominator, and neither dominates nor is dominated.
 // Valid until the graph changes.
-import { Block, blocks, Edge, edges, fn, NO_BLOCK } from "../ir/tables";
+import { Block, blocks, edges, fn, NO_BLOCK } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
+import { findParentsOfAnyGraph } from "./lengauer-tarjan";
+import { search, searchGraph } from "./search";
+
+const STEPS_PER_EDGE: u32 = 16;
 
 @unmanaged
 class Dominators {
   /** The number of reachable blocks. */
   count: u32;
   reversePostorder: Column<u32, Block>;
+  /** A reachable block's place in that order. */
+  rank: Column<Block, u32>;
+  /** In that order, the blocks with an edge from themselves or a later block. Every loop's header is among them. */
+  retreats: Column<u32, Block>;
+  retreatCount: u32;
   /** The dominator tree in preorder. Children come in reverse postorder, so every forward edge goes to a later block. */
   preorder: Column<u32, Block>;
   parent: Column<Block, Block>;
@@ -42,105 +51,64 @@ export function blockCapacity(): u32 {
   return 2 * blocks.count;
 }
 
-// The search numbers blocks from 1, and the algorithm works on those numbers.
-let numberOf: Column<Block, u32> = changetype<Column<Block, u32>>(0);
-let blockAt: Column<u32, Block> = changetype<Column<u32, Block>>(0);
-let searchParent: Column<u32, u32> = changetype<Column<u32, u32>>(0);
-let semi: Column<u32, u32> = changetype<Column<u32, u32>>(0);
-let ancestor: Column<u32, u32> = changetype<Column<u32, u32>>(0);
-let best: Column<u32, u32> = changetype<Column<u32, u32>>(0);
-let path: Column<u32, u32> = changetype<Column<u32, u32>>(0);
-
 export function needDominators(): void {
   if (!isStale(Analysis.Dominators)) return;
-  search();
-  findParents();
+  searchGraph();
+  dominators.count = search.count;
+  dominators.reversePostorder = search.reversePostorder;
+  const isComplete = sweep();
+  numberTree();
+  if (isComplete && isReducible()) return;
+  findParentsOfAnyGraph(dominators.parent);
   numberTree();
 }
 
-function search(): void {
-  const capacity = blocks.count;
-  numberOf = scratch.zeroed<Block, u32>(capacity);
-  blockAt = scratch.column<u32, Block>(capacity);
-  searchParent = scratch.column<u32, u32>(capacity);
-  const unvisited = scratch.column<u32, Edge>(capacity);
-  const finished = cached.column<u32, Block>(capacity);
-  let slot = capacity;
-  let count: u32 = 1;
-  numberOf[fn.entry] = 1;
-  blockAt[1] = fn.entry;
-  searchParent[1] = 0;
-  unvisited[1] = blocks.firstOut[fn.entry];
-  for (let at: u32 = 1; at;) {
-    let edge = unvisited[at];
-    while (edge && numberOf[edges.to[edge]]) edge = edges.nextOut[edge];
-    if (!edge) {
-      finished[--slot] = blockAt[at];
-      at = searchParent[at];
-      continue;
+/** Finds the parents that the forward edges give. Returns false if it had to guess some. */
+function sweep(): bool {
+  const order = dominators.reversePostorder;
+  const rank = (dominators.rank = cached.column<Block, u32>(blockCapacity()));
+  const parent = (dominators.parent = cached.zeroed<Block, Block>(blockCapacity()));
+  const retreats = (dominators.retreats = cached.column<u32, Block>(search.count));
+  const above = scratch.column<u32, u32>(search.count);
+  const count = search.count;
+  let stepsLeft = i32(STEPS_PER_EDGE * edges.count);
+  let retreatCount: u32 = 0;
+  if (count + 1 != blocks.count) memory.fill(changetype<usize>(rank), 0xff, blocks.count << 2);
+  for (let at: u32 = 0; at < count; at++) rank[order[at]] = at;
+  for (let at: u32 = 0; at < count; at++) {
+    const block = order[at];
+    let common = at;
+    let isRetreat = false;
+    for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+      let other = rank[edges.from[edge]];
+      if (other >= at) isRetreat = isRetreat || other < count;
+      else if (common == at) common = other;
+      else {
+        for (; common != other && stepsLeft > 0; stepsLeft--) {
+          const later = max(common, other);
+          common = min(common, other);
+          other = above[later];
+        }
+      }
     }
-    const block = edges.to[edge];
-    unvisited[at] = edges.nextOut[edge];
-    numberOf[block] = ++count;
-    blockAt[count] = block;
-    searchParent[count] = at;
-    unvisited[count] = blocks.firstOut[block];
-    at = count;
+    parent[block] = order[(above[at] = common)];
+    retreats[retreatCount] = block;
+    retreatCount += u32(isRetreat);
   }
-  dominators.count = count;
-  dominators.reversePostorder = finished.from(slot);
+  parent[fn.entry] = NO_BLOCK;
+  dominators.retreatCount = retreatCount;
+  return stepsLeft > 0;
 }
 
-function findParents(): void {
-  const count = dominators.count;
-  semi = scratch.column<u32, u32>(count + 1);
-  best = scratch.column<u32, u32>(count + 1);
-  path = scratch.column<u32, u32>(count + 1);
-  ancestor = scratch.zeroed<u32, u32>(count + 1);
-  const bucket = scratch.zeroed<u32, u32>(count + 1);
-  // Until a number leaves its bucket, its cell here links the bucket.
-  const immediate = scratch.column<u32, u32>(count + 1);
-  for (let at = count; at > 1; at--) {
-    const parent = searchParent[at];
-    let lowest = parent;
-    for (let edge = blocks.firstIn[blockAt[at]]; edge; edge = edges.nextIn[edge]) {
-      const from = numberOf[edges.from[edge]];
-      if (from) lowest = min(lowest, from <= at ? from : semi[lowestOnPath(from)]);
+function isReducible(): bool {
+  for (let at: u32 = 0; at < dominators.retreatCount; at++) {
+    const block = dominators.retreats[at];
+    for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+      const from = edges.from[edge];
+      if (isReachable(from) && dominators.rank[from] > dominators.rank[block] && !dominates(block, from)) return false;
     }
-    semi[at] = lowest;
-    best[at] = at;
-    ancestor[at] = parent;
-    if (lowest == parent) {
-      immediate[at] = parent;
-    } else {
-      immediate[at] = bucket[lowest];
-      bucket[lowest] = at;
-    }
-    for (let waiting = bucket[parent], next = waiting; waiting; waiting = next) {
-      next = immediate[waiting];
-      const candidate = lowestOnPath(waiting);
-      immediate[waiting] = semi[candidate] < semi[waiting] ? candidate : parent;
-    }
-    bucket[parent] = 0;
   }
-  dominators.parent = cached.zeroed<Block, Block>(blockCapacity());
-  for (let at: u32 = 2; at <= count; at++) {
-    if (immediate[at] != semi[at]) immediate[at] = immediate[immediate[at]];
-    dominators.parent[blockAt[at]] = blockAt[immediate[at]];
-  }
-}
-
-/** The number with the lowest semidominator on the way up from `start`. Compresses that way. */
-function lowestOnPath(start: u32): u32 {
-  let depth: u32 = 0;
-  for (let at = start; ancestor[ancestor[at]]; at = ancestor[at]) path[depth++] = at;
-  while (depth) {
-    const at = path[--depth];
-    const above = ancestor[at];
-    if (semi[best[above]] < semi[best[at]]) best[at] = best[above];
-    ancestor[at] = ancestor[above];
-  }
-  return best[start];
+  return true;
 }
 
 function numberTree(): void {
@@ -151,15 +119,18 @@ function numberTree(): void {
   const preorder = (dominators.preorder = cached.column<u32, Block>(dominators.count));
   for (let at = dominators.count; at-- > 0;) {
     const block = order[at];
-    size[block] += 1;
-    size[parent[block]] += size[block];
+    const own = size[block] + 1;
+    const above = parent[block];
+    size[block] = own;
+    size[above] += own;
   }
   const nextChild = scratch.column<Block, u32>(blocks.count);
   nextChild[NO_BLOCK] = 0;
-  for (let at: u32 = 0; at < dominators.count; at++) {
+  for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = order[at];
-    const place = nextChild[parent[block]];
-    nextChild[parent[block]] = place + size[block];
+    const above = parent[block];
+    const place = nextChild[above];
+    nextChild[above] = place + size[block];
     nextChild[block] = place + 1;
     start[block] = place;
     preorder[place] = block;

@@ -2,10 +2,11 @@
 // each loop is found from the inside out, and then one sweep spreads the entry's frequency.
 // Edges that close an irreducible cycle carry nothing. Valid until the graph changes.
 import { Block, blocks, Edge, edges } from "../ir/tables";
+import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
-import { blockCapacity, isReachable } from "./dominators";
-import { Loop, loopHeadedBy, loops, needLoops, NO_LOOP } from "./loops";
+import { blockCapacity } from "./dominators";
+import { hasLoops, Loop, loops, needLoops, NO_LOOP } from "./loops";
 
 /** A loop with more levels than this inside it is not swept, which keeps deep nests linear. */
 const TALLEST_MEASURED: u32 = 8;
@@ -24,6 +25,10 @@ class Frequency {
 
 export const frequency = changetype<Frequency>(memory.data(offsetof<Frequency>()));
 
+/** What has reached each block so far, and how often it runs for each arrival: a header once for each trip. */
+let inflow = changetype<Column<Block, f32>>(0);
+let gain = changetype<Column<Block, f32>>(0);
+
 export function entryFrequency(loop: Loop): f32 {
   return frequency.ofBlock[loop.header] / frequency.trips[loop];
 }
@@ -34,50 +39,55 @@ export function needFrequency(): void {
   frequency.ofBlock = cached.zeroed<Block, f32>(blockCapacity());
   frequency.chance = cached.column<Edge, f32>(edges.count);
   frequency.trips = cached.column<Loop, f32>(loops.count);
-  for (let at: u32 = 0; at < NO_LOOP.end; at++) weighEdges(loops.order[at]);
+  inflow = scratch.zeroed<Block, f32>(blocks.count);
+  gain = scratch.column<Block, f32>(blocks.count);
+  for (let at: u32 = 0, end = NO_LOOP.end; at < end; at++) weighEdges(loops.order[at]);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
-    frequency.trips[loop] = loops.height[loop] > TALLEST_MEASURED ? ASSUMED_TRIPS : measureTrips(loop);
+    const trips =
+      loops.height[loop] > TALLEST_MEASURED ? ASSUMED_TRIPS : 1 / max<f32>(1 - spread(loop), 1 / MOST_TRIPS);
+    frequency.trips[loop] = gain[loop.header] = trips;
   }
   spread(NO_LOOP);
 }
 
 function weighEdges(block: Block): void {
-  const loop = loops.innermost[block];
+  const first = blocks.firstOut[block];
+  const chance = frequency.chance;
+  gain[block] = 1;
+  chance[first] = 1;
+  if (!first || !edges.nextOut[first]) return;
   let total: f32 = 0;
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
-    let weight = edges.weight[edge];
-    if (weight < 0) weight = loop && !loop.contains(edges.to[edge]) ? 1 / (ASSUMED_TRIPS - 1) : 1;
-    total += frequency.chance[edge] = weight;
+  for (let edge = first; edge; edge = edges.nextOut[edge]) {
+    const weight = edges.weight[edge];
+    total += chance[edge] = weight < 0 ? guessWeight(edge) : weight;
   }
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
-    if (total > 0) frequency.chance[edge] /= total;
-  }
+  const scale: f32 = total > 0 ? 1 / total : 0;
+  for (let edge = first; edge; edge = edges.nextOut[edge]) chance[edge] *= scale;
 }
 
-function measureTrips(loop: Loop): f32 {
-  spread(loop);
-  let back: f32 = 0;
-  for (let edge = blocks.firstIn[loop.header]; edge; edge = edges.nextIn[edge]) {
-    if (loop.contains(edges.from[edge])) back += frequency.ofBlock[edges.from[edge]] * frequency.chance[edge];
-  }
-  return 1 / max<f32>(1 - back, 1 / MOST_TRIPS);
+function guessWeight(edge: Edge): f32 {
+  const loop = loops.innermost[edges.from[edge]];
+  return loop && !loop.contains(edges.to[edge]) ? 1 / (ASSUMED_TRIPS - 1) : 1;
 }
 
-/** Frequencies within a loop, or the whole function, for one run of its first block. */
-function spread(region: Loop): void {
-  for (let at = region.start; at < region.end; at++) {
-    const block = loops.order[at];
-    let sum: f32 = 0;
-    if (at == region.start) sum = 1;
-    else {
-      for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
-        const from = edges.from[edge];
-        if (isReachable(from) && loops.position[from] < at) sum += frequency.ofBlock[from] * frequency.chance[edge];
-      }
+/** Frequencies within a loop, or the whole function, for one entry. Returns how much comes back to the first block. */
+function spread(region: Loop): f32 {
+  const order = loops.order;
+  const flow = inflow;
+  const start = region.start;
+  const end = region.end;
+  if (hasLoops()) for (let at = start; at < end; at++) flow[order[at]] = 0;
+  flow[order[start]] = 1;
+  for (let at = start; at < end; at++) {
+    const block = order[at];
+    const often = min(flow[block] * gain[block], HIGHEST_FREQUENCY);
+    frequency.ofBlock[block] = often;
+    flow[block] = 0;
+    for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+      const to = edges.to[edge];
+      flow[to] += often * frequency.chance[edge];
     }
-    const loop = loopHeadedBy(block);
-    if (loop && loop != region) sum *= frequency.trips[loop];
-    frequency.ofBlock[block] = min(sum, HIGHEST_FREQUENCY);
   }
+  return flow[order[start]];
 }

@@ -4,7 +4,7 @@
 // Valid until the graph changes.
 import { Block, blocks, edges } from "../ir/tables";
 import { scratch } from "../store/arena";
-import { Column, id, indexOf } from "../store/column";
+import { Column, id } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
 import { blockCapacity, dominates, dominators, isReachable, needDominators } from "./dominators";
 
@@ -68,18 +68,24 @@ export function loopHeadedBy(block: Block): Loop {
 export function needLoops(): void {
   if (!isStale(Analysis.Loops)) return;
   needDominators();
-  const capacity = dominators.count + 1;
+  const capacity = dominators.retreatCount + 1;
   loops.count = 1;
   loops.innermost = cached.zeroed<Block, Loop>(blockCapacity());
   loops.header = cached.column<Loop, Block>(capacity);
   loops.parent = cached.column<Loop, Loop>(capacity);
+  loops.start = cached.column<Loop, u32>(capacity);
   loops.size = cached.column<Loop, u32>(capacity);
   loops.height = cached.column<Loop, u32>(capacity);
   loops.header[NO_LOOP] = id<Block>(0);
   loops.parent[NO_LOOP] = NO_LOOP;
+  loops.start[NO_LOOP] = 0;
+  loops.size[NO_LOOP] = dominators.count;
+  loops.order = dominators.reversePostorder;
+  loops.position = dominators.rank;
+  if (!dominators.retreatCount) return;
   const outermost = scratch.column<Loop, Loop>(capacity);
   const pending = scratch.column<u32, Block>(edges.count);
-  for (let at = dominators.count; at-- > 0;) discover(dominators.reversePostorder[at], outermost, pending);
+  for (let at = dominators.retreatCount; at-- > 0;) discover(dominators.retreats[at], outermost, pending);
   orderBlocks();
 }
 
@@ -119,23 +125,21 @@ function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<
 
 /** Deals out reverse postorder, with a header reserving a run of positions for its whole loop. */
 function orderBlocks(): void {
-  loops.order = cached.column<u32, Block>(dominators.count);
-  loops.position = cached.column<Block, u32>(blockCapacity());
-  loops.start = cached.column<Loop, u32>(loops.count);
+  const order = (loops.order = cached.column<u32, Block>(dominators.count));
+  const position = (loops.position = cached.column<Block, u32>(blockCapacity()));
   const cursor = scratch.column<Loop, u32>(loops.count);
   cursor[NO_LOOP] = 0;
-  loops.start[NO_LOOP] = 0;
-  loops.size[NO_LOOP] = dominators.count;
-  for (let at: u32 = 0; at < dominators.count; at++) {
+  for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = dominators.reversePostorder[at];
     const loop = loops.innermost[block];
-    if (indexOf(loop) && loop.header == block) {
+    if (loop.header == block) {
       loops.start[loop] = cursor[loop.parent];
       cursor[loop] = cursor[loop.parent];
       cursor[loop.parent] += loops.size[loop];
     }
-    loops.order[cursor[loop]] = block;
-    loops.position[block] = cursor[loop];
-    cursor[loop] += 1;
+    const place = cursor[loop];
+    order[place] = block;
+    position[block] = place;
+    cursor[loop] = place + 1;
   }
 }

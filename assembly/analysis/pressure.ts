@@ -4,9 +4,9 @@
 // only passes through the loop can wait in memory at no cost for each trip, so it takes no register from the loop;
 // it counts in the enclosing loop that uses it.
 // The result is, for each register file, how often the loop is at each level of demand.
-import { Trait } from "../abi/ir";
+import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
-import { Block, blocks, Instr, instrs, NO_OPERAND, Operand, Reg, regs } from "../ir/tables";
+import { Block, blocks, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { RegisterFile, target } from "../target/target";
@@ -16,6 +16,20 @@ import { Loop, loops } from "./loops";
 
 /** Blocks with more free registers than this never matter. */
 const LEVELS: i32 = 32;
+
+/** What the scan knows of one value, if `countedFor` is the current measurement. They lie in an array by register. */
+@unmanaged
+@final
+class Tally {
+  countedFor: u32;
+  uses: u32;
+  file: u16;
+  weight: u16;
+
+  @inline of(reg: Reg): Tally {
+    return changetype<Tally>(changetype<usize>(this) + indexOf(reg) * offsetof<Tally>());
+  }
+}
 
 @unmanaged
 class Pressure {
@@ -27,9 +41,7 @@ class Pressure {
   highest: Column<u32, i32>;
   /** By file, then by how many registers the loop's own values leave free: how often it runs with so many. */
   withFree: Column<u32, f32>;
-  /** The uses of a value in the loop, if `countedFor` is this measurement. */
-  usesInside: Column<Reg, u32>;
-  countedFor: Column<Reg, u32>;
+  tallies: Tally;
   measurement: u32;
   /** A phi's input is used at the end of the block that it comes from. These list them for each block. */
   firstPhiInput: Column<Block, Operand>;
@@ -54,8 +66,7 @@ export function preparePressure(regCapacity: u32, operandCapacity: u32): void {
   pressure.live = pressure.highest.from(files);
   pressure.peak = pressure.live.from(files);
   pressure.withFree = scratch.column<u32, f32>(files * LEVELS);
-  pressure.usesInside = scratch.column<Reg, u32>(regCapacity);
-  pressure.countedFor = scratch.zeroed<Reg, u32>(regCapacity);
+  pressure.tallies = changetype<Tally>(scratch.takeZeroed(regCapacity * offsetof<Tally>()));
   pressure.firstPhiInput = scratch.column<Block, Operand>(blockCapacity());
   pressure.nextPhiInput = scratch.column<Operand, Operand>(operandCapacity);
 }
@@ -88,7 +99,8 @@ export function measurePressure(loop: Loop, body: Column<u32, Block>, count: u32
 
 /** The uses in the measured loop of a value from outside it. */
 export function usesInside(reg: Reg): u32 {
-  return pressure.countedFor[reg] == pressure.measurement ? pressure.usesInside[reg] : 0;
+  const tally = pressure.tallies.of(reg);
+  return tally.countedFor == pressure.measurement ? tally.uses : 0;
 }
 
 /** The most registers of a file that the measured loop needs at once. A call needs those that it does not preserve. */
@@ -117,46 +129,54 @@ function listInputs(phi: Instr): void {
 function scanBlock(block: Block): void {
   for (let file: u32 = 1; file < pressure.files; file++) pressure.peak[file] = pressure.live[file];
   for (let op = pressure.firstPhiInput[block]; op; op = pressure.nextPhiInput[op]) noteUse(op.reg);
+  const infos = operands.info;
   for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) {
+    let end = instr.end;
     if (instr.is(Trait.Debug | Trait.Phi | Trait.Call)) {
       if (instr.is(Trait.Debug)) continue;
-      if (instr.is(Trait.Phi)) {
-        noteDefinition(instr.start.reg);
-        if (block != pressure.loop.header) listInputs(instr);
-        continue;
-      }
-      noteCall(instr);
+      if (instr.is(Trait.Call)) noteCall(instr);
+      else if (block != pressure.loop.header) listInputs(instr);
+      if (instr.is(Trait.Phi)) end = instr.start.next;
     }
-    for (let op = instr.start, end = instr.end; op != end; op = op.next) {
-      if (op.readsVirtual) noteUse(op.reg);
-      else if (op.definesVirtual) noteDefinition(op.reg);
+    for (let op = instr.start; op != end; op = op.next) {
+      const info = infos[op];
+      if (info & OperandBit.Implicit) break;
+      if ((info & OperandBit.Kind) != OperandKind.Virtual) continue;
+      const tally = pressure.tallies.of(op.reg);
+      if (tally.countedFor != pressure.measurement) {
+        if (!(info & OperandBit.Def)) noteLastUse(op.reg);
+      } else if (info & OperandBit.Def) pressure.live[tally.file] -= tally.weight;
+      else tally.uses++;
     }
   }
   recordPeaks(block);
 }
 
 function noteUse(reg: Reg): void {
-  if (pressure.countedFor[reg] == pressure.measurement) {
-    pressure.usesInside[reg] += 1;
-    return;
-  }
-  pressure.countedFor[reg] = pressure.measurement;
-  pressure.usesInside[reg] = 1;
-  const file = fileOf(reg);
-  if (!pressure.loop.contains(reg.block)) pressure.invariants[file] += weightOf(reg);
-  else pressure.peak[file] = max(pressure.peak[file], (pressure.live[file] += regs.regClass[reg].weight));
+  const tally = pressure.tallies.of(reg);
+  if (tally.countedFor == pressure.measurement) tally.uses++;
+  else noteLastUse(reg);
 }
 
-function noteDefinition(reg: Reg): void {
-  const file = fileOf(reg);
-  pressure.live[file] -= select(regs.regClass[reg].weight, 0, pressure.countedFor[reg] == pressure.measurement);
+function noteLastUse(reg: Reg): void {
+  const tally = pressure.tallies.of(reg);
+  const regClass = regs.regClass[reg];
+  const file = indexOf(regClass.file);
+  const weight = regClass.weight;
+  tally.countedFor = pressure.measurement;
+  tally.uses = 1;
+  tally.file = u16(file);
+  tally.weight = u16(weight);
+  if (!pressure.loop.contains(reg.block)) pressure.invariants[file] += weightOf(reg);
+  else pressure.peak[file] = max(pressure.peak[file], (pressure.live[file] += weight));
 }
 
 /** A call takes all the registers that it does not preserve. Its own result is not live across it. */
 function noteCall(call: Instr): void {
+  const resultFile = usesInside(call.result) ? fileOf(call.result) : 0;
   for (let index: u32 = 1; index < pressure.files; index++) {
     const file = id<RegisterFile>(index);
-    const own = call.result && fileOf(call.result) == index && usesInside(call.result) ? 1 : 0;
+    const own = i32(index == resultFile);
     pressure.peak[index] = max(pressure.peak[index], pressure.live[index] - own + file.limit - file.preserved);
   }
 }

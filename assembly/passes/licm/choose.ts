@@ -52,6 +52,7 @@ class Choice {
 const choice = changetype<Choice>(memory.data(offsetof<Choice>()));
 const trial = changetype<Column<u32, Instr>>(memory.data(MOST_TOGETHER * sizeof<u32>()));
 let trialCount: u32 = 0;
+let hasLongChain = false;
 
 export function prepareChoices(instrCapacity: u32, regCapacity: u32): void {
   choice.isChosen = scratch.column<Instr, bool>(instrCapacity);
@@ -99,7 +100,7 @@ function weigh(leader: Instr): void {
   choice.reloads[leader] = reloads;
   let rank = -gain;
   for (let op = leader.start; op != leader.end; op = op.next) {
-    if (op.readsVirtual && isInvariant(regs.def[op.reg]))
+    if (op.readsVirtual && isInvariant(op.reg))
       rank += choice.rank[invariants.leader[regs.def[op.reg]]] / f32(regs.useCount[op.reg]);
   }
   choice.rank[leader] = rank;
@@ -127,7 +128,9 @@ export function chooseInvariants(): void {
   if (hasRegisterLimits()) {
     countUses();
     sortBy<Instr, f32>(choice.ranking, 0, leaders, choice.rank);
+    hasLongChain = false;
     for (let at: u32 = 0; at < leaders; at++) consider(choice.ranking[at]);
+    if (!hasLongChain) return;
   }
   for (let at: u32 = 0; at < invariants.count; at++) consider(invariants.leader[invariants.list[at]]);
 }
@@ -137,7 +140,7 @@ function countUses(): void {
   for (let at: u32 = 0; at < invariants.count; at++) {
     const instr = invariants.list[at];
     for (let op = instr.start; op != instr.end; op = op.next) {
-      if (op.readsVirtual && !isInvariant(regs.def[op.reg])) choice.usesLeft[op.reg] = usesInside(op.reg);
+      if (op.readsVirtual && !isInvariant(op.reg)) choice.usesLeft[op.reg] = usesInside(op.reg);
       if (!op.definesVirtual) continue;
       const leader = leaderOf(op.reg);
       choice.usesLeft[leader] = (leader == op.reg ? 0 : choice.usesLeft[leader]) + regs.useCount[op.reg];
@@ -148,6 +151,7 @@ function countUses(): void {
 function consider(root: Instr): void {
   if (choice.isChosen[root]) return;
   const isWhole = gatherTrial(root);
+  if (!isWhole) hasLongChain = true;
   let gain: f32 = 0;
   for (let at: u32 = 0; at < trialCount; at++) gain += choice.gain[trial[at]];
   if (isWhole && gain >= 0 && (!hasRegisterLimits() || fitsOrPays(root, gain))) return;
@@ -160,7 +164,7 @@ function gatherTrial(root: Instr): bool {
   choice.isChosen[(trial[0] = root)] = true;
   for (let at: u32 = 0; at < trialCount; at++) {
     for (let op = trial[at].start; op != trial[at].end; op = op.next) {
-      if (!op.readsVirtual || !isInvariant(regs.def[op.reg]) || isChosen(regs.def[op.reg])) continue;
+      if (!op.readsVirtual || !isInvariant(op.reg) || isChosen(regs.def[op.reg])) continue;
       if (trialCount == MOST_TOGETHER) return false;
       choice.isChosen[(trial[trialCount++] = invariants.leader[regs.def[op.reg]])] = true;
     }

@@ -26,7 +26,7 @@ export function hoistByWeight(): void {
   body = scratch.column<u32, Block>(blockCapacity());
   // Unfolding an instruction adds a load with its register, and writes both operand lists anew.
   const unfoldable = countUnfoldable();
-  prepareInvariants(instrs.count + unfoldable);
+  prepareInvariants(instrs.count + unfoldable, regs.count + unfoldable);
   prepareChoices(instrs.count + unfoldable, regs.count + unfoldable);
   if (hasRegisterLimits()) preparePressure(regs.count + unfoldable, operands.count * (unfoldable ? 3 : 1));
   for (let index: u32 = 1; index < loops.count; index++) {
@@ -34,7 +34,7 @@ export function hoistByWeight(): void {
     if (loops.height[loop] >= MOST_LEVELS) continue;
     findInvariants(loop);
     if (canHavePreheader(loop)) hoistFrom(loop);
-    if (loop.parent) keepForParent();
+    keepForParent();
   }
 }
 
