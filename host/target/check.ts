@@ -1,3 +1,4 @@
+import { WindlassError } from "../errors.js";
 import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
 import { COMPUTATIONS } from "./computes.js";
 import { IMMEDIATE_OPCODE_CHECKS, IMMEDIATE_TARGET_CHECKS } from "./immediates.js";
@@ -99,3 +100,21 @@ export const checkTarget: Check = shape<TargetSpec>(
   },
   "opcodes",
 );
+
+/** Refuses properties that contradict each other. Most often one was forgotten, and the opcode would count as pure. */
+export function checkAgreement({ opcodes, jump }: TargetSpec): void {
+  for (const [opcodeName, spec] of Object.entries(opcodes)) {
+    const fault = faultOf(spec);
+    if (fault) throw new WindlassError(`the opcode "${opcodeName}" ${fault}`);
+  }
+  if (jump && !opcodes[jump].jump) throw new WindlassError(`"${jump}" is the target's jump, but does not jump`);
+}
+
+function faultOf({ address, loads, plainLoad, stores, storedInput }: OpcodeSpec): string | undefined {
+  if (address && !loads && !plainLoad && !stores) return "has an address, but neither loads nor stores";
+  if (storedInput !== undefined && !stores) return "has a storedInput, but does not store";
+  if (plainLoad && stores) return "is a plain load, but stores";
+  return address?.offset !== undefined && address.offset <= address.base
+    ? "needs its offset after its base"
+    : undefined;
+}

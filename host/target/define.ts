@@ -1,4 +1,4 @@
-import { checkTarget } from "./check.js";
+import { checkAgreement, checkTarget } from "./check.js";
 import { Description } from "./description.js";
 import type { TargetSpec } from "./spec.js";
 
@@ -29,6 +29,7 @@ export function defineTarget<const Spec extends TargetSpec>(
     for (const register of [...reads, ...writes]) description.registers.names.idOf(register, `the opcode "${name}"`);
     if (regClass) description.classes.names.idOf(regClass, `the opcode "${name}"`);
   }
+  checkAgreement(copy);
   for (const name of Object.keys(copy.conventions ?? {})) description.convention(name);
   return description;
 }
