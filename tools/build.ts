@@ -1,22 +1,15 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
 // With --engine it stops after the engine and the report's viewer,
-// which are all that the tests and the type checker need.
+// which are all that programs need that import the sources. With --no-types it leaves out the declarations.
+// WINDLASS_BUILD names a target of asconfig.json.
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import asc from "assemblyscript/asc";
 import { build, type BuildOptions } from "esbuild";
+import { buildEngine } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
 
-const { error } = await asc.main(["--target", process.env.WINDLASS_BUILD ?? "release"], {
-  stdout: process.stdout,
-  stderr: process.stderr,
-});
-if (error) throw error;
-writeFileSync(
-  "build/engine.ts",
-  `export const engineBase64: string = "${readFileSync("build/engine.wasm", "base64")}";\n`,
-);
+await buildEngine(process.env.WINDLASS_BUILD ?? "release");
 await buildViewer();
 
 if (!process.argv.includes("--engine")) {
