@@ -24,17 +24,17 @@ export class Printer {
     const { columns } = this;
     return columns
       .list(columns.entry, View.BlockNext)
-      .map((block) => this.block(block))
+      .map((block) => this.#block(block))
       .join("\n");
   }
 
-  protected block(block: number): string {
+  #block(block: number): string {
     const { columns } = this;
-    const liveIns = columns.list(columns.get(View.BlockLiveIn, block), View.LiveInNext).reverse();
-    const successors = this.successors(block);
-    let header = successors === undefined ? "" : `    successors:${successors && " "}${successors}\n`;
-    if (liveIns.length) header += `    liveins: ${liveIns.map((entry) => this.liveIn(entry)).join(", ")}\n`;
-    return `${this.label(block)}\n${header}${header && "\n"}${this.instructions(block)}`;
+    const liveIns = this.liveIns(block).map((entry) => this.liveIn(entry));
+    let text = `  ${this.blockName(block)}:\n${liveIns.length ? `    liveins: ${liveIns.join(", ")}\n\n` : ""}`;
+    for (const instr of columns.list(columns.get(View.BlockFirst, block), View.InstrNext))
+      text += `    ${this.instruction(instr)}\n`;
+    return text;
   }
 
   valueName(reg: number): string {
@@ -45,29 +45,12 @@ export class Printer {
     return `bb.${this.spelling.blockNumber(block)}`;
   }
 
-  protected label(block: number): string {
-    return `  ${this.blockName(block)}:`;
-  }
-
-  /** Undefined where they follow from the terminators. */
-  protected successors(_block: number): string | undefined {
-    return undefined;
-  }
-
-  protected edges(block: number): number[] {
-    return this.columns.list(this.columns.get(View.BlockFirstOut, block), View.EdgeNextOut).reverse();
+  protected liveIns(block: number): number[] {
+    return this.columns.list(this.columns.get(View.BlockLiveIn, block), View.LiveInNext).reverse();
   }
 
   protected liveIn(entry: number): string {
     return `$${this.target.registers.names.list[this.columns.get(View.LiveInRegister, entry)]}`;
-  }
-
-  protected instructions(block: number): string {
-    const { columns } = this;
-    return columns
-      .list(columns.get(View.BlockFirst, block), View.InstrNext)
-      .map((instr) => `    ${this.instruction(instr)}\n`)
-      .join("");
   }
 
   protected trailer(_instr: number): Trailer | undefined {
@@ -84,8 +67,7 @@ export class Printer {
       const isResult =
         !inputs.length &&
         (columns.get(View.OperandInfo, op) & (OperandBit.Def | OperandBit.Implicit)) === OperandBit.Def;
-      const text = this.operand(op, isResult);
-      if (text) (isResult ? results : inputs).push(text);
+      (isResult ? results : inputs).push(this.operand(op, isResult));
     }
     const trailer = this.trailer(instr);
     if (trailer) inputs.push(...trailer.attachments);

@@ -1,72 +1,201 @@
-import { Mark, OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
-import type { Body } from "./body.js";
+// Prints a body that was read. All that has not changed is copied from the source, in as few pieces as possible.
+// Comments and blank lines stay where they were, whatever becomes of the instructions around them.
+import { Mark, Trait, View } from "../../assembly/abi/ir.js";
+import type { BlockText, Body } from "./body.js";
+import { skipBlanks } from "./characters.js";
 import { Printer } from "./print.js";
+import { Scanner } from "./scanner.js";
 import type { Trailer } from "./spelling.js";
+import { readLineEnd } from "./trailer.js";
 
-/** Prints a body that was read, with the original line for every instruction that has not changed. */
+const LIST_LINE = /^[ \t]*(?:successors|liveins)[ \t]*:.*\n/gm;
+
 export class Reprinter extends Printer {
   readonly #body: Body;
-  readonly #indent: string;
+  readonly #scanner: Scanner;
+  /** Those that spell out a class which their register no longer has. */
+  readonly #stale = new Set<number>();
+  /** The output is `#done`, and then the source from `#copyStart` to `#copyEnd`. */
+  #done = "";
+  #copyStart = 0;
+  #copyEnd = 0;
+  #labelIndent = "";
+  #indent = "";
 
   constructor(body: Body) {
     super(body.unit, body.spelling, (tag) => body.accesses[tag]);
     this.#body = body;
-    // A YAML block takes its indentation from its first line, and no later line may have less.
-    this.#indent = /^ */.exec(body.labels[this.columns.entry] ?? "  ")?.[0] ?? "";
+    this.#scanner = new Scanner(body.source, body.unit.target);
   }
 
   override body(): string {
-    const text = super.body() + this.#body.closingComments;
-    return this.#indent.length <= 2 ? text : text.replace(/^ +/gm, (blanks) => blanks.padEnd(this.#indent.length));
-  }
-
-  protected override label(block: number): string {
-    return this.#body.labels[block] ?? super.label(block);
-  }
-
-  protected override successors(block: number): string | undefined {
-    const { listsSuccessors, labels, weights } = this.#body;
-    if (!listsSuccessors[block] && labels[block]) return undefined;
-    const name = (edge: number): string => `%bb.${this.spelling.blockNumber(this.columns.get(View.EdgeTo, edge))}`;
-    return this.edges(block)
-      .map((edge) => name(edge) + (weights[edge] ?? ""))
-      .join(", ");
-  }
-
-  protected override liveIn(entry: number): string {
-    return super.liveIn(entry) + (this.#body.laneMasks[entry] ?? "");
-  }
-
-  protected override instructions(block: number): string {
     const { columns } = this;
-    const { source, lineStarts, lineEnds, comments, suffixes } = this.#body;
-    let text = "";
-    // Untouched lines that follow each other are copied in one piece.
-    let runStart = 0;
-    let runEnd = 0;
-    for (let instr = columns.get(View.BlockFirst, block); instr; instr = columns.get(View.InstrNext, instr)) {
-      const isUntouched = !(columns.get(View.InstrMarks, instr) & (Mark.Changed | Mark.LocationDropped));
-      if (!isUntouched || lineStarts[instr] !== runEnd) {
-        text += source.text.slice(runStart, runEnd) + (comments.get(instr) ?? "");
-        runStart = runEnd = isUntouched ? lineStarts[instr] : 0;
-      }
-      if (isUntouched) runEnd = lineEnds[instr];
-      else text += `    ${this.instruction(instr)}${suffixes.get(instr) ?? ""}\n`;
+    const { blocks, classedUses, classes, lineStarts, tailStart, end, blankLine = "\n" } = this.#body;
+    for (const [instr, reg] of classedUses)
+      if (columns.get(View.RegClass, reg) !== classes[reg]) this.#stale.add(instr);
+    // A YAML block takes its indentation from its first line, and no later line may have less.
+    this.#labelIndent = blocks.length > 1 ? this.#indentAt(blocks[1].labelStart) : "  ";
+    this.#indent = lineStarts.length > 1 ? this.#indentAt(lineStarts[1]) : `${this.#labelIndent}  `;
+    this.#done = "";
+    this.#copyStart = this.#copyEnd = 0;
+    for (let block = columns.entry; block; block = columns.get(View.BlockNext, block)) {
+      if (block < blocks.length) this.#writeBlock(block, blocks[block]);
+      else this.#writeNewBlock(block, blankLine);
     }
-    text += source.text.slice(runStart, runEnd);
-    return text && !text.endsWith("\n") ? `${text}\n` : text;
+    this.#copy(tailStart, end);
+    this.#write("");
+    return this.#done;
   }
 
+  #copy(start: number, end: number): void {
+    if (start >= end) return;
+    if (start !== this.#copyEnd) {
+      this.#write("");
+      this.#copyStart = start;
+    }
+    this.#copyEnd = end;
+  }
+
+  #write(text: string): void {
+    this.#done += this.#scanner.text.slice(this.#copyStart, this.#copyEnd) + text;
+    this.#copyStart = this.#copyEnd;
+  }
+
+  #indentAt(line: number): string {
+    return this.#scanner.text.slice(line, skipBlanks(this.#scanner.text, line));
+  }
+
+  #lineAfter(at: number): number {
+    return this.#scanner.text.indexOf("\n", at) + 1;
+  }
+
+  #endOf(instr: number): number {
+    return this.#body.bundleEnds.get(instr) ?? this.#lineAfter(this.#body.operandEnds[instr]);
+  }
+
+  #writeNewBlock(block: number, blankLine: string): void {
+    const { columns } = this;
+    const isFirst = block === columns.entry;
+    // Between the two halves of a call sequence, every block must say how much stack the sequence holds.
+    const next = this.#body.blocks[columns.get(View.EdgeTo, columns.get(View.BlockFirstOut, block))];
+    const nextLabel = next ? this.#scanner.text.slice(next.labelStart, this.#lineAfter(next.labelStart)) : "";
+    const frame = /^[^;]*[(,]\s*(call-frame-size\s+\d+)/.exec(nextLabel)?.[1];
+    const label = `${this.#labelIndent}${this.blockName(block)}${frame ? ` (${frame})` : ""}:\n`;
+    this.#write((isFirst ? "" : blankLine) + label + this.#lists(block, true) + blankLine);
+    for (let instr = columns.get(View.BlockFirst, block); instr; instr = columns.get(View.InstrNext, instr)) {
+      this.#writeInstruction(instr);
+    }
+    if (isFirst) this.#write(blankLine);
+  }
+
+  #writeBlock(block: number, text: BlockText): void {
+    const { columns } = this;
+    const { lineStarts } = this.#body;
+    const { firstInstr, endInstr } = text;
+    this.#writeHeader(block, text);
+    if (firstInstr < endInstr) this.#copy(text.headerEnd, lineStarts[firstInstr]);
+    // The lines between instructions have been written up to this one.
+    let reached = firstInstr;
+    for (let instr = columns.get(View.BlockFirst, block); instr; instr = columns.get(View.InstrNext, instr)) {
+      if (instr >= reached && instr < endInstr) {
+        this.#copyGaps(reached, instr);
+        if (this.#isUntouched(instr)) {
+          const start = lineStarts[instr];
+          while (
+            instr + 1 < endInstr &&
+            columns.get(View.InstrNext, instr) === instr + 1 &&
+            this.#isUntouched(instr + 1)
+          )
+            instr++;
+          this.#copy(start, this.#endOf(instr));
+        } else {
+          this.#writeInstruction(instr);
+        }
+        reached = instr;
+      } else {
+        this.#writeInstruction(instr);
+      }
+    }
+    this.#copyGaps(reached, endInstr - 1);
+  }
+
+  /** Copies whatever is not an instruction between the lines of these two. */
+  #copyGaps(first: number, last: number): void {
+    for (let instr = first; instr < last; instr++) this.#copy(this.#endOf(instr), this.#body.lineStarts[instr + 1]);
+  }
+
+  #isUntouched(instr: number): boolean {
+    if (this.columns.get(View.InstrMarks, instr) & (Mark.Changed | Mark.LocationDropped)) return false;
+    return !this.#stale.size || !this.#stale.has(instr);
+  }
+
+  #writeInstruction(instr: number): void {
+    const { lineStarts, operandEnds } = this.#body;
+    if (instr >= lineStarts.length) return this.#write(`${this.#indent}${this.instruction(instr)}\n`);
+    if (this.#isUntouched(instr)) return this.#copy(lineStarts[instr], this.#endOf(instr));
+    const { rest } = readLineEnd(this.#body, this.#scanner, instr);
+    this.#write(`${this.#indentAt(lineStarts[instr])}${this.instruction(instr)}${rest}\n`);
+    this.#copy(this.#lineAfter(operandEnds[instr]), this.#endOf(instr));
+  }
+
+  #writeHeader(block: number, text: BlockText): void {
+    if (this.#hasSameLiveIns(block, text) && (!text.listsSuccessors || this.#hasSameEdges(block, text))) {
+      return this.#copy(text.start, text.headerEnd);
+    }
+    const labelEnd = this.#lineAfter(text.labelStart);
+    const comments = this.#scanner.text.slice(labelEnd, text.headerEnd).replace(LIST_LINE, "");
+    this.#copy(text.start, labelEnd);
+    this.#write(comments + this.#lists(block, text.listsSuccessors));
+  }
+
+  /** The engine lists edges and live-ins newest first. */
+  #hasSameEdges(block: number, { firstEdge, endEdge }: BlockText): boolean {
+    const { columns } = this;
+    let edge = columns.get(View.BlockFirstOut, block);
+    for (let expected = endEdge - 1; expected >= firstEdge; expected--, edge = columns.get(View.EdgeNextOut, edge)) {
+      if (edge !== expected || columns.get(View.EdgeTo, edge) !== this.#body.edgeTargets[edge]) return false;
+    }
+    return !edge;
+  }
+
+  #hasSameLiveIns(block: number, { firstLiveIn, endLiveIn }: BlockText): boolean {
+    const { columns } = this;
+    let entry = columns.get(View.BlockLiveIn, block);
+    for (let expected = endLiveIn - 1; expected >= firstLiveIn; expected--) {
+      if (entry !== expected) return false;
+      entry = columns.get(View.LiveInNext, entry);
+    }
+    return !entry;
+  }
+
+  #lists(block: number, withSuccessors: boolean): string {
+    const { columns } = this;
+    const line = (key: string, items: string[]): string => `${this.#indent}${`${key}: ${items.join(", ")}`.trim()}\n`;
+    const edges = withSuccessors ? columns.list(columns.get(View.BlockFirstOut, block), View.EdgeNextOut) : undefined;
+    const successors = edges?.reverse().map((edge) => this.#successor(edge));
+    const liveIns = this.liveIns(block).map((entry) => this.liveIn(entry) + (this.#body.laneMasks.get(entry) ?? ""));
+    return (successors ? line("successors", successors) : "") + (liveIns.length ? line("liveins", liveIns) : "");
+  }
+
+  #successor(edge: number): string {
+    const { text } = this.#scanner;
+    const start = this.#body.weightStarts[edge];
+    const weight = start ? text.slice(start, text.indexOf(")", start) + 1) : "";
+    return `%${this.blockName(this.columns.get(View.EdgeTo, edge))}${weight}`;
+  }
+
+  /** An instruction that a pass made from another has only that one's source line. */
   protected override trailer(instr: number): Trailer | undefined {
     const origin = this.columns.get(View.InstrOrigin, instr);
-    const trailer = this.#body.trailers[origin];
-    return trailer && origin !== instr ? { attachments: [], location: trailer.location } : trailer;
+    if (!origin || origin >= this.#body.lineStarts.length) return undefined;
+    const { attachments, location } = readLineEnd(this.#body, this.#scanner, origin);
+    const own = origin === instr ? attachments : [];
+    // A debug instruction's location is its variable's scope, and so it is never dropped.
+    const isDebug = this.target.traits[this.columns.get(View.InstrOpcode, instr)] & Trait.Debug;
+    return isDebug && location ? { attachments: [...own, location] } : { attachments: own, location };
   }
 
   protected override operand(op: number, isResult: boolean): string {
-    const { ties, hiddenSymbols } = this.#body;
-    const isSymbol = (this.columns.get(View.OperandInfo, op) & OperandBit.Kind) === OperandKind.Symbol;
-    if (isSymbol && hiddenSymbols.has(this.columns.get(View.OperandValue, op))) return "";
-    return super.operand(op, isResult) + (ties.get(op) ?? "");
+    return super.operand(op, isResult) + (this.#body.ties.get(op) ?? "");
   }
 }

@@ -1,4 +1,5 @@
 import { SourceError } from "../errors.js";
+import { lineEnd } from "./characters.js";
 
 export interface Span {
   readonly start: number;
@@ -13,17 +14,20 @@ export interface Edit extends Span {
 /** A text that is being read, with Unix line ends and no byte-order mark. */
 export class Source {
   readonly text: string;
+  /** The same, with a newline at the end if it had none. */
+  readonly terminated: string;
 
   constructor(
     text: string,
     readonly file: string,
   ) {
-    this.text = text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+    const unmarked = text.startsWith("\uFEFF") ? text.slice(1) : text;
+    this.text = unmarked.includes("\r") ? unmarked.replace(/\r\r?\n|\r/g, "\n") : unmarked;
+    this.terminated = this.text.endsWith("\n") ? this.text : `${this.text}\n`;
   }
 
   lineEnd(at: number): number {
-    const end = this.text.indexOf("\n", at);
-    return end < 0 ? this.text.length : end;
+    return lineEnd(this.text, at);
   }
 
   /** The text with these edits made. They may come in any order, but must not overlap. */

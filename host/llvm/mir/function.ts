@@ -9,13 +9,12 @@ import { BodyReader } from "../../text/read-body.js";
 import { Reprinter } from "../../text/reprint.js";
 import type { Edit, Source, Span } from "../../text/source.js";
 import { Unit } from "../../unit.js";
-import { type Document, field, items, scalar } from "./documents.js";
+import type { Document, Entry } from "./documents.js";
 import { functionFlags, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
-import { instructionEdits } from "./references.js";
-
-const idOf = field("id");
-const classOf = field("class");
+import { type CallSite, callSiteEdits, readCallSites, substitutionEdits } from "./references.js";
+import { classEdits, readRegisters } from "./registers.js";
+import { scalar, truth } from "./values.js";
 
 export class MirFunction {
   readonly name: string;
@@ -24,42 +23,40 @@ export class MirFunction {
   readonly #document: Document;
   readonly #body: Body;
   readonly #bodySpan: Span;
-  readonly #nameAt: number;
-  /** By register id: where its class starts in the list of registers. */
-  readonly #classStarts: number[] = [];
+  readonly #classStarts: number[];
+  readonly #callSites: CallSite[];
 
   constructor(core: Core, target: Description, source: Source, document: Document, index: IrIndex) {
     this.#source = source;
     this.#document = document;
     const name = document.get("name");
-    if (!name) throw source.error([...document.values()][0].keyAt, 'a function needs a "name:"');
-    this.#nameAt = name.keyAt;
-    this.name = this.#setting("name") ?? "";
+    if (!name) throw source.error((document.get("") as Entry).keyAt, 'a function needs a "name:"');
+    this.name = scalar(source, name);
     this.#bodySpan = this.#findBody();
     const irFunction = index.function(this.name);
     // With no IR to say otherwise, any call may change the rounding mode.
     const flags = irFunction ? functionFlags(irFunction.header) : FunctionFlag.StrictFp;
-    const isLivenessGiven = this.#setting("tracksRegLiveness") === "true";
-    this.#unit = new Unit(core, target, this.name, flags | (isLivenessGiven ? FunctionFlag.LivenessGiven : 0));
+    const liveness = this.#says("tracksRegLiveness") ? FunctionFlag.LivenessGiven : 0;
+    const unit = (this.#unit = new Unit(core, target, this.name, flags | liveness));
     try {
-      const reader = new BodyReader(this.#unit, source, new MirMemory(this.#unit, source, document, index, irFunction));
-      this.#body = reader.body;
-      const { lineStarts } = this.#body;
-      this.#unit.provenance = { door: "mir", source, lineStarts, listing: () => new Reprinter(this.#body) };
-      this.#readRegisters(reader);
+      const reader = new BodyReader(unit, source, new MirMemory(unit, source, document, index, irFunction));
+      const body = (this.#body = reader.body);
+      unit.provenance = provenanceOf(body);
+      this.#classStarts = readRegisters(reader, document.get("registers"));
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
-      this.#unit.stages = this.#stages(reader.operands);
-      this.#unit.isExempt = /\soptnone\b/.test(irFunction?.header ?? "");
-      this.#unit.finish();
+      this.#callSites = readCallSites(body, document);
+      unit.stages = this.#stages(reader);
+      unit.isExempt = reader.instructions.hasFragileBundle || /[\s){]optnone\b/.test(irFunction?.header ?? "");
+      unit.finish();
     } catch (error) {
-      this.#unit.dispose();
+      unit.dispose();
       throw error;
     }
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
     return this.#unit.run(passes, options, (reason) =>
-      this.#source.error(this.#nameAt, `in "${this.name}": ${reason}`),
+      this.#source.error((this.#document.get("name") as Entry).keyAt, `in "${this.name}": ${reason}`),
     );
   }
 
@@ -71,71 +68,57 @@ export class MirFunction {
   edits(): Edit[] {
     if (!this.#unit.hasChanged) return [];
     const columns = this.#unit.columns();
-    const body = { ...this.#bodySpan, text: this.print() };
-    return [
-      body,
-      ...this.#classEdits(columns),
-      ...instructionEdits(this.#body, this.#document, columns),
-      ...this.#phiEdits(columns),
-    ];
+    return [{ ...this.#bodySpan, text: this.print() }].concat(
+      classEdits(this.#body, this.#classStarts, columns),
+      callSiteEdits(this.#callSites, columns),
+      substitutionEdits(this.#body, this.#document, columns),
+      this.#phiEdits(columns),
+    );
   }
 
   dispose(): void {
     this.#unit.dispose();
   }
 
-  #setting(key: string): string | undefined {
+  #says(key: string): boolean | undefined {
     const entry = this.#document.get(key);
-    return entry && scalar(this.#source.text.slice(entry.start, entry.end));
+    if (!entry) return undefined;
+    const value = truth(scalar(this.#source, entry));
+    if (value === undefined) throw this.#source.error(entry.keyAt, `"${key}" must be true or false`);
+    return value;
   }
 
   #findBody(): Span {
     const entry = this.#document.get("body");
     if (!entry) return { start: 0, end: 0 };
     const firstLineEnd = this.#source.lineEnd(entry.start);
-    if (!/^[ \t]*(?:\|[-+\d]*[ \t]*)?(?:#.*)?$/.test(this.#source.text.slice(entry.start, firstLineEnd))) {
+    if (!/^(?:\|[-+\d]*|''|"")?[ \t]*(?:#.*)?$/.test(this.#source.text.slice(entry.start, firstLineEnd).trim())) {
       throw this.#source.error(entry.start, 'expected "|" after "body:", and the blocks on the lines below');
     }
     return { start: Math.min(firstLineEnd + 1, entry.end), end: entry.end };
   }
 
-  #readRegisters({ operands }: BodyReader): void {
-    const source = this.#source;
-    for (const item of items(source, this.#document.get("registers"))) {
-      const id = idOf(source, item);
-      const regClass = classOf(source, item);
-      if (!id || !/^\d{1,9}$/.test(id.value) || !regClass)
-        throw source.error(item.start, 'a register needs a number as its "id", and a "class"');
-      const reg = operands.regId(Number(id.value), id.start);
-      operands.setClass(reg, regClass.value, regClass.start);
-      this.#classStarts[reg] = regClass.start;
+  #stages({ entities: { redefinition }, instructions }: BodyReader): Stage[] {
+    const saysSsa = this.#says("isSSA");
+    if (saysSsa && redefinition) {
+      throw this.#source.error(redefinition, 'with "isSSA: true", a register must be defined once, and as a whole');
     }
-  }
-
-  #stages({ hasVirtual, isSsa }: BodyReader["operands"]): Stage[] {
-    const saysSsa = this.#setting("isSSA");
-    if (hasVirtual) return isSsa && saysSsa !== "false" ? ["ssa"] : ["neither"];
-    if (saysSsa === "false") return ["allocated"];
-    return saysSsa === "true" ? ["ssa", "allocated"] : ["allocated", "ssa"];
-  }
-
-  #classEdits(columns: Columns): Edit[] {
-    const { list } = this.#unit.target.classes.names;
-    const edits: Edit[] = [];
-    this.#classStarts.forEach((start, reg) => {
-      const was = this.#body.classes[reg];
-      const now = columns.get(View.RegClass, reg);
-      if (now !== was) edits.push({ start, end: start + list[was].length, text: list[now] });
-    });
-    return edits;
+    if (instructions.operands.virtuals) return redefinition || saysSsa === false ? ["neither"] : ["ssa"];
+    if (saysSsa === false) return ["allocated"];
+    return saysSsa ? ["ssa", "allocated"] : ["allocated", "ssa"];
   }
 
   /** A function that had no phis may have gained one. */
   #phiEdits(columns: Columns): Edit[] {
     const entry = this.#document.get("noPhis");
-    if (!entry || this.#setting("noPhis") !== "true") return [];
+    if (!entry || !truth(scalar(this.#source, entry))) return [];
     const startsWithPhi = (block: number): boolean =>
       columns.get(View.InstrOpcode, columns.get(View.BlockFirst, block)) === this.#unit.target.phi;
     return columns.list(columns.entry, View.BlockNext).some(startsWithPhi) ? [{ ...entry, text: " false\n" }] : [];
   }
+}
+
+/** Made here, since a closure made in the constructor would keep the reader and its tables alive. */
+function provenanceOf(body: Body): Unit["provenance"] {
+  return { door: "mir", source: body.source, lineStarts: body.lineStarts, listing: () => new Reprinter(body) };
 }

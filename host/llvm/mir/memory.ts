@@ -1,30 +1,23 @@
 // What the stack slots and memory operands of one MIR function mean, as facts for the engine's alias analysis.
 import { AccessFlag, SlotFlag } from "../../../assembly/abi/ir.js";
-import type { AccessFacts, Surroundings } from "../../text/read-body.js";
-import type { Source } from "../../text/source.js";
+import type { AccessFacts, Surroundings } from "../../text/read-instruction.js";
+import type { Scanner } from "../../text/scanner.js";
+import type { Source, Span } from "../../text/source.js";
 import type { Unit } from "../../unit.js";
-import { type Document, field, items } from "./documents.js";
-import { IR_NAME, type IrFunction, type IrIndex } from "./ir-index.js";
+import { type Access, readAccess } from "./access.js";
+import type { Document } from "./documents.js";
+import { IR_NAME, type IrFunction, type IrIndex, plainName } from "./ir-index.js";
 import { AliasMetadata } from "./metadata.js";
 import { type Origin, Pointers } from "./pointers.js";
+import { items, truth, wholeNumber } from "./values.js";
 
-const idOf = field("id");
-const sizeOf = field("size");
-const typeOf = field("type");
-const immutabilityOf = field("isImmutable");
-
-const ACCESS = new RegExp(
-  String.raw`^\(\s*((?:[a-z-]+\s+|"[^"]*"\s+)*?)(load\s+store|load|store)\b\s*((?:syncscope\("[^"]*"\)\s+)?(?:(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\s+)*)` +
-    String.raw`(?:\(([^()]*)\)|(\d+)|unknown-size)?\s*(?:(?:from|into|on)\s+(\x60[^\x60]*\x60|custom "[^"]*"|call-entry \S+?|[%@&]?[-\w$.]*(?:"[^"]*")?)` +
-    String.raw`(?:\s+([+-])\s+(\d+))?)?\s*(,.*)?\)$`,
-);
+const SLOT = /^%(fixed-)?stack\.(\d+)/;
 const CONSTANT_ADDRESS = new RegExp(
-  String.raw`^\x60ptr getelementptr [a-z ]*\(([^@]*), ptr @(${IR_NAME})((?:, i\d+ -?\d+)+)\)\x60$`,
+  String.raw`^\x60ptr getelementptr [a-z ]*\(([^@]*), ptr @(${IR_NAME})(, i\d+ [^()@]*)\)\x60$`,
 );
 
 interface StackSlot {
   readonly id: number;
-  readonly isFixed: boolean;
   readonly isImmutable: boolean;
 }
 
@@ -33,9 +26,11 @@ type Pointee = readonly [object: number, flags: number, offset: number];
 const NOWHERE_KNOWN: Pointee = [0, 0, 0];
 
 export class MirMemory implements Surroundings {
-  readonly #slots = new Map<string, StackSlot>();
+  /** By number. */
+  readonly #slots: Map<number, StackSlot>;
+  readonly #fixedSlots: Map<number, StackSlot>;
   readonly #places = new Map<string, number>();
-  readonly #metadata: AliasMetadata;
+  #aliasMetadata: AliasMetadata | undefined;
   #pointers: Pointers | undefined;
 
   constructor(
@@ -45,65 +40,59 @@ export class MirMemory implements Surroundings {
     private readonly index: IrIndex,
     private readonly irFunction: IrFunction | undefined,
   ) {
-    const exports = unit.open();
-    this.#metadata = new AliasMetadata(index, (parent) => exports.addPlace(parent));
-    for (const [key, prefix] of [
-      ["stack", "%stack."],
-      ["fixedStack", "%fixed-stack."],
-    ]) {
-      for (const item of items(source, document.get(key))) {
-        const isFixed = key === "fixedStack";
-        const flags =
-          (isFixed ? SlotFlag.Fixed : 0) | (typeOf(source, item)?.value === "spill-slot" ? SlotFlag.Spill : 0);
-        const id = exports.addSlot(flags, Math.min(Number(sizeOf(source, item)?.value ?? 0), 2 ** 31 - 1));
-        this.#slots.set(prefix + (idOf(source, item)?.value ?? ""), {
-          id,
-          isFixed,
-          isImmutable: immutabilityOf(source, item)?.value === "true",
-        });
-      }
+    this.#slots = this.#readSlots(document.get("stack"), 0);
+    this.#fixedSlots = this.#readSlots(document.get("fixedStack"), SlotFlag.Fixed);
+  }
+
+  #readSlots(list: Span | undefined, flags: number): Map<number, StackSlot> {
+    const { source } = this;
+    const slots = new Map<number, StackSlot>();
+    for (const { start, fields } of items(source, list, ["id", "size", "type", "isImmutable"])) {
+      const number = wholeNumber(source, fields.id);
+      if (number === undefined || slots.has(number)) throw source.error(start, 'a stack slot needs an "id" of its own');
+      const size = Math.min(wholeNumber(source, fields.size) ?? 0, 2 ** 31 - 1);
+      const id = this.unit.open().addSlot(flags | (fields.type?.value === "spill-slot" ? SlotFlag.Spill : 0), size);
+      slots.set(number, { id, isImmutable: !!fields.isImmutable && !!truth(fields.isImmutable.value) });
     }
+    return slots;
   }
 
-  slot(name: string, at: number): number {
-    return this.#slot(name, at).id;
-  }
+  readonly slot = (isFixed: boolean, number: number, at: number): number => this.#slot(isFixed, number, at).id;
 
-  access(text: string, at: number): AccessFacts {
-    const found = ACCESS.exec(text);
-    if (!found) throw this.source.error(at, 'expected a memory operand, such as "(load (s32) from %ir.p)"');
-    const [, words, kind, ordering, type, bytes, place = "", sign = "+", distance = "0", rest = ""] = found;
-    const isDereferenceable = words.includes("dereferenceable");
-    const [object, placeFlags, start] = this.#pointee(place, isDereferenceable, at);
-    const offset = start + Number(sign + distance);
-    let flags = placeFlags | (kind === "store" ? 0 : AccessFlag.Reads) | (kind === "load" ? 0 : AccessFlag.Writes);
-    if (words.includes("volatile") || /monotonic|acq|release|seq_cst/.test(ordering)) flags |= AccessFlag.Ordered;
-    if (isDereferenceable && words.includes("invariant")) flags |= AccessFlag.Constant;
-    if (words.includes('"in-bounds"')) flags |= AccessFlag.NeverTraps;
-    if ((offset | 0) !== offset) flags &= ~AccessFlag.OffsetKnown;
-    const node = (name: string): string | undefined => {
-      const label = rest.indexOf(name);
-      return label < 0 ? undefined : /^!\d+/.exec(rest.slice(label + name.length))?.[0];
-    };
-    const [tag, scopes, excludes] = [node("!tbaa "), node("!alias.scope "), node("!noalias ")];
+  access(scanner: Scanner): AccessFacts {
+    const access = readAccess(scanner);
+    const pointee = this.#pointee(access);
+    const offset = pointee[2] + access.offset;
+    const isOffsetExact = (offset | 0) === offset;
+    const flags =
+      (isOffsetExact ? pointee[1] : pointee[1] & ~AccessFlag.OffsetKnown) |
+      (access.reads ? AccessFlag.Reads : 0) |
+      (access.writes ? AccessFlag.Writes : 0) |
+      (access.isOrdered ? AccessFlag.Ordered : 0) |
+      (access.isDereferenceable && access.isInvariant ? AccessFlag.Constant : 0) |
+      (access.isInBounds ? AccessFlag.NeverTraps : 0);
     return [
       flags,
-      Number(bytes ?? bytesOf(type)),
-      object,
-      offset,
-      tag ? this.#metadata.placeOfTag(tag) : 0,
-      scopes ? this.#metadata.scopes(scopes) : 0,
-      excludes ? this.#metadata.excludes(excludes) : 0,
+      access.bytes | 0,
+      pointee[0],
+      offset | 0,
+      access.type < 0 ? 0 : this.#metadata.placeOfTag(access.type),
+      access.scopes < 0 ? 0 : this.#metadata.scopes(access.scopes),
+      access.excludes < 0 ? 0 : this.#metadata.excludes(access.excludes),
     ];
   }
 
-  #slot(name: string, at: number): StackSlot {
-    const slot = this.#slots.get(name);
-    if (!slot) throw this.source.error(at, `unknown stack slot ${name}`);
+  get #metadata(): AliasMetadata {
+    return (this.#aliasMetadata ??= new AliasMetadata(this.index, (parent) => this.unit.open().addPlace(parent)));
+  }
+
+  #slot(isFixed: boolean, number: number, at: number): StackSlot {
+    const slot = (isFixed ? this.#fixedSlots : this.#slots).get(number);
+    if (!slot) throw this.source.error(at, `unknown stack slot %${isFixed ? "fixed-" : ""}stack.${number}`);
     return slot;
   }
 
-  #pointee(place: string, isDereferenceable: boolean, at: number): Pointee {
+  #pointee({ place, placeAt, isDereferenceable }: Access): Pointee {
     if (place.startsWith("%ir.")) {
       this.#pointers ??= this.irFunction && new Pointers(this.irFunction);
       return this.#within(this.#pointers?.originOf(`%${place.slice("%ir.".length)}`) ?? "unknown");
@@ -112,26 +101,22 @@ export class MirMemory implements Surroundings {
     if (place === "constant-pool" || place === "got") return [0, AccessFlag.Constant | AccessFlag.NeverTraps, 0];
     if (place === "jump-table") return [0, AccessFlag.Constant, 0];
     if (place === "stack") return this.#within("stack");
-    if (place.startsWith("custom ")) return [this.#place(place, 0), 0, 0];
-    const slotName = /^%(?:fixed-)?stack\.\d+/.exec(place)?.[0];
-    if (slotName) {
-      const { isFixed, isImmutable } = this.#slot(slotName, at);
+    if (place.startsWith("custom")) return [this.#place(place.replace(/^custom\s*/, ""), 0), 0, 0];
+    const slot = SLOT.exec(place);
+    if (slot) {
+      const { id, isImmutable } = this.#slot(!!slot[1], Number(slot[2]), placeAt);
       // A fixed slot lies in the caller's frame, which parameters may point into.
-      return isFixed
-        ? [0, isImmutable ? AccessFlag.Constant : 0, 0]
-        : [this.#place(slotName, this.#place("stack", 0)), 0, 0];
+      if (slot[1]) return [0, isImmutable ? AccessFlag.Constant : 0, 0];
+      return [this.#place(String(id), this.#place("stack", 0)), 0, 0];
     }
     const [, element, global, indices] = CONSTANT_ADDRESS.exec(place) ?? [];
     if (!global) return NOWHERE_KNOWN;
-    return this.#inGlobal(
-      global,
-      element === "i8" ? Number(/^, i\d+ (-?\d+)$/.exec(indices)?.[1]) : NaN,
-      isDereferenceable,
-    );
+    const offset = element === "i8" ? Number(/^, i\d+ (-?\d+)$/.exec(indices)?.[1]) : NaN;
+    return this.#inGlobal(global, offset, isDereferenceable);
   }
 
   #inGlobal(name: string, offset: number, isDereferenceable: boolean): Pointee {
-    const global = this.index.globals.get(name);
+    const global = this.index.globals.get(plainName(name));
     const [object, flags] = this.#within(`@${name}`);
     // For a constant address, `dereferenceable` comes from the size of the global, and needs no guard.
     const isSafe = isDereferenceable && global?.isDefinite;
@@ -142,8 +127,10 @@ export class MirMemory implements Surroundings {
     if (origin === "unknown") return NOWHERE_KNOWN;
     if (!origin.startsWith("@")) return [this.#place(origin, 0), 0, 0];
     const outside = this.#place("outside", 0);
-    const global = this.index.globals.get(origin.slice(1));
-    return global ? [this.#place(origin, outside), global.isConstant ? AccessFlag.Constant : 0, 0] : [outside, 0, 0];
+    const name = plainName(origin.slice(1));
+    const global = this.index.globals.get(name);
+    if (!global) return [outside, 0, 0];
+    return [this.#place(`@${name}`, outside), global.isConstant ? AccessFlag.Constant : 0, 0];
   }
 
   #place(key: string, parent: number): number {
@@ -151,11 +138,4 @@ export class MirMemory implements Surroundings {
     if (place === undefined) this.#places.set(key, (place = this.unit.open().addPlace(parent)));
     return place;
   }
-}
-
-/** 0 for a type whose size is not fixed. */
-function bytesOf(type = ""): number {
-  const [, lanes = "1", kind, bits] = /^<?(?:(\d+) x )?([sp])(\d+)>?$/.exec(type) ?? [];
-  const bytes = Math.ceil((Number(lanes) * (kind === "p" ? 64 : Number(bits))) / 8);
-  return bytes < 2 ** 31 ? bytes : 0;
 }

@@ -2,64 +2,90 @@
 import { View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../../columns.js";
 import type { Body } from "../../text/body.js";
-import type { Edit } from "../../text/source.js";
-import { type Document, field, items } from "./documents.js";
-
-const blockOf = field("bb");
-const offsetOf = field("offset");
-
-export function instructionEdits(body: Body, document: Document, columns: Columns): Edit[] {
-  return [...callEdits(body, document, columns), ...substitutionEdits(body, document, columns)];
-}
+import { Scanner } from "../../text/scanner.js";
+import type { Edit, Source } from "../../text/source.js";
+import { readLineEnd } from "../../text/trailer.js";
+import type { Document, Entry } from "./documents.js";
+import { type Field, items, wholeNumber } from "./values.js";
 
 /** A call is named by the position of its block in the function, and its own position in that block. */
-function callEdits(body: Body, document: Document, columns: Columns): Edit[] {
-  const { source, labelStarts, lineStarts } = body;
-  const sites = ["callSites", "calledGlobals"].flatMap((key) => items(source, document.get(key)));
+export interface CallSite {
+  readonly instr: number;
+  readonly block: Field;
+  readonly offset: Field;
+}
+
+export function readCallSites({ source, blocks }: Body, document: Document): CallSite[] {
+  const sites = ["callSites", "calledGlobals"].flatMap((key) => items(source, document.get(key), ["bb", "offset"]));
+  const layout = sites.length ? blocks.slice(1).sort((a, b) => a.labelStart - b.labelStart) : [];
+  return sites.map(({ start, fields: { bb: block, offset } }) => {
+    const text = layout[wholeNumber(source, block) ?? -1];
+    const instr = text?.firstInstr + (wholeNumber(source, offset) ?? NaN);
+    if (!block || !offset || !(instr < text?.endInstr))
+      throw source.error(start, 'this "bb" and "offset" name no instruction');
+    return { instr, block, offset };
+  });
+}
+
+export function callSiteEdits(sites: readonly CallSite[], columns: Columns): Edit[] {
   if (!sites.length) return [];
-  const firstInstrs: number[] = [];
-  let instr = 1;
-  for (const labelStart of labelStarts.filter(Boolean).sort((a, b) => a - b)) {
-    while (lineStarts[instr] < labelStart) instr++;
-    firstInstrs.push(instr);
-  }
+  const calls = new Set(sites.map(({ instr }) => instr));
   const positions = new Map<number, readonly [number, number]>();
   columns.list(columns.entry, View.BlockNext).forEach((block, blockAt) => {
-    columns
-      .list(columns.get(View.BlockFirst, block), View.InstrNext)
-      .forEach((id, at) => positions.set(id, [blockAt, at]));
+    columns.list(columns.get(View.BlockFirst, block), View.InstrNext).forEach((instr, at) => {
+      if (calls.has(instr)) positions.set(instr, [blockAt, at]);
+    });
   });
-  return sites.flatMap((site) => {
-    const block = blockOf(source, site);
-    const offset = offsetOf(source, site);
-    const now = positions.get(firstInstrs[Number(block?.value)] + Number(offset?.value));
-    return block && offset && now
-      ? [
-          { ...block, text: String(now[0]) },
-          { ...offset, text: String(now[1]) },
-        ]
-      : [];
-  });
+  return sites.flatMap(
+    ({ instr, block, offset }) =>
+      positions.get(instr)?.map((position, at) => ({ ...(at ? offset : block), text: String(position) })) ?? [],
+  );
 }
 
 /** Debug information that names a merged instruction by its number is sent on to the survivor, if that has one too. */
-function substitutionEdits(body: Body, document: Document, columns: Columns): Edit[] {
+export function substitutionEdits(body: Body, document: Document, columns: Columns): Edit[] {
+  const scanner = new Scanner(body.source, body.unit.target);
+  const count = body.lineStarts.length;
   const numberOf = (instr: number): string | undefined =>
-    body.trailers[instr]?.attachments.find((text) => text.startsWith("debug-instr-number"))?.split(/\s+/)[1];
-  let added = "";
-  for (let instr = 1; instr < body.trailers.length; instr++) {
-    if (columns.get(View.InstrBlock, instr) || !numberOf(instr)) continue;
-    let survivor = instr;
-    while (survivor && !columns.get(View.InstrBlock, survivor)) survivor = columns.get(View.InstrSurvivor, survivor);
-    if (numberOf(survivor))
-      added += `  - { srcinst: ${numberOf(instr)}, srcop: 0, dstinst: ${numberOf(survivor)}, dstop: 0, subreg: 0 }\n`;
+    readLineEnd(body, scanner, instr)
+      .attachments.find((text) => text.startsWith("debug-instr-number"))
+      ?.split(/\s+/)[1];
+  const survivors = new Map<number, number>();
+  const added: string[] = [];
+  for (let instr = 1; instr < count; instr++) {
+    const from = !columns.get(View.InstrBlock, instr) && numberOf(instr);
+    const survivor = from && survivorOf(instr, columns, survivors);
+    // Only in an instruction of the same kind is the value sure to be in the same operand.
+    if (!survivor || survivor >= count) continue;
+    const to = columns.get(View.InstrOpcode, survivor) === columns.get(View.InstrOpcode, instr) && numberOf(survivor);
+    if (to) added.push(`{ srcinst: ${from}, srcop: 0, dstinst: ${to}, dstop: 0, subreg: 0 }`);
   }
-  if (!added) return [];
-  const key = "debugValueSubstitutions";
+  return added.length ? [appendItems(body.source, document, "debugValueSubstitutions", added)] : [];
+}
+
+/** `known` shortens the chains that have been followed before. */
+function survivorOf(instr: number, columns: Columns, known: Map<number, number>): number {
+  const chain: number[] = [];
+  let survivor = instr;
+  while (survivor && !columns.get(View.InstrBlock, survivor)) {
+    chain.push(survivor);
+    survivor = known.get(survivor) ?? columns.get(View.InstrSurvivor, survivor);
+  }
+  for (const removed of chain) known.set(removed, survivor);
+  return survivor;
+}
+
+/** Adds to a list in the style that it has. */
+function appendItems(source: Source, document: Document, key: string, added: readonly string[]): Edit {
+  const indentAt = (at: number): string => source.text.slice(source.text.lastIndexOf("\n", at) + 1, at);
+  const lines = (indent: string): string => added.map((item) => `${indent}- ${item}\n`).join("");
+  const { keyAt } = document.get("body") as Entry;
+  const indent = indentAt(keyAt);
   const entry = document.get(key);
-  const bodyAt = document.get("body")?.keyAt ?? 0;
-  if (!entry) return [{ start: bodyAt, end: bodyAt, text: `${key}:\n${added}` }];
-  const old = body.source.text.slice(entry.start, entry.end);
-  if (/^\s*\[\s*\]/.test(old)) return [{ ...entry, text: `\n${added}` }];
-  return /^ {2}- /m.test(old) ? [{ ...entry, text: old + added }] : [];
+  if (!entry) return { start: keyAt, end: keyAt, text: `${key}:\n${lines(`${indent}  `)}${indent}` };
+  const first = items(source, entry, [])[0]?.start;
+  if (first === undefined) return { ...entry, text: `\n${lines(`${indent}  `)}` };
+  if (source.text[first] === "{") return { start: first, end: first, text: `${added.join(", ")}, ` };
+  const newline = source.text[entry.end - 1] === "\n" ? "" : "\n";
+  return { start: entry.end, end: entry.end, text: newline + lines(indentAt(first)) };
 }
