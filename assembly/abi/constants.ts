@@ -43,6 +43,7 @@ export const enum ConstantWord {
   SelectedLater,
   /** References to lists of rules. */
   AddImmediates,
+  OrImmediates,
   AddressOffsets,
   OffsetPenalties,
   /**

@@ -75,6 +75,11 @@ export function isAddImmediate(offset: i64): bool {
   return lookUp(constantWord(ConstantWord.AddImmediates), offset, 64, 0, false) != RuleCost.None;
 }
 
+/** Whether adding this to a constant that has none of its bits takes a second instruction, to build it for an `or`. */
+export function needsRegisterForOr(offset: i64, width: u32): bool {
+  return lookUp(constantWord(ConstantWord.OrImmediates), offset, width, 0, false) == RuleCost.None;
+}
+
 /** `size` is that of the access, or 0 if it is unknown. */
 export function isAddressOffset(offset: i64, size: u32): bool {
   return lookUp(constantWord(ConstantWord.AddressOffsets), offset, 64, size, false) != RuleCost.None;

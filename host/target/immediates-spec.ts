@@ -69,6 +69,8 @@ export interface ConstantsSpec<Op extends string = string> {
    * that out of loops, and folds an addition into the address that it feeds.
    */
   readonly selectedLater?: boolean;
+  /** If that back end turns an addition that carries nothing into an `or`: the constants that this holds. */
+  readonly orImmediates?: OneOrMore<Values>;
   /** What the policy `"llvm"` goes by, where that differs from the above. */
   readonly llvm?: {
     readonly costs?: OneOrMore<PricedValues>;

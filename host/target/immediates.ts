@@ -61,6 +61,7 @@ export const IMMEDIATE_TARGET_CHECKS: Record<keyof ImmediateTargetFacts, Check> 
       costs: priced,
       add: name,
       addImmediates: values,
+      orImmediates: values,
       addressOffsets: values,
       width: bits,
       selectedLater: flag,
@@ -103,6 +104,7 @@ export function encodeImmediates({ constants }: TargetSpec, target: Description)
   words[ConstantWord.Width] = constants.width ?? 64;
   words[ConstantWord.SelectedLater] = Number(!!constants.selectedLater);
   words[ConstantWord.AddImmediates] = appendRules(constants.addImmediates);
+  words[ConstantWord.OrImmediates] = appendRules(constants.orImmediates ?? {});
   words[ConstantWord.AddressOffsets] = appendRules(constants.addressOffsets);
   words[ConstantWord.OffsetPenalties] = appendRules(llvm?.offsetPenalties);
   words[ConstantWord.Prices] = words[ConstantWord.LlvmPrices] = appendPrices(constants.costs, {});

@@ -4,7 +4,7 @@ import { dominates } from "../../analysis/dominators";
 import { Block, NO_BLOCK } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
-import { buildCost, constantWord, isAddImmediate, signExtend } from "../../target/immediates";
+import { buildCost, constantWord, isAddImmediate, needsRegisterForOr, signExtend } from "../../target/immediates";
 import { Opcode } from "../../target/target";
 import { oftenIn, oftenOutsideLoops, place } from "./placement";
 import { foldsOffset, isSelectedLater } from "./rewrite";
@@ -127,7 +127,8 @@ export function savingOf(member: u32, base: i64): f32 {
   if (!offset) return members.atStake[member];
   const folds = members.address[member] != NO_USE && foldsOffset(members.address[member], offset);
   if (!(folds && members.hasOnlyAddresses[member]) && !isAddImmediate(offset)) return 0;
-  const additions = members.plainOften[member] + (folds ? 0 : members.addressOften[member]);
+  let additions = members.plainOften[member] + (folds ? 0 : members.addressOften[member]);
+  if (!(base & offset) && needsRegisterForOr(offset, firstUseOf(member).width)) additions *= 2;
   return members.atStake[member] - additions * f32(id<Opcode>(constantWord(ConstantWord.Add)).cost);
 }
 

@@ -12,7 +12,7 @@ import { isPad } from "./sites";
 import { Use, Uses, uses } from "./uses";
 
 /** Frequencies that differ by less than this factor are equal but for rounding. */
-const TOLERANCE: f32 = 1.0001;
+const TOLERANCE: f32 = 1.001;
 
 @unmanaged
 class Placement {

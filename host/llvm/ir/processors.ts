@@ -31,13 +31,10 @@ const each = (opcodes: readonly string[], inputs: ImmediateInputs): ByOpcode =>
 const binary = (...held: Values[]): ImmediateInputs => ({ 0: [], 1: held });
 const given = (has: boolean, ...values: Values[]): Values[] => (has ? values : []);
 
-/**
- * What no processor holds in an instruction. A call's argument is left out: the allocator builds it in its register
- * at no more cost than a copy. So are the arms of a `select`, which are often derived from each other.
- */
+/** The inputs for which no processor has an immediate form. */
 const COMMON: ByOpcode = {
   ...each(SHIFTS, { 0: [] }),
-  ...each(["phi", "ret", "call", "invoke"], { rest: [] }),
+  ...each([...TAKE_REGISTERS, "invoke"], { rest: [] }),
   load: { 0: [] },
   getelementptr: { 0: [] },
 };
@@ -92,6 +89,7 @@ function aarch64(features: ReadonlySet<string>): Processor {
     registers: { limit: 28, preserved: 10 },
     costs: [ZERO, { ...bitmask, cost: 1 }, pieces],
     addImmediates: addend,
+    orImmediates: bitmask,
     addressOffsets: [{ signed: 9 }, { from: 1, to: 4095, scaled: true }],
     immediates: {
       ...COMMON,
