@@ -7,6 +7,14 @@ export type Compiled = (memory: Int32Array, ...args: number[]) => number;
 
 const nameOf = (input: Input<Machine>): string => (typeof input === "object" ? `r${(input as Value).id}` : `${input}`);
 
+const isWide = (input: Input<Machine>): boolean => typeof input === "number" && (input < -2048 || input > 2047);
+
+/** A wide constant takes two instructions to build, wherever it stands. */
+function stepsOf({ opcode, inputs }: Instruction<Machine>): number {
+  const building = 2 * inputs.filter(isWide).length;
+  return opcode === "PHI" ? 0 : opcode === "constant" ? Math.max(1, building) : 1 + building;
+}
+
 export function emit(code: BlockCode<Machine>[]): Compiled {
   const phisOf = new Map(
     code.map(({ block, instructions }) => [block, instructions.filter(({ opcode }) => opcode === "PHI")]),
@@ -52,9 +60,10 @@ export function emit(code: BlockCode<Machine>[]): Compiled {
 
   const cases = code.map(({ block, instructions }, at) => {
     const statements = instructions.map((instruction) => statement(instruction, block)).filter(Boolean);
+    const steps = instructions.reduce((sum, instruction) => sum + stepsOf(instruction), 0);
     // A block without a jump at its end, such as a preheader that windlass added, goes on to the next.
     const fallThrough = code[at + 1] ? goTo(code[at + 1].block, block) : "";
-    return `case ${block.id}: steps += ${statements.length};\n${statements.join("\n")}\n${fallThrough}`;
+    return `case ${block.id}: steps += ${steps};\n${statements.join("\n")}\n${fallThrough}`;
   });
   const source = `let steps = 0; for (let block = ${code[0].block.id}; ; ) switch (block) {\n${cases.join("\n")}\n}`;
   return new Function("memory", "...args", source) as Compiled;

@@ -1,7 +1,7 @@
 import { OperandBit, OperandKind, Trait } from "../../assembly/abi/ir.js";
 import { WindlassError } from "../errors.js";
 import { name, shape } from "../shape.js";
-import type { Emitter, Results } from "./emitter.js";
+import { type Emitter, isInteger, type Results } from "./emitter.js";
 import { Entity, ValueEntity } from "./entities.js";
 import type { Form } from "./forms.js";
 import type { Options } from "./options.js";
@@ -13,8 +13,8 @@ const checkPhi = shape({ tag: () => {}, class: name });
 export class PhiEntity extends ValueEntity {
   readonly #emitter: Emitter;
   readonly #instr: number;
-  /** Pairs of a register and a block. */
-  readonly #inputs: number[] = [];
+  /** Pairs of a register and a block. An integer stands as a bigint. */
+  readonly #inputs: (number | bigint)[] = [];
   #needsClass: boolean;
   #sent = 0;
 
@@ -28,8 +28,17 @@ export class PhiEntity extends ValueEntity {
   addInput(value: unknown, from: unknown): void {
     const emitter = this.#emitter;
     const exports = emitter.edit();
+    const block = emitter.own(from, BlockEntity, "the block of a phi's input").id;
+    if (isInteger(value)) {
+      if (!emitter.unit.target.buildsConstants)
+        throw new WindlassError(
+          `a phi's input is ${String(value)}, but the target has no constants.build to build it with`,
+        );
+      emitter.hasConstantPhis = true;
+      return void this.#inputs.push(BigInt(value as number | bigint), block);
+    }
     const { id } = emitter.own(value, ValueEntity, "a phi's input");
-    this.#inputs.push(id, emitter.own(from, BlockEntity, "the block of a phi's input").id);
+    this.#inputs.push(id, block);
     if (!this.#needsClass || (value instanceof PhiEntity && value.#needsClass)) return;
     exports.setClass(this.id, (emitter.classes[this.id] = emitter.classes[id]));
     this.#needsClass = false;
@@ -42,8 +51,10 @@ export class PhiEntity extends ValueEntity {
     exports.beginInstr();
     exports.addOperand(OperandKind.Virtual | OperandBit.Def, this.id);
     for (let at = 0; at < inputs.length; at += 2) {
-      exports.addOperand(OperandKind.Virtual, inputs[at]);
-      exports.addOperand(OperandKind.Block, inputs[at + 1]);
+      const input = inputs[at];
+      if (typeof input === "bigint") this.#emitter.unit.addInteger(input);
+      else exports.addOperand(OperandKind.Virtual, input);
+      exports.addOperand(OperandKind.Block, inputs[at + 1] as number);
     }
     exports.replaceOperands(this.#instr);
     this.#sent = inputs.length;

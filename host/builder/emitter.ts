@@ -23,7 +23,13 @@ const IMPLICIT_DEF = OperandBit.Implicit | OperandBit.Def;
 
 export type Results = ValueEntity | ValueEntity[] | undefined;
 
+export function isInteger(input: unknown): boolean {
+  return Number.isSafeInteger(input) || (typeof input === "bigint" && input >= -(2n ** 63n) && input < 2n ** 64n);
+}
+
 export class Emitter implements Provenance {
+  /** Some phi has an integer as an input. */
+  hasConstantPhis = false;
   readonly door = "builder";
   readonly spelling = new Spelling();
   readonly accesses = new Accesses();
@@ -163,7 +169,7 @@ export class Emitter implements Provenance {
       unit.core.exports.addOperand(OperandKind.Physical, unit.target.registers.names.idOf(input, form.name));
       return OperandKind.Physical;
     }
-    if (Number.isSafeInteger(input) || (typeof input === "bigint" && input >= -(2n ** 63n) && input < 2n ** 64n)) {
+    if (isInteger(input)) {
       unit.addInteger(input as number | bigint);
       return OperandKind.Immediate;
     }

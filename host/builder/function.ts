@@ -2,7 +2,8 @@ import { BlockFlag, FunctionFlag, Limit, SlotFlag, View } from "../../assembly/a
 import type { Core } from "../core.js";
 import { LimitError, WindlassError } from "../errors.js";
 import { tooLarge } from "../limits.js";
-import type { RunOptions, RunResult, Stage } from "../passes/table.js";
+import { PIPELINES, type RunOptions, type RunResult, type Stage } from "../passes/table.js";
+import { checkPassNames } from "../run.js";
 import { flag, name as isName, shape, whole } from "../shape.js";
 import { Description } from "../target/description.js";
 import { Unit } from "../unit.js";
@@ -87,7 +88,8 @@ export class BuiltFunction {
   run(passes?: readonly string[], options?: RunOptions): RunResult {
     const unit = this.#unit;
     if (!unit.isSealed) unit.stages = this.#emitter.values.length > 1 ? WITH_VALUES : WITHOUT_VALUES;
-    return unit.run(passes, options, undefined, () => this.#complete());
+    const names = unit.target.buildsConstants && unit.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
+    return unit.run(names, options, undefined, () => this.#complete());
   }
 
   print(): string {
@@ -107,6 +109,17 @@ export class BuiltFunction {
 
   dispose(): void {
     this.#unit.dispose();
+  }
+
+  /** Only the passes that share constants know what to do with a phi that takes one. */
+  #withConstants(passes: readonly string[] | undefined): readonly string[] {
+    if (!passes) return ["const-hoist", "phi-constants", ...PIPELINES.ssa];
+    if (!this.#emitter.hasConstantPhis) return passes;
+    checkPassNames(passes);
+    const at = passes.findIndex((name) => name !== "const-hoist");
+    return at < 0 || passes[at] === "phi-constants"
+      ? passes
+      : [...passes.slice(0, at), "phi-constants", ...passes.slice(at)];
   }
 
   #complete(): void {

@@ -12,7 +12,8 @@ export interface Value {
 
 /** A value that depends on where control came from. It needs one input for each predecessor of its block. */
 export interface Phi extends Value {
-  addInput(value: Value, from: Block): void;
+  /** An integer needs a target that says how to build `constants`. Any pass that needs it in a register puts it there. */
+  addInput(value: Value | number | bigint, from: Block): void;
 }
 
 /** A name that windlass only compares, such as that of a function to call. */

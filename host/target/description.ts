@@ -50,6 +50,10 @@ export class Description {
     this.traits = this.#words.subarray(traits, traits + this.opcodes.count);
   }
 
+  get buildsConstants(): boolean {
+    return !!this.#spec.constants;
+  }
+
   /** A convention of the target's, or else one that preserves `preserved`. */
   convention(name: string, preserved?: readonly string[]): Convention | undefined {
     let found = this.#conventions.get(name);
