@@ -39,6 +39,8 @@ export class Recorder implements Observer, Recording {
   readonly #stacks = new WeakMap<Unit, Error[]>();
   readonly #records = new Map<Unit, FunctionRecord>();
   #current: FunctionRecord | undefined;
+  /** The function of the latest run. */
+  latest: Unit | undefined;
 
   constructor(core: Core, { filter = (): boolean => true }: RecordOptions = {}) {
     this.#core = core;
@@ -53,6 +55,7 @@ export class Recorder implements Observer, Recording {
   }
 
   beforeRun(unit: Unit): void {
+    this.latest = unit;
     this.#current = this.#records.get(unit);
     if (this.#current || !unit.provenance || !this.#filter(unit.name)) return;
     this.#current = new FunctionRecord(unit, unit.provenance, this.#stacks.get(unit) ?? []);

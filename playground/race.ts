@@ -1,0 +1,43 @@
+// Times a kernel as written and optimized, on the same memory, and checks that both leave the same bytes.
+import type { Times } from "./messages.js";
+
+const PAGES = 16;
+const SHORTEST_CALL_MS = 12;
+const MOST_COUNT = 2 ** 28;
+/** The first calls run before the browser's optimizing compiler has finished, so only the best one counts. */
+const ROUNDS = 12;
+
+interface Kernel {
+  readonly bytes: Uint8Array;
+  /** Returns its result and how long it took. */
+  call(count: number): { result: unknown; time: number };
+}
+
+function load(code: Uint8Array): Kernel {
+  const memory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
+  const module = new WebAssembly.Module(code as BufferSource);
+  const { run } = new WebAssembly.Instance(module, { env: { memory }, Math: Math as never }).exports;
+  if (typeof run !== "function") throw new Error('To be timed, the module must export a function "run".');
+  const doubles = new Float64Array(memory.buffer);
+  return {
+    bytes: new Uint8Array(memory.buffer),
+    call(count) {
+      for (let at = 0; at < doubles.length; at++) doubles[at] = 0.25 + ((at * 0.618034) % 1);
+      const start = performance.now();
+      const result: unknown = run(count);
+      return { result, time: performance.now() - start };
+    },
+  };
+}
+
+export function race(written: Uint8Array, optimized: Uint8Array): Times {
+  const kernels = [load(written), load(optimized)];
+  let count = 1000;
+  while (count < MOST_COUNT && kernels[0].call(count).time < SHORTEST_CALL_MS) count *= 2;
+  const rounds = Array.from({ length: ROUNDS }, () => kernels.map((kernel) => kernel.call(count)));
+  const best = (which: number): number => Math.min(...rounds.map((round) => round[which].time));
+  const agree =
+    String(rounds[0][0].result) === String(rounds[0][1].result) &&
+    kernels[0].bytes.every((byte, at) => byte === kernels[1].bytes[at]);
+  return { count, written: best(0), optimized: best(1), agree };
+}

@@ -1,0 +1,18 @@
+import { fileURLToPath } from "node:url";
+import { defaultClientConditions, defineConfig } from "vite";
+
+const fromRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+export default defineConfig({
+  base: "./",
+  cacheDir: fromRoot("build/vite"),
+  resolve: {
+    conditions: ["windlass-source", ...defaultClientConditions],
+    // The sources' default reads the tables from files.
+    alias: { "#target-tables": fromRoot("host/llvm/targets/tables-bundled.ts") },
+  },
+  // Vite's scan does not reach the worker, and finding this later would reload the page.
+  optimizeDeps: { include: ["@assemblyscript/loader"] },
+  worker: { format: "es" },
+  build: { outDir: fromRoot("build/playground"), emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 2000 },
+});

@@ -1,0 +1,80 @@
+// Reads or builds the input, runs the chosen passes under a recording, and answers with the report's data.
+import { createEngine, defineTarget, type Engine, type IrFunction, type PassName } from "windlass";
+import { readIr, readMir, SourceError } from "windlass/llvm";
+import { record } from "windlass/report";
+import { wasmModule } from "windlass/wasm";
+import { coreOf } from "../host/engine.js";
+import { PASSES, PIPELINES, type Stage } from "../host/passes/table.js";
+import { Recorder } from "../host/report/recorder.js";
+import type { Unit } from "../host/unit.js";
+import { PIPELINE as WASM_PIPELINE } from "../host/wasm/pipeline.js";
+import type { Answer, Job } from "./messages.js";
+import { race } from "./race.js";
+import { faultOf, runScript } from "./script.js";
+
+const answer = (message: Answer): void => postMessage(message);
+
+/** The passes on offer for one kind of code, and those of them that run. */
+class Plan {
+  readonly offered: (readonly [PassName, boolean])[];
+  readonly passes: PassName[];
+
+  constructor({ choices }: Job, stages: readonly Stage[], pipeline = PIPELINES[stages[0]]) {
+    const applies = (name: PassName): boolean => PASSES[name].stages.some((stage) => stages.includes(stage));
+    const others = (Object.keys(PASSES) as PassName[]).filter((name) => applies(name) && !pipeline.includes(name));
+    const isOn = (name: PassName): boolean => choices[name] ?? pipeline.includes(name);
+    this.offered = [...new Set([...pipeline, ...others])].map((name) => [name, isOn(name)]);
+    this.passes = [...pipeline, ...others].filter(isOn);
+  }
+}
+
+/** Only a function's unit knows which passes suit it, and an observer is shown the unit. */
+function optimize(job: Job, engine: Engine, functions: readonly Pick<IrFunction, "run">[]): Plan | undefined {
+  const recorder = coreOf(engine).observer as Recorder;
+  return functions.map((fn) => {
+    fn.run([], { verify: true });
+    const { stages, pipeline } = recorder.latest as Unit;
+    const plan = new Plan(job, stages, pipeline);
+    fn.run(plan.passes);
+    return plan;
+  })[0];
+}
+
+function compileKernel({ text }: Job, engine: Engine, passes: readonly PassName[]): Uint8Array {
+  const module = wasmModule(engine);
+  runScript(text, { module });
+  return module.compile({ passes });
+}
+
+function work(job: Job): void {
+  const engine = createEngine();
+  const recorder = record(engine) as Recorder;
+  const report = (plan: Plan | undefined): void => {
+    const { functions, load } = recorder.report();
+    answer({ kind: "optimized", passes: plan?.offered ?? [], functions, data: functions.map((_, at) => load(at)) });
+  };
+  if (job.tab === "wasm") {
+    const plan = new Plan(job, ["ssa"], WASM_PIPELINE);
+    const optimized = compileKernel(job, engine, plan.passes);
+    report(plan);
+    answer({ kind: "timed", times: race(compileKernel(job, createEngine(), []), optimized) });
+  } else if (job.tab === "custom") {
+    const built = runScript(job.text, { engine, defineTarget }) as IrFunction | undefined;
+    if (typeof built?.run !== "function") throw new Error("End with `return fn`, to hand over what you have built.");
+    report(optimize(job, engine, [built]));
+  } else {
+    report(optimize(job, engine, (job.tab === "mir" ? readMir : readIr)(engine, job.text).functions));
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Job>) => {
+  try {
+    work(data);
+  } catch (error) {
+    const isLocated = error instanceof SourceError;
+    const fault = isLocated ? { message: error.reason, line: error.line, column: error.column } : faultOf(error);
+    answer({ kind: "fault", fault });
+  }
+  answer({ kind: "done" });
+});
+answer({ kind: "done" });
