@@ -1,7 +1,6 @@
 // Reads or builds the input, runs the chosen passes under a recording, and answers with the report's data.
 import { createEngine, defineTarget, type Engine, type IrFunction, type PassName } from "windlass";
 import { readIr, readMir, SourceError } from "windlass/llvm";
-import { record } from "windlass/report";
 import { wasmModule } from "windlass/wasm";
 import { coreOf } from "../host/engine.js";
 import { PASSES, PIPELINES, type Stage } from "../host/passes/table.js";
@@ -28,9 +27,16 @@ class Plan {
   }
 }
 
-/** Only a function's unit knows which passes suit it, and an observer is shown the unit. */
-function optimize(job: Job, engine: Engine, functions: readonly Pick<IrFunction, "run">[]): Plan | undefined {
-  const recorder = coreOf(engine).observer as Recorder;
+/** Only a function's unit knows which passes suit it, and only an observer is shown the unit. */
+class Watcher extends Recorder {
+  latest: Unit | undefined;
+
+  override beforeRun(unit: Unit): void {
+    super.beforeRun((this.latest = unit));
+  }
+}
+
+function optimize(job: Job, recorder: Watcher, functions: readonly Pick<IrFunction, "run">[]): Plan | undefined {
   return functions.map((fn) => {
     fn.run([], { verify: true });
     const { stages, pipeline } = recorder.latest as Unit;
@@ -48,7 +54,8 @@ function compileKernel({ text }: Job, engine: Engine, passes: readonly PassName[
 
 function work(job: Job): void {
   const engine = createEngine();
-  const recorder = record(engine) as Recorder;
+  const core = coreOf(engine);
+  const recorder = (core.observer = new Watcher(core));
   const report = (plan: Plan | undefined): void => {
     const { functions, load } = recorder.report();
     answer({ kind: "optimized", passes: plan?.offered ?? [], functions, data: functions.map((_, at) => load(at)) });
@@ -61,9 +68,9 @@ function work(job: Job): void {
   } else if (job.tab === "custom") {
     const built = runScript(job.text, { engine, defineTarget }) as IrFunction | undefined;
     if (typeof built?.run !== "function") throw new Error("End with `return fn`, to hand over what you have built.");
-    report(optimize(job, engine, [built]));
+    report(optimize(job, recorder, [built]));
   } else {
-    report(optimize(job, engine, (job.tab === "mir" ? readMir : readIr)(engine, job.text).functions));
+    report(optimize(job, recorder, (job.tab === "mir" ? readMir : readIr)(engine, job.text).functions));
   }
 }
 

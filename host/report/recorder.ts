@@ -39,8 +39,6 @@ export class Recorder implements Observer, Recording {
   readonly #stacks = new WeakMap<Unit, Error[]>();
   readonly #records = new Map<Unit, FunctionRecord>();
   #current: FunctionRecord | undefined;
-  /** The function of the latest run. */
-  latest: Unit | undefined;
 
   constructor(core: Core, { filter = (): boolean => true }: RecordOptions = {}) {
     this.#core = core;
@@ -55,7 +53,6 @@ export class Recorder implements Observer, Recording {
   }
 
   beforeRun(unit: Unit): void {
-    this.latest = unit;
     this.#current = this.#records.get(unit);
     if (this.#current || !unit.provenance || !this.#filter(unit.name)) return;
     this.#current = new FunctionRecord(unit, unit.provenance, this.#stacks.get(unit) ?? []);
