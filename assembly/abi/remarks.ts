@@ -10,6 +10,8 @@ export const enum Remark {
   Unfolded,
   /** Removed, since the other computes the same value. */
   Merged,
+  /** Moved up to a block where it also serves the other, which is then merged into it. */
+  Lifted,
   /** A load that takes the value which the other has stored. */
   Forwarded,
   /** A load replaced by the other, a phi of the values that the predecessors have. */

@@ -6,11 +6,11 @@ import { Field } from "../abi/target";
 import { effortOf } from "../analysis/cost";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { Loop, loops, NO_LOOP } from "../analysis/loops";
-import { fileOf, hasRegisterLimits, measurePressure, preparePressure, shortageFrequency } from "../analysis/pressure";
+import { fileOf, hasRegisterLimits, measurePressure, peakDemand, preparePressure } from "../analysis/pressure";
 import { Block, blocks, fn, instrs, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
-import { RegisterFile, target } from "../target/target";
+import { target } from "../target/target";
 import { MOST_LEVELS } from "./licm/legality";
 import { record } from "./remarks";
 
@@ -49,11 +49,7 @@ function surveyPressure(loop: Loop, usedIn: Column<u32, Loop>): void {
   }
   measurePressure(loop, loops.order.from(loop.start), loop.end - loop.start);
   for (let file: u32 = 1; file < target(Field.FileCount); file++) {
-    if (usedIn[file] != loop) continue;
-    const limit = id<RegisterFile>(file).limit;
-    let spare = min(limit, 64);
-    while (spare > -4096 && shortageFrequency(file, spare) > 0) spare--;
-    if (spare > -4096) estimate(Remark.LoopPressure, loop.header, file, f32(limit - spare));
+    if (usedIn[file] == loop) estimate(Remark.LoopPressure, loop.header, file, f32(peakDemand(file)));
   }
 }
 

@@ -26,7 +26,6 @@ const NOUNS: readonly (readonly [Trait, Noun])[] = [
   [Trait.Call, "call"],
   [Trait.Stores, "store"],
   [Trait.Loads, "load"],
-  [Trait.Phi, "phi"],
 ];
 
 /** After one of these the instruction is another, so earlier reasons for leaving it no longer hold. */
@@ -114,11 +113,12 @@ export class FunctionRecord {
     const wording = WORDINGS[kind];
     if (!instruction || !wording) return undefined;
 
-    const otherId = this.#history.firstText(other) === undefined ? originOf(other) : other;
+    const culprit = this.#callAround(other, columns) ?? other;
+    const otherId = this.#history.firstText(culprit) === undefined ? originOf(culprit) : culprit;
     const otherSite = this.#site(otherId, originOf(otherId));
     const otherNoun = otherSite && this.#nounOf(otherId, columns);
     const isMade = originOf(otherId) !== otherId;
-    const mention = otherSite && mentionOf(otherSite, otherNoun as Noun, instruction, isMade);
+    const mention = otherSite && mentionOf(otherSite, otherNoun ?? this.#opcodeOf(otherId, columns), instruction, isMade);
     const facts: Facts = {
       door: this.#provenance.door,
       pass,
@@ -173,9 +173,23 @@ export class FunctionRecord {
     return stack && callerIn(stack);
   }
 
-  #nounOf(instr: number, columns: Columns): Noun {
+  #opcodeOf(instr: number, columns: Columns): string {
+    return this.#unit.target.opcodes.list[columns.get(View.InstrOpcode, instr)];
+  }
+
+  /** LLVM brackets a call with two markers. A pass meets one of those first, but the call is what a user knows. */
+  #callAround(instr: number, columns: Columns): number | undefined {
+    const marker = instr && /^ADJCALLSTACK(UP|DOWN)/.exec(this.#opcodeOf(instr, columns));
+    if (!marker) return undefined;
+    // For an instruction that is still there, the survivor's column holds the one before it.
+    const direction = marker[1] === "UP" ? View.InstrSurvivor : View.InstrNext;
+    for (let at = instr; at; at = columns.get(direction, at)) if (this.#nounOf(at, columns) === "call") return at;
+    return undefined;
+  }
+
+  #nounOf(instr: number, columns: Columns): Noun | undefined {
     const traits = this.#unit.target.traits[columns.get(View.InstrOpcode, instr)];
-    return NOUNS.find(([trait]) => traits & trait)?.[1] ?? "instruction";
+    return NOUNS.find(([trait]) => traits & trait)?.[1];
   }
 
   #limitFor(instr: number, columns: Columns): number | undefined {
@@ -189,7 +203,7 @@ export class FunctionRecord {
 }
 
 /** Names `other` by its place, where that tells it from `subject`, and otherwise by its text. */
-function mentionOf(other: Site, noun: Noun, subject: Site, isMade: boolean): string {
+function mentionOf(other: Site, noun: string, subject: Site, isMade: boolean): string {
   const { location: there } = other;
   const { location: here } = subject;
   if (!there || isMade || (there.line === here?.line && there.column === here.column && there.file === here.file))

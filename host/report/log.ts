@@ -44,14 +44,9 @@ export function estimate(unit: Unit): Estimates {
     else if (kind === Kind.BlockFrequency) estimates.blocks[subject] = [Number(amount.toPrecision(3)), other];
     else if (kind === Kind.Loop) estimates.loops.push({ header: subject, parent: other, pressure: [] });
     else {
-      const pressure = { file: nameOfFile(unit, other), needed: amount, limit: classes.limit[other] };
+      const pressure = { file: classes.fileNames[other], needed: amount, limit: classes.limit[other] };
       (estimates.loops.at(-1) as LoopData).pressure.push(pressure);
     }
   }
   return estimates;
-}
-
-/** A register file goes by the name of the class that gives its limit. */
-function nameOfFile({ target }: Unit, file: number): string {
-  return target.classes.names.list[target.classes.file.indexOf(file)];
 }

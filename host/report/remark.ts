@@ -5,7 +5,7 @@ import type { PassName } from "../passes/table.js";
 export type Change =
   | "hoisted"
   | "unfolded"
-  | "merged"
+  | "merged" | "lifted"
   | "forwarded"
   | "joined"
   | "sunk"

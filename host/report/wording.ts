@@ -3,13 +3,14 @@ import { Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { Provenance } from "../observer.js";
 import type { Change, Reason } from "./remark.js";
 
-export type Noun = "call" | "store" | "load" | "phi" | "instruction";
+/** What an instruction is, where that decides the advice. */
+export type Noun = "call" | "store" | "load";
 
 /** What a remark's words can draw on. */
 export interface Facts {
   readonly door: Provenance["door"];
   readonly pass: string;
-  readonly noun: Noun;
+  readonly noun?: Noun;
   /** The name of the block that the instruction is in after the pass. */
   readonly block?: string;
   /** Such as "the store at line 12". */
@@ -80,6 +81,7 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
     name: "merged",
     words: ({ other = "an earlier instruction" }) => `merged with ${other}, which has the same value`,
   },
+  [Kind.Lifted]: { name: "lifted", words: (facts) => `moved up${to(facts)}, where it also serves ${facts.other ?? "a repeat"}` },
   [Kind.Forwarded]: {
     name: "forwarded",
     words: ({ other = "a store" }) => `takes the value that ${other} has written, with no load`,
@@ -171,7 +173,7 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   },
   [Kind.PhysicalRegister]: {
     name: "physical-register",
-    words: ({ register }) => `${register ? `$${register}` : "a physical register that it uses"} is not free`,
+    words: ({ register }) => `it uses ${register ? `$${register}` : "a physical register"}, which is not free`,
   },
   [Kind.ClassMismatch]: {
     name: "class-mismatch",

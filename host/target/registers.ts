@@ -75,6 +75,8 @@ export class Classes {
   readonly subclasses: Int32Array[];
   /** By file. */
   readonly limit: number[] = [NO_LIMIT];
+  /** That of the class which gives the limit. */
+  readonly fileNames: string[] = [""];
   readonly preserved: number[] = [NO_LIMIT];
 
   constructor(specs: Readonly<Record<string, ClassSpec>>) {
@@ -97,6 +99,7 @@ export class Classes {
       if (limit === undefined) continue;
       this.file[id] = this.limit.push(limit) - 1;
       this.preserved.push(preserved);
+      this.fileNames.push(name);
     }
   }
 }

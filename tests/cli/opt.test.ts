@@ -74,7 +74,7 @@ describe("seeing what happened", () => {
     const { status, stdout, stderr } = windlass("opt --remarks in.mir --filter ^al");
     expect([status, stdout]).toEqual([0, throughApi()]);
     expect(stderr.split("\n")).toEqual([
-      `in.mir:${lineOf(MIR, "%second:")}:5: remark: merged with the instruction at line ${lineOf(MIR, "%first:")}, which has the same value [cse in alpha]`,
+      `in.mir:${lineOf(MIR, "%second:")}:5: remark: merged with the ADDWrr at line ${lineOf(MIR, "%first:")}, which has the same value [cse in alpha]`,
       `in.mir:${lineOf(MIR, "%loaded:")}:5: remark: not hoisted: may be overwritten by the store at line ${lineOf(MIR, "STRWui")}; if the two never overlap, say so with \`restrict\` (\`noalias\`) [licm in alpha]`,
       `in.mir:${lineOf(MIR, "%square:")}:5: remark: hoisted out of the loop, to bb.0 [licm in alpha]`,
       "",

@@ -141,12 +141,14 @@ describe("a remark points at the user's own instruction", () => {
 });
 
 test("a lack of registers says how many the loop would need", () => {
-  const many = (body: any, base: any) => {
-    let sum = body.phi();
-    body.dropped = sum;
-    return sum;
+  const invariants = (body: any, base: any) => {
+    let chain = body.emit("load", [base]);
+    for (let n = 0; n < 8; n++) chain = body.emit("add", [chain, body.emit("add", [base, n])]);
+    return chain;
   };
-  void many;
+  const short = (limit: number) => remarksOn(invariants, ["licm"], limit).filter(({ kind }) => kind === "pressure");
+  expect(short(32)).toEqual([]);
+  expect(short(7)[0]).toMatchObject({ amount: 8, message: "not hoisted: would need an 8th register, and the target has 7" });
 });
 
 describe("a recording", () => {

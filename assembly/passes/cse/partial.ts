@@ -2,6 +2,7 @@
 // instruction moves up to their common dominator, where it serves both.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Counter, Policy } from "../../abi/passes";
+import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { hasCallSince, noteAfterCalls } from "../../analysis/calls";
 import { isCheapAsMove } from "../../analysis/cost";
@@ -16,6 +17,7 @@ import { firstTerminator } from "../../ir/layout";
 import { Block, blocks, edges, fn, Instr, NO_REG, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
+import { remark } from "../remarks";
 import { count, policyIs } from "../settings";
 import { isPureExpression } from "./candidates";
 import { registersReach, Watch, watchOf } from "./physical";
@@ -49,6 +51,7 @@ export function tryToLift(earlier: Instr, instr: Instr): bool {
   noteAfterCalls(earlier);
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) clearKills(op.reg);
   count(Counter.PartialClones);
+  remark(Remark.Lifted, earlier, instr);
   return true;
 }
 

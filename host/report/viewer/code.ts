@@ -132,11 +132,14 @@ export class CodeView {
 
   /** Fills the empty side of a row whose instruction is on `side`. */
   #link({ fate, partner }: Row, side: Side): HTMLElement {
-    const block = partner && this.#comparison[opposite(side)].get(partner)?.block.name;
-    if (!partner || !block) return html("span", { class: "fate" }, fate === "added" ? "new" : "removed");
-    const verb = { moved: side === "before" ? "moved to" : "moved from", merged: "merged into" }[fate as string];
-    const click = (): void => this.#showInstruction(partner, opposite(side));
-    return html("button", { class: "link fate", click }, `${verb ?? "derived from"} ${block}`);
+    const place = partner && this.#comparison[opposite(side)].get(partner);
+    if (!partner || !place) return html("span", { class: "fate" }, fate === "added" ? "new" : "removed");
+    const value = /^%[^\s:,]+/.exec(place.line[2]);
+    const words =
+      fate === "moved"
+        ? `moved ${side === "before" ? "to" : "from"} ${place.block.name}`
+        : `${fate === "merged" ? "replaced by" : "made for"} ${value ? value[0] : "a line"} in ${place.block.name}`;
+    return html("button", { class: "link fate", click: () => this.#showInstruction(partner, opposite(side)) }, words);
   }
 
   #remark({ isMissed, pass, message, mention, other, hint }: RemarkData): HTMLElement {

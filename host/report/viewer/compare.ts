@@ -50,6 +50,9 @@ function zip<Item>(left: readonly Item[], right: readonly Item[], idOf: (item: I
   return pairs;
 }
 
+/** Passes drop kill marks far and wide, which is no change that a reader cares about. */
+const essence = ([, , text]: Line): string => text.replaceAll("killed ", "");
+
 /** `remarks` go to the rows of their instructions. */
 export function compare(data: FunctionData, from: number, to: number, remarks: readonly RemarkData[]): Comparison {
   const before = placesAt(data, from);
@@ -58,7 +61,7 @@ export function compare(data: FunctionData, from: number, to: number, remarks: r
 
   const rowOf = (old: Line | undefined, now: Line | undefined): Row => {
     const row = { before: old, after: now, remarks: [] };
-    if (old && now) return { ...row, fate: old[2] === now[2] ? "same" : "edited" };
+    if (old && now) return { ...row, fate: essence(old) === essence(now) ? "same" : "edited" };
     const [instr, origin] = (old ?? now) as Line;
     if ((old ? after : before).has(instr)) return { ...row, fate: "moved", partner: instr };
     if (now) return { ...row, fate: "added", partner: before.has(origin) ? origin : undefined };
