@@ -23,7 +23,6 @@ function verdictOn({ count, written, optimized, agree }: Times): HTMLElement[] {
   if (!agree)
     return [html("b", { class: "differs" }, "The results differ"), html("span", {}, "Is all that you declared true?")];
   const ratio = written / optimized;
-  const speed =
-    optimized < SHORTEST_MS ? "Too quick to compare" : `${ratio.toFixed(ratio < 10 ? 1 : 0)}× as fast`;
+  const speed = optimized < SHORTEST_MS ? "Too quick to compare" : `${ratio.toFixed(ratio < 10 ? 1 : 0)}× as fast`;
   return [html("b", {}, speed), html("span", { class: "quiet" }, `run(${count}), same results`)];
 }

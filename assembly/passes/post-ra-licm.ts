@@ -3,11 +3,11 @@
 // nothing reads their old values, and the loop writes none of its inputs. Live-in lists must be accurate.
 // Cost: linear in a loop's instructions, for each of the innermost levels of a nest.
 import { BlockFlag, OperandBit, OperandKind, SlotFlag, Trait } from "../abi/ir";
-import { Counter } from "../abi/passes";
+import { Counter, Option } from "../abi/passes";
 import { Remark } from "../abi/remarks";
 import { AddressByte, Field, Hint, RegisterFlag } from "../abi/target";
-import { mayTrap } from "../analysis/alias";
-import { findCertainBlocks, noteStays, restartWalk } from "../analysis/certainty";
+import { isBarrier, mayClobber, mayTrap, WRITES_MEMORY } from "../analysis/alias";
+import { findCertainBlocks, isCertain, noteStays, restartWalk } from "../analysis/certainty";
 import { forgetLoopEffects } from "../analysis/loop-effects";
 import { hasLoops, Loop, loops, needLoops } from "../analysis/loops";
 import { isConstantRegister, isDeadWrite, writersOfControlRegisters } from "../analysis/registers";
@@ -22,8 +22,10 @@ import { Column, id, indexOf } from "../store/column";
 import { byteOf, clobberedUnits, Physical, target, unitWords } from "../target/target";
 import { effectsMayLeave, isHeadedByLandingPad, isInvariantStore, isMovable, MOST_LEVELS } from "./licm/legality";
 import { canHavePreheader, commitPreheaders, forgetPreheaders, preheaderOf } from "./preheaders";
-import { refuse, remark } from "./remarks";
-import { count } from "./settings";
+import { refuse, remark, wantsRemarks } from "./remarks";
+import { count, isOn } from "./settings";
+
+const MOST_SEARCHED: u32 = 1024;
 
 /** Sets of register units, for the loop at hand. */
 @unmanaged
@@ -35,6 +37,7 @@ class Scan {
   /** The results that have left. */
   hoisted: BitSet;
   storedIn: Column<Slot, Loop>;
+  storedBy: Column<Slot, Instr>;
 }
 
 const scan = changetype<Scan>(memory.data(offsetof<Scan>()));
@@ -50,6 +53,7 @@ export function hoistAfterAllocation(): void {
   scan.liveIntoHeader = scan.written.row(2, unitWords());
   scan.hoisted = scan.written.row(3, unitWords());
   scan.storedIn = scratch.zeroed<Slot, Loop>(slots.count);
+  scan.storedBy = scratch.column<Slot, Instr>(slots.count);
   // Outer loops first, so that nothing is put in a planned preheader of a loop that is scanned later.
   for (let index = loops.count - 1; index; index--) {
     const loop = id<Loop>(index);
@@ -83,10 +87,14 @@ function scanLoop(loop: Loop): void {
 
 function recordWrites(instr: Instr, loop: Loop): void {
   for (let op = instr.start; op != instr.end; op = op.next) {
-    if (op.kind == OperandKind.Mask) scan.clobbered.addAll(clobberedUnits(operands.value[op]), unitWords());
-    else if (op.kind == OperandKind.Slot && instr.is(Trait.Stores | Trait.Call | Trait.SideEffects))
+    if (op.kind == OperandKind.Mask) {
+      scan.clobbered.addAll(clobberedUnits(operands.value[op]), unitWords());
+    } else if (op.kind == OperandKind.Slot && instr.is(Trait.Stores | Trait.Call | Trait.SideEffects)) {
       scan.storedIn[op.slot] = loop;
-    else if (op.isPhysical && op.has(OperandBit.Def)) op.physical.copyUnits(scan.written, scan.clobbered);
+      scan.storedBy[op.slot] = instr;
+    } else if (op.isPhysical && op.has(OperandBit.Def)) {
+      op.physical.copyUnits(scan.written, scan.clobbered);
+    }
   }
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.isPhysical && op.has(OperandBit.Def)) op.physical.addTo(scan.written);
@@ -133,8 +141,29 @@ function mayLeave(instr: Instr, loop: Loop): bool {
     if (register.touches(scan.clobbered)) taken = register;
     hasResult = true;
   }
-  if (!hasResult || !(namesSlot ? isInvariantReload(instr, loop) : effectsMayLeave(instr, loop))) return false;
+  if (!hasResult || !(namesSlot ? isInvariantReload(instr, loop) : effectsAllow(instr, loop))) return false;
   return !taken || refuse(Remark.PhysicalRegister, instr, NO_INSTR, indexOf(taken));
+}
+
+function effectsAllow(instr: Instr, loop: Loop): bool {
+  if (effectsMayLeave(instr, loop)) return true;
+  if (!wantsRemarks) return false;
+  if (instr.is(Trait.Stores)) return refuse(Remark.Observed, instr);
+  const certain = isCertain(instr.block, loop);
+  if (!certain && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
+  if (!isOn(Option.HoistLoads)) return refuse(Remark.Disabled, instr);
+  return refuse(Remark.Clobbered, instr, findClobberer(instr, loop, certain));
+}
+
+/** A search of its own, since asking the analysis again would spend the pass's budget. None if it lies too far. */
+function findClobberer(load: Instr, loop: Loop, certain: bool): Instr {
+  let left = MOST_SEARCHED;
+  for (let at = loop.start; at < loop.end && left; at++) {
+    for (let instr = blocks.first[loops.order[at]]; instr && left; instr = instrs.next[instr], left--) {
+      if (isBarrier(instr) || (instr.is(WRITES_MEMORY) && mayClobber(instr, load, certain))) return instr;
+    }
+  }
+  return NO_INSTR;
 }
 
 /** Call masks do not list reserved registers such as the program counter, yet calls leave them alone. */
@@ -146,7 +175,8 @@ function isInvariantReload(instr: Instr, loop: Loop): bool {
   if (!instr.opcode.hints(Hint.PlainLoad) || !instr.opcode.address) return false;
   const base = instr.input(byteOf(instr.opcode.address, AddressByte.Base));
   if (!base || base.kind != OperandKind.Slot || mayTrap(instr)) return false;
-  return (slots.flags[base.slot] & SlotFlag.Spill) != 0 && scan.storedIn[base.slot] != loop;
+  if (!(slots.flags[base.slot] & SlotFlag.Spill)) return false;
+  return scan.storedIn[base.slot] != loop || refuse(Remark.Clobbered, instr, scan.storedBy[base.slot]);
 }
 
 function moveOut(instr: Instr, loop: Loop): void {

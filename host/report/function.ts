@@ -118,7 +118,8 @@ export class FunctionRecord {
     const otherSite = this.#site(otherId, originOf(otherId));
     const otherNoun = otherSite && this.#nounOf(otherId, columns);
     const isMade = originOf(otherId) !== otherId;
-    const mention = otherSite && mentionOf(otherSite, otherNoun ?? this.#opcodeOf(otherId, columns), instruction, isMade);
+    const mention =
+      otherSite && mentionOf(otherSite, otherNoun ?? this.#opcodeOf(otherId, columns), instruction, isMade);
     const facts: Facts = {
       door: this.#provenance.door,
       pass,

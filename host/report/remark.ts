@@ -5,7 +5,8 @@ import type { PassName } from "../passes/table.js";
 export type Change =
   | "hoisted"
   | "unfolded"
-  | "merged" | "lifted"
+  | "merged"
+  | "lifted"
   | "forwarded"
   | "joined"
   | "sunk"

@@ -64,6 +64,8 @@ function declareEffects({ door }: Facts): string | undefined {
 function separate(facts: Facts): string | undefined {
   if (facts.otherNoun === "call") return declareEffects(facts);
   if (facts.otherNoun !== "store" && facts.otherNoun !== "load") return undefined;
+  // After allocation most such accesses are spills, which no declaration reaches.
+  if (facts.pass === "post-ra-licm") return undefined;
   return isBuilt(facts)
     ? "if the two never overlap, put them in different regions"
     : "if the two never overlap, say so with `restrict` (`noalias`)";
@@ -81,7 +83,10 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
     name: "merged",
     words: ({ other = "an earlier instruction" }) => `merged with ${other}, which has the same value`,
   },
-  [Kind.Lifted]: { name: "lifted", words: (facts) => `moved up${to(facts)}, where it also serves ${facts.other ?? "a repeat"}` },
+  [Kind.Lifted]: {
+    name: "lifted",
+    words: (facts) => `moved up${to(facts)}, where it also serves ${facts.other ?? "a repeat"}`,
+  },
   [Kind.Forwarded]: {
     name: "forwarded",
     words: ({ other = "a store" }) => `takes the value that ${other} has written, with no load`,

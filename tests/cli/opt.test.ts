@@ -55,7 +55,8 @@ describe("optimizing", () => {
 
   test("--set reaches the pass", () => {
     const unaliased = mirOf(["alpha"], "noalias");
-    const hoisted = (flags: string) => /(\d+) licm\.hoisted\n/.exec(windlass(`opt - --stats${flags}`, unaliased).stderr)?.[1];
+    const hoisted = (flags: string) =>
+      /(\d+) licm\.hoisted\n/.exec(windlass(`opt - --stats${flags}`, unaliased).stderr)?.[1];
     expect([hoisted(""), hoisted(" --set cse.look-ahead=3 --set licm.hoist-loads=off")]).toEqual(["2", "1"]);
   });
 });
@@ -94,11 +95,16 @@ describe("seeing what happened", () => {
   });
 
   test("--print-after shows the function as each pass left it", () => {
-    const [, afterLicm, afterCse] = windlass("opt in.mir -p licm,cse --print-after all --filter beta").stderr.split(/^# /m);
+    const [, afterLicm, afterCse] = windlass("opt in.mir -p licm,cse --print-after all --filter beta").stderr.split(
+      /^# /m,
+    );
     expect(afterLicm).toMatch(/^beta after licm\n.*%second:.*%square:.*bb\.1:/s);
     expect(afterCse).toMatch(/^beta after cse\n/);
     expect(afterCse).not.toContain("%second");
-    expect(windlass("opt in.mir --print-after cse").stderr.match(/^# .*/gm)).toEqual(["# alpha after cse", "# beta after cse"]);
+    expect(windlass("opt in.mir --print-after cse").stderr.match(/^# .*/gm)).toEqual([
+      "# alpha after cse",
+      "# beta after cse",
+    ]);
   });
 
   test("--html writes the report beside the result", () => {
@@ -120,7 +126,12 @@ describe("refusing", () => {
     write("bad.mir", MIR.replace("ADDWrr", "ADDWRR"));
     write("kept.mir", "precious");
     const { status, stdout, stderr } = windlass("opt bad.mir -o kept.mir --html never.html");
-    expect([status, stdout, read("kept.mir"), existsSync(join(folder, "never.html"))]).toEqual([1, "", "precious", false]);
+    expect([status, stdout, read("kept.mir"), existsSync(join(folder, "never.html"))]).toEqual([
+      1,
+      "",
+      "precious",
+      false,
+    ]);
     expect(stderr).toBe(`bad.mir:${lineOf(MIR, "ADDWrr")}:20: error: unknown opcode "ADDWRR" for aarch64\n`);
   });
 

@@ -28,7 +28,8 @@ const BODY = `
  * has the attribute `noalias`. Each one's loop runs longer than that of the one before.
  */
 export function mirOf(names: readonly string[], attribute = ""): string {
-  const define = (name: string) => `  define void @"${name}"(ptr ${attribute} %out, ptr %in, i32 %a) {\n    ret void\n  }\n`;
+  const define = (name: string) =>
+    `  define void @"${name}"(ptr ${attribute} %out, ptr %in, i32 %a) {\n    ret void\n  }\n`;
   const documents = names.map(
     (name, at) => `---\nname: '${name}'\ntracksRegLiveness: true\nbody: |${BODY.replace("STAY", String(10 + at))}...\n`,
   );
@@ -36,7 +37,8 @@ export function mirOf(names: readonly string[], attribute = ""): string {
 }
 
 /** The number of the first line that holds `part`. */
-export const lineOf = (text: string, part: string): number => text.split("\n").findIndex((line) => line.includes(part)) + 1;
+export const lineOf = (text: string, part: string): number =>
+  text.split("\n").findIndex((line) => line.includes(part)) + 1;
 
 export const IR = `target triple = "riscv64-unknown-linux-gnu"
 

@@ -57,7 +57,10 @@ describe("each hint names the declaration that lets the load leave", () => {
     return value;
   };
   const withCall = (hasEffects: boolean) => (body: any, base: any, fn: any) => {
-    const value = body.emit("load", [base], { tag: "the load", memory: { region: fn.region("a", { inBounds: true }) } });
+    const value = body.emit("load", [base], {
+      tag: "the load",
+      memory: { region: fn.region("a", { inBounds: true }) },
+    });
     body.emit("call", [value], { tag: "culprit", effects: hasEffects ? { writes: [fn.region("b")] } : undefined });
     return value;
   };
@@ -106,7 +109,10 @@ describe("a remark points at the user's own instruction", () => {
     expect(remark.instruction.text).toBe("%3:r = mul %0, %0");
     const file = fileURLToPath(import.meta.url);
     const line = lineOf(readFileSync(file, "utf8"), '{ tag: "first" }');
-    expect([remark.other?.location, remark.instruction.location]).toMatchObject([{ file, line }, { file, line: line + 1 }]);
+    expect([remark.other?.location, remark.instruction.location]).toMatchObject([
+      { file, line },
+      { file, line: line + 1 },
+    ]);
   });
 
   test("from a file with Windows line ends and a byte-order mark: its line and column", () => {
@@ -132,7 +138,10 @@ describe("a remark points at the user's own instruction", () => {
 
   test.each([
     ["    at make (file:///w/dist/a.js:1:1)\n    at f (file:///my%20jit/a.js:3:9)", "/my jit/a.js"],
-    ["    at make (/w/host/report/a.ts:1:1)\n    at /w/host/b.ts:2:2\n    at /Files (x86)/a.js:3:9", "/Files (x86)/a.js"],
+    [
+      "    at make (/w/host/report/a.ts:1:1)\n    at /w/host/b.ts:2:2\n    at /Files (x86)/a.js:3:9",
+      "/Files (x86)/a.js",
+    ],
     ["make@https://x.test/w/a.js:1:1\n@https://x.test/@me/a.js:3:9", "https://x.test/@me/a.js"],
     ["    at make (/app/all.js:1:1)\n    at f (/app/all.js:3:9)\n    at run (node:internal/main:3:9)", undefined],
   ])("the caller in a stack (%#)", (stack, file) => {
@@ -148,7 +157,10 @@ test("a lack of registers says how many the loop would need", () => {
   };
   const short = (limit: number) => remarksOn(invariants, ["licm"], limit).filter(({ kind }) => kind === "pressure");
   expect(short(32)).toEqual([]);
-  expect(short(7)[0]).toMatchObject({ amount: 8, message: "not hoisted: would need an 8th register, and the target has 7" });
+  expect(short(7)[0]).toMatchObject({
+    amount: 8,
+    message: "not hoisted: would need an 8th register, and the target has 7",
+  });
 });
 
 describe("a recording", () => {
