@@ -5,7 +5,7 @@ import { Editor } from "./editor.js";
 import type { Answer, Fault, Tab } from "./messages.js";
 import { Runner } from "./runner.js";
 import custom from "./samples/custom.js?raw";
-import ir from "./samples/hash.ll?raw";
+import ir from "./samples/device.ll?raw";
 import wasm from "./samples/kernel.js?raw";
 import mir from "./samples/tint.mir?raw";
 import { timesView } from "./times.js";

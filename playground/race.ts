@@ -33,7 +33,9 @@ function load(code: Uint8Array): Kernel {
 export function race(written: Uint8Array, optimized: Uint8Array): Times {
   const kernels = [load(written), load(optimized)];
   let count = 1000;
-  while (count < MOST_COUNT && kernels[0].call(count).time < SHORTEST_CALL_MS) count *= 2;
+  const isShort = (): boolean => count < MOST_COUNT && kernels[0].call(count).time < SHORTEST_CALL_MS;
+  // One slow call may only mean that the machine was busy.
+  while (isShort() || isShort() || isShort()) count *= 2;
   const rounds = Array.from({ length: ROUNDS }, () => kernels.map((kernel) => kernel.call(count)));
   const best = (which: number): number => Math.min(...rounds.map((round) => round[which].time));
   const agree =

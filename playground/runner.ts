@@ -1,7 +1,7 @@
 // Hands jobs to a worker, so that a loop without end in the user's code cannot freeze the page.
 import type { Answer, Job } from "./messages.js";
 
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 10_000;
 
 export class Runner {
   readonly #onAnswer: (answer: Answer) => void;

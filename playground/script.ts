@@ -5,8 +5,8 @@ const NAME = "input.js";
 
 /** `text` is the body of a function, in which the keys of `scope` are variables. */
 export function runScript(text: string, scope: Record<string, unknown>): unknown {
-  const source = `(function ({ ${Object.keys(scope).join()} }) { "use strict"; {${text}\n}})\n//# sourceURL=${NAME}`;
-  return ((0, eval)(source) as (scope: object) => unknown)(scope);
+  const source = `(function (${Object.keys(scope).join()}) { "use strict"; {${text}\n}})\n//# sourceURL=${NAME}`;
+  return ((0, eval)(source) as (...values: unknown[]) => unknown)(...Object.values(scope));
 }
 
 export function faultOf(error: unknown): Fault {

@@ -88,7 +88,7 @@ export const enum Remark {
   Loop,
   /** The block heads a loop, which needs this number of registers. In place of the other stands the register file. */
   LoopPressure,
-  /** The number is how many instructions of the block run for each call, weighted by their cost. */
+  /** The number adds to how many instructions of the block run for each call, weighted by their cost. */
   BlockCost,
 }
 

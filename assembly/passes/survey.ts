@@ -1,5 +1,6 @@
 // Writes estimates into the log of remarks: how often each block runs and what it costs, the loops, and the
 // registers that each loop needs. It changes nothing. Cost: linear, since only the inner levels of a nest are measured.
+import { ConstantWord, IntegerDetail } from "../abi/constants";
 import { Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { Field } from "../abi/target";
@@ -7,10 +8,12 @@ import { effortOf } from "../analysis/cost";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { Loop, loops, NO_LOOP } from "../analysis/loops";
 import { fileOf, hasRegisterLimits, measurePressure, peakDemand, preparePressure } from "../analysis/pressure";
-import { Block, blocks, fn, instrs, operands, regs } from "../ir/tables";
+import { Block, blocks, fn, Instr, instrs, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
+import { buildCost, constantWord, describesConstants, signExtend, usePrices } from "../target/immediates";
 import { target } from "../target/target";
+import { collectUses, Family, releaseUses, Use, uses } from "./constants/uses";
 import { MOST_LEVELS } from "./licm/legality";
 import { record } from "./remarks";
 
@@ -19,6 +22,7 @@ export function survey(withPressure: bool): void {
   if (!fn.entry) return;
   needFrequency();
   for (let at: u32 = 0; at < NO_LOOP.end; at++) surveyBlock(loops.order[at]);
+  if (describesConstants()) surveyConstants();
   const measures = withPressure && hasRegisterLimits();
   if (measures) preparePressure(regs.count, operands.count);
   const usedIn = scratch.zeroed<u32, Loop>(target(Field.FileCount));
@@ -32,11 +36,33 @@ export function survey(withPressure: bool): void {
 function surveyBlock(block: Block): void {
   let effort: f32 = 0;
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
-    if (!instr.is(Trait.Debug | Trait.Phi | Trait.Label)) effort += effortOf(instr);
+    if (!instr.is(Trait.Debug | Trait.Phi | Trait.Label)) effort += effortWithConstant(instr);
   }
   const often = frequency.ofBlock[block];
   estimate(Remark.BlockFrequency, block, indexOf(loops.innermost[block].header), often);
   estimate(Remark.BlockCost, block, 0, effort * often);
+}
+
+/** A constant that its instruction cannot hold counts as built there, each time. */
+function surveyConstants(): void {
+  usePrices(ConstantWord.Prices);
+  collectUses(1);
+  for (let index: u32 = 1; index < uses.count; index++) {
+    const use = id<Use>(index);
+    if (use.family == Family.Global) continue;
+    estimate(Remark.BlockCost, use.block, 0, f32(uses.cost[use]) * frequency.ofBlock[use.block]);
+  }
+  releaseUses();
+}
+
+/** What an instruction that only builds a constant costs depends on the constant. */
+function effortWithConstant(instr: Instr): f32 {
+  if (!describesConstants() || indexOf(instr.opcode) != constantWord(ConstantWord.Build)) return effortOf(instr);
+  const literal = instr.input(0);
+  if (!literal || !literal.isInteger || i32(literal.detail) >= IntegerDetail.Long) return effortOf(instr);
+  const width = literal.detail ? literal.detail : constantWord(ConstantWord.Width);
+  usePrices(ConstantWord.Prices);
+  return f32(buildCost(signExtend(literal.integer, width), width));
 }
 
 function surveyPressure(loop: Loop, usedIn: Column<u32, Loop>): void {

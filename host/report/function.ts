@@ -112,6 +112,9 @@ export class FunctionRecord {
     const instruction = this.#site(instr, instr);
     const wording = WORDINGS[kind];
     if (!instruction || !wording) return undefined;
+    // The Wasm builder folds a constant address into its access, and leaves the constant behind.
+    if (kind === Kind.Dead && this.#provenance.door === "wasm" && this.#opcodeOf(subject, columns).endsWith(".const"))
+      return undefined;
 
     const culprit = this.#callAround(other, columns) ?? other;
     const otherId = this.#history.firstText(culprit) === undefined ? originOf(culprit) : culprit;
@@ -207,8 +210,9 @@ export class FunctionRecord {
 function mentionOf(other: Site, noun: string, subject: Site, isMade: boolean): string {
   const { location: there } = other;
   const { location: here } = subject;
-  if (!there || isMade || (there.line === here?.line && there.column === here.column && there.file === here.file))
-    return `the ${isMade ? "new " : ""}${noun} \`${other.text}\``;
+  if (isMade) return `the new \`${other.text.split(/(?::\w+)? = /)[0]}\``;
+  if (!there || (there.line === here?.line && there.column === here.column && there.file === here.file))
+    return `the ${noun} \`${other.text}\``;
   if (there.file !== here?.file) return `the ${noun} at ${there.file}:${there.line}:${there.column}`;
   return `the ${noun} at line ${there.line}${there.line === here.line ? `, column ${there.column}` : ""}`;
 }

@@ -123,7 +123,7 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
     name: "rebased",
     hasAmount: true,
     words: ({ other = "a shared base", amount }) =>
-      `its constant is rebased on ${other}, ${amount < 0 ? "minus" : "plus"} ${Math.abs(amount)}`,
+      `its constant is now ${other} ${amount < 0 ? "minus" : "plus"} ${Math.abs(amount)}`,
   },
   [Kind.PhiConstant]: {
     name: "phi-constant",
@@ -202,7 +202,7 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   },
   [Kind.Cheap]: {
     name: "cheap",
-    words: ({ other }) => `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
+    words: ({ other, pass }) => pass === "const-hoist" ? "sharing it would save nothing" : `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
   },
   [Kind.NotColder]: { name: "not-colder", words: () => "the new place would not run less often" },
   [Kind.LoneConstant]: {

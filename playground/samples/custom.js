@@ -1,5 +1,5 @@
 // Describe an instruction set, build a function for it, and return that.
-// `engine` and `defineTarget` are given.
+/* global engine, defineTarget */
 const target = defineTarget({
   opcodes: {
     argument: {},

@@ -1,6 +1,7 @@
-// A low-pass filter, as a simple JIT would emit it: every knob is read
-// and every coefficient computed again for each sample.
-// `module` is a wasmModule(). Its run(count) is timed, with 1 MiB of memory.
+// A low-pass filter as a simple JIT would emit it: each sample
+// reads every knob and computes every coefficient again.
+// `module` is a wasmModule(). The page times its run(count),
+// and offers it Math and 1 MiB of memory.
 const memory = module.importMemory("env", "memory");
 
 // Try taking away `inBounds` or `effects`, and read the remarks.
@@ -20,7 +21,8 @@ module.exportFunction("run", ["i32"], [], (f, count) => {
     const volume = f64.load(knobs, i32.const(8));
     const pole = f.call(exp, f64.neg(cutoff));
 
-    const at = i32.and(i32.shl(i.get(), i32.const(3)), i32.const(0xfff8));
+    const byte = i32.shl(i.get(), i32.const(3));
+    const at = i32.and(byte, i32.const(0xfff8));
     const input = f64.load(samples, at, { offset: 0x10000 });
     const last = f64.load(state, i32.const(64));
     const next = f64.add(input, f64.mul(pole, f64.sub(last, input)));

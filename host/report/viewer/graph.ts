@@ -32,7 +32,7 @@ export function graphView(data: FunctionData, showBlock: (id: number) => void): 
 
 function laidOut({ after }: FunctionData, blocks: readonly BlockData[]): Graph {
   const graph = new Graph({ compound: true });
-  graph.setGraph({ nodesep: 14, edgesep: 10, ranksep: after.loops.length ? 12 : 26, marginx: 6, marginy: 6 });
+  graph.setGraph({ nodesep: 14, edgesep: 10, ranksep: after.loops.length ? 18 : 28, marginx: 6, marginy: 6 });
   for (const { header } of after.loops) graph.setNode(`loop ${header}`, {});
   for (const { header, parent } of after.loops) if (parent) graph.setParent(`loop ${header}`, `loop ${parent}`);
   for (const { id, name } of blocks) {

@@ -5,7 +5,7 @@ import { functionView, type Switches } from "./function.js";
 
 /** The list shows this many at a time, since laying out thousands would hold up the page. */
 const PAGE = 200;
-const WIDE_ENOUGH_FOR_GRAPH = 760;
+const WIDE_ENOUGH_FOR_GRAPH = 1000;
 
 export class Viewer {
   readonly #root: HTMLElement;
