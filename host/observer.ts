@@ -16,7 +16,7 @@ export interface Observer {
 
 /** The text of a function's parts as they stand. It holds until the engine is next called. */
 export interface Listing {
-  /** One line. An empty one hides the instruction. */
+  /** One line, unless the door writes it as several. An empty one hides the instruction. */
   instruction(instr: number): string;
   blockName(block: number): string;
   valueName?(reg: number): string;

@@ -202,7 +202,10 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   },
   [Kind.Cheap]: {
     name: "cheap",
-    words: ({ other, pass }) => pass === "const-hoist" ? "sharing it would save nothing" : `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
+    words: ({ other, pass }) =>
+      pass === "const-hoist"
+        ? "sharing it would save nothing"
+        : `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
   },
   [Kind.NotColder]: { name: "not-colder", words: () => "the new place would not run less often" },
   [Kind.LoneConstant]: {

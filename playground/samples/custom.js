@@ -5,14 +5,12 @@ const target = defineTarget({
     argument: {},
     add: { commutes: true },
     mul: { commutes: true, latency: 3 },
-    div: { mayTrap: true, latency: 20 },
     load: { loads: true },
     store: { stores: true },
     jump: { jump: true },
     less: { branch: true },
     return: { returns: true },
   },
-  // Try a limit of 6.
   classes: { r: { limit: 12 } },
 });
 

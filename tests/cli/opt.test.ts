@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
 import { createEngine } from "windlass";
-import { readMir } from "windlass/llvm";
+import { readIr, readMir } from "windlass/llvm";
 import manifest from "../../package.json" with { type: "json" };
-import { lineOf, mirOf } from "../report/inputs.js";
+import { IR, lineOf, mirOf } from "../report/inputs.js";
 
 const COMMAND = fileURLToPath(new URL(`../../${manifest.bin.windlass}`, import.meta.url));
 const MIR = mirOf(["alpha", "beta"]);
@@ -45,6 +45,14 @@ describe("optimizing", () => {
 
   test("-p none copies standard input", () => {
     expect(windlass("opt - -p none", MIR)).toEqual(success(MIR));
+  });
+
+  test("LLVM IR is known by its name, or on standard input by its text", () => {
+    const module = readIr(createEngine(), IR);
+    for (const fn of module.functions) fn.run();
+    expect(module.print()).toContain("bitcast");
+    write("in.ll", IR);
+    expect([windlass("opt in.ll"), windlass("opt -", IR)]).toEqual([success(module.print()), success(module.print())]);
   });
 
   test("--target stands in for a triple", () => {
@@ -168,7 +176,8 @@ test("--version", () => {
 test("--help lists the passes, and the manual has every flag that it lists", () => {
   const { status, stdout } = windlass("opt --help");
   expect(status).toBe(0);
-  for (const pass of ["licm", "cse", "post-ra-licm", "loop-sink"]) expect(stdout).toContain(`\n  ${pass}\n`);
+  for (const pass of ["licm", "cse", "post-ra-licm", "loop-sink", "const-hoist", "phi-constants"])
+    expect(stdout).toContain(`\n  ${pass}\n`);
   expect(stdout).toContain("licm.hoist-cheap=off|on");
   const manual = readFileSync(new URL("../../docs/command-line.md", import.meta.url), "utf8");
   const flags = [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map((found) => found[1]);

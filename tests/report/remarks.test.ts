@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, type Engine } from "windlass";
-import { readMir } from "windlass/llvm";
+import { readIr, readMir } from "windlass/llvm";
 import { formatRemark, htmlReport, record, type Recording } from "windlass/report";
+import { wasmModule } from "windlass/wasm";
+import { WORDINGS } from "../../host/report/wording.js";
 import { callerIn } from "../../host/report/locations.js";
-import { lineOf, mirOf } from "./inputs.js";
+import { IR, lineOf, mirOf } from "./inputs.js";
 
 const targetWith = (limit: number) =>
   defineTarget({
@@ -93,6 +95,57 @@ describe("each hint names the declaration that lets the load leave", () => {
   });
 });
 
+describe("in windlass/wasm", () => {
+  /** The remarks on what `read` builds, in a loop that may not run, and whose body stores on every other trip. */
+  function compiled(read: (f: any, module: any, memory: any, data: any) => any, isRecorded = true) {
+    const engine = createEngine();
+    const recording = record(engine, { filter: () => isRecorded });
+    const module = wasmModule(engine);
+    const memory = module.importMemory("env", "memory");
+    const data = memory.region("data", { inBounds: true });
+    module.exportFunction("run", ["i32"], [], (f, count) => {
+      const i = f.variable(f.i32.const(0));
+      const store = () => {
+        f.tag("subject");
+        const value = read(f, module, memory, data);
+        f.tag("rest");
+        f.i32.store(data, i.get(), value);
+      };
+      f.while(
+        () => f.i32.lt_u(i.get(), count),
+        () => {
+          f.if(f.i32.and(i.get(), f.i32.const(1)), store);
+          i.set(f.i32.add(i.get(), f.i32.const(1)));
+        },
+      );
+    });
+    const bytes = module.compile();
+    const remarks = recording
+      .remarks()
+      .filter(({ instruction, pass }) => instruction.tag === "subject" && pass === "licm");
+    return { bytes, remarks };
+  }
+
+  const load = (f: any, region: any) => f.i32.load(region, f.i32.const(0));
+  const call = (f: any, module: any, options: any) => f.call(module.importFunction("env", "f", [], ["i32"], options));
+
+  test.each([
+    [
+      "different regions",
+      "clobbered",
+      (yes, f, _, memory, data) => load(f, yes ? memory.region("a", { inBounds: true }) : data),
+    ],
+    ["`inBounds`", "may-trap", (yes, f, _, memory) => load(f, memory.region("a", { inBounds: yes }))],
+    ['`effects: "none"`', "has-effects", (yes, f, module) => call(f, module, yes ? { effects: "none" } : {})],
+  ] as [string, string, (...parts: any[]) => any][])("the hint %s holds", (declaration, kind, read) => {
+    const location = { file: fileURLToPath(import.meta.url) };
+    const hint = expect.stringContaining(declaration);
+    expect(compiled(read.bind(null, false)).remarks).toMatchObject([{ kind, hint, instruction: { location } }]);
+    expect(compiled(read.bind(null, true)).remarks).toMatchObject([{ kind: "hoisted" }]);
+    expect(compiled(read.bind(null, true)).bytes).toEqual(compiled(read.bind(null, true), false).bytes);
+  });
+});
+
 describe("a remark points at the user's own instruction", () => {
   test("from the builder: its tag, its text as built, and the call that made it", () => {
     const tag = { pc: 4 };
@@ -124,6 +177,19 @@ describe("a remark points at the user's own instruction", () => {
       text: "%second:gpr32 = ADDWrr %a, %a",
       location: { file: "f.mir", line: lineOf(text, "%second:"), column: 5 },
     });
+  });
+
+  test("from LLVM IR: the use of a constant, and the base that a pass made for it", () => {
+    const engine = createEngine();
+    const recording = record(engine);
+    readIr(engine, IR, { fileName: "f.ll" }).functions[0].run();
+    const at = (part: string) => ({ location: { file: "f.ll", line: lineOf(IR, part), column: 3 } });
+    const other = { text: "%const = bitcast i64 7046029254386353131 to i64" };
+    expect(recording.remarks()).toMatchObject([
+      { kind: "constant-shared", instruction: at("%x ="), other },
+      { kind: "rebased", instruction: at("%y ="), other, amount: 8 },
+      { kind: "constant-shared", instruction: at("%z ="), other },
+    ]);
   });
 
   test("with no location, the text stands in for it", () => {
@@ -212,8 +278,7 @@ describe("a recording", () => {
   });
 });
 
-test("the manual lists every kind of remark", async () => {
-  const { WORDINGS } = await import("../../host/report/wording.js");
+test("the manual lists every kind of remark", () => {
   const manual = readFileSync(new URL("../../docs/remarks.md", import.meta.url), "utf8");
   expect(Object.values(WORDINGS).filter(({ name }) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -69,7 +69,11 @@ export class IrFunction {
       listing: () => {
         const printer = this.#printer();
         return {
-          instruction: (instr) => printer.instruction(instr).replace(/\s+/g, " "),
+          instruction: (instr) =>
+            printer
+              .linesOf(instr)
+              .map((line) => line.replace(/\s+/g, " "))
+              .join("\n"),
           blockName: (block) => `%${this.#body.blocks[block - 1].name}`,
         };
       },

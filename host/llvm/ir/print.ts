@@ -50,10 +50,7 @@ export class IrPrinter {
     const lines = new Map<Instruction, string[]>();
     const linesBefore = (instruction: Instruction): string[] =>
       lines.get(instruction) ?? (lines.set(instruction, []).get(instruction) as string[]);
-    for (const [instr, { before, name, type, casts }] of this.#added) {
-      linesBefore(before).push(this.instruction(instr));
-      for (const [pointer, cast] of casts) linesBefore(before).push(`${cast} = inttoptr ${type} ${name} to ${pointer}`);
-    }
+    for (const [instr, { before }] of this.#added) linesBefore(before).push(...this.linesOf(instr));
     const rewritten = new Map<Instruction, string>();
     for (const [instr, { line, casts }] of this.#printed) {
       const instruction = this.lifted.instructions[instr] as Instruction;
@@ -66,6 +63,12 @@ export class IrPrinter {
       const text = [...before, rewritten.get(instruction) ?? this.#slice(instruction)].join(this.#breakBefore(start));
       return { start, end, text };
     });
+  }
+
+  /** An instruction together with the casts that are written for it. */
+  linesOf(instr: number): string[] {
+    const added = this.#added.get(instr);
+    return [...(this.#printed.get(instr)?.casts ?? []), this.instruction(instr), ...(added ? castsOf(added) : [])];
   }
 
   /** The text of any instruction as it stands. That of the parameters is empty. */
@@ -216,5 +219,7 @@ export class IrPrinter {
   }
 }
 
+const castsOf = ({ name, type, casts }: Added): string[] =>
+  Array.from(casts, ([pointer, cast]) => `${cast} = inttoptr ${type} ${name} to ${pointer}`);
 const kindOf = (info: number): OperandKind => info & OperandBit.Kind;
 const dbg = (location: string | undefined): string => (location ? `, !dbg ${location}` : "");

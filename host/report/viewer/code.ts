@@ -126,7 +126,7 @@ export class CodeView {
       "div",
       { class: `cell ${side} ${row.fate}`, "data-instr": line[0], "data-partner": row.partner },
       html("span", { class: "line-number" }, String(this.#data.sourceLines[line[1]] ?? "")),
-      html("code", {}, colour(line[2])),
+      line[2].split("\n").map((text) => html("code", {}, colour(text))),
     );
   }
 
