@@ -2,10 +2,10 @@
 import type { Times } from "./messages.js";
 
 const PAGES = 16;
-const SHORTEST_CALL_MS = 12;
+const SHORTEST_CALL_MS = 8;
 const MOST_COUNT = 2 ** 28;
 /** The first calls run before the browser's optimizing compiler has finished, so only the best one counts. */
-const ROUNDS = 12;
+const ROUNDS = 10;
 
 interface Kernel {
   readonly bytes: Uint8Array;
@@ -32,14 +32,20 @@ function load(code: Uint8Array): Kernel {
 
 export function race(written: Uint8Array, optimized: Uint8Array): Times {
   const kernels = [load(written), load(optimized)];
-  let count = 1000;
-  const isShort = (): boolean => count < MOST_COUNT && kernels[0].call(count).time < SHORTEST_CALL_MS;
-  // One slow call may only mean that the machine was busy.
-  while (isShort() || isShort() || isShort()) count *= 2;
-  const rounds = Array.from({ length: ROUNDS }, () => kernels.map((kernel) => kernel.call(count)));
-  const best = (which: number): number => Math.min(...rounds.map((round) => round[which].time));
+  const bestOf = (rounds: number, count: number): number[] => {
+    const times = Array.from({ length: rounds }, () => kernels.map((kernel) => kernel.call(count).time));
+    return kernels.map((_, which) => Math.min(...times.map((round) => round[which])));
+  };
+  let count = 500;
+  let best: number[];
+  do {
+    count *= 2;
+    best = bestOf(1, count);
+    // One slow call may only mean that the machine was busy.
+    if (best[0] >= SHORTEST_CALL_MS || count >= MOST_COUNT) best = bestOf(ROUNDS, count);
+  } while (best[0] < SHORTEST_CALL_MS && count < MOST_COUNT);
+  const [expected, actual] = kernels.map((kernel) => kernel.call(count).result);
   const agree =
-    String(rounds[0][0].result) === String(rounds[0][1].result) &&
-    kernels[0].bytes.every((byte, at) => byte === kernels[1].bytes[at]);
-  return { count, written: best(0), optimized: best(1), agree };
+    String(expected) === String(actual) && kernels[0].bytes.every((byte, at) => byte === kernels[1].bytes[at]);
+  return { count, written: best[0], optimized: best[1], agree };
 }

@@ -36,6 +36,8 @@ async function openTab(tab: string, address = server.resolvedUrls!.local[0]) {
 async function type(page: Page, text: string) {
   await page.click(".cm-content");
   await page.keyboard.press("ControlOrMeta+a");
+  // The editor may notice the text only later, and until then the page looks settled.
+  await page.locator("#output").evaluate((output) => (output.ariaBusy = "true"));
   await page.keyboard.insertText(text);
   await settled(page);
 }
