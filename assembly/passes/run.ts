@@ -19,6 +19,7 @@ import { removeLoadsAtJoins } from "./join-loads";
 import { hoistInvariants } from "./licm";
 import { sinkIntoLoops } from "./loop-sink";
 import { hoistAfterAllocation } from "./post-ra-licm";
+import { runScalarPass } from "./scalar";
 import { counters } from "./settings";
 import { sinkToColdCode } from "./sink";
 
@@ -73,7 +74,8 @@ export function runPass(pass: Pass): void {
       removeDeadCode();
       break;
     default:
-      runConstantPass(pass);
+      if (pass >= Pass.FirstScalar) runScalarPass(pass);
+      else runConstantPass(pass);
   }
   counters[Counter.Edits] = edits - editsBefore;
   scratch.reset();

@@ -1,11 +1,12 @@
 import { CONSTANT_PASSES, type ConstantOptions } from "./constants.js";
 import type { Stage } from "./definition.js";
 import { MOTION_PASSES, type MotionOptions } from "./motion.js";
+import { SCALAR_PASSES, type ScalarOptions } from "./scalar.js";
 
 export type { OptionDefinition, Stage } from "./definition.js";
 
 /** The options of each pass. */
-export interface PassOptions extends MotionOptions, ConstantOptions {}
+export interface PassOptions extends MotionOptions, ConstantOptions, ScalarOptions {}
 
 /** The options of one run: those of its passes, and these. */
 export interface RunOptions extends PassOptions {
@@ -15,7 +16,7 @@ export interface RunOptions extends PassOptions {
 
 export type PassName = keyof PassOptions;
 
-export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES };
+export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES };
 
 /** What runs when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {

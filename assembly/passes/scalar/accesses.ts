@@ -1,0 +1,19 @@
+// What the passes that move and remove stores ask about an instruction.
+import { OperandBit, Trait } from "../../abi/ir";
+import { Instr } from "../../ir/tables";
+import { isPlainStore } from "../cse/candidates";
+
+export const MAY_SEE_MEMORY: u32 =
+  Trait.Loads | Trait.Stores | Trait.Call | Trait.SideEffects | Trait.MayTrap | Trait.Return;
+
+/** Whether all of memory must be up to date before it, since it may throw or never come back. */
+export function mayNotReturn(instr: Instr): bool {
+  return instr.is(Trait.Call | Trait.Return) && !instr.is(Trait.AlwaysReturns);
+}
+
+/** A plain store that defines no register and traps only by its address. */
+export function onlyStores(instr: Instr): bool {
+  if (!isPlainStore(instr) || instr.is(Trait.MayTrap | Trait.Convergent)) return false;
+  for (let op = instr.start; op != instr.end; op = op.next) if (op.has(OperandBit.Def)) return false;
+  return true;
+}

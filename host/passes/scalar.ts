@@ -1,0 +1,64 @@
+// The passes that fold constants, copy loops and keep locations in variables, as users name them, with their
+// options and counters.
+import { ScalarCounter, ScalarOption, ScalarPass } from "../../assembly/abi/scalar.js";
+import type { PassTable } from "./definition.js";
+
+export interface ScalarOptions {
+  readonly fold?: {
+    /** Also turn decided branches into jumps, and remove the blocks that nothing reaches then. Default: true. */
+    readonly branches?: boolean;
+  };
+  readonly peel?: {
+    /** The most instructions that a loop may have and be copied. Default: 500. */
+    readonly limit?: number;
+  };
+  readonly unswitch?: {
+    /** The most instructions that a loop may have and be copied; it halves for each further branch. Default: 200. */
+    readonly limit?: number;
+  };
+  readonly promote?: {
+    /** Move stores as well as loads. Default: true. */
+    readonly stores?: boolean;
+  };
+  readonly dse?: Record<string, never>;
+}
+
+export const SCALAR_PASSES = {
+  fold: {
+    pass: ScalarPass.Fold,
+    stages: ["ssa"],
+    options: { branches: { option: ScalarOption.FoldBranches, initial: true } },
+    counters: {
+      constants: ScalarCounter.Constants,
+      identities: ScalarCounter.Identities,
+      branches: ScalarCounter.Branches,
+      blocks: ScalarCounter.Blocks,
+    },
+  },
+  peel: {
+    pass: ScalarPass.Peel,
+    stages: ["ssa"],
+    options: { limit: { option: ScalarOption.Limit, initial: 500 } },
+    counters: { loops: ScalarCounter.Loops, invariants: ScalarCounter.Invariants, guards: ScalarCounter.Branches },
+  },
+  unswitch: {
+    pass: ScalarPass.Unswitch,
+    stages: ["ssa"],
+    options: { limit: { option: ScalarOption.Limit, initial: 200 } },
+    counters: { loops: ScalarCounter.Loops, branches: ScalarCounter.Branches },
+  },
+  promote: {
+    pass: ScalarPass.Promote,
+    stages: ["ssa"],
+    options: { stores: { option: ScalarOption.DeferStores, initial: true } },
+    counters: {
+      loops: ScalarCounter.Loops,
+      locations: ScalarCounter.Locations,
+      loadsRemoved: ScalarCounter.Loads,
+      storesRemoved: ScalarCounter.Stores,
+      loadsAdded: ScalarCounter.LoadsAdded,
+      storesAdded: ScalarCounter.StoresAdded,
+    },
+  },
+  dse: { pass: ScalarPass.DeadStores, stages: ["ssa"], options: {}, counters: { removed: ScalarCounter.Stores } },
+} as const satisfies PassTable<ScalarOptions>;
