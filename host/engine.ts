@@ -6,6 +6,7 @@ import { shape, whole } from "./shape.js";
 import type { Target } from "./target/define.js";
 import type { TargetSpec } from "./target/spec.js";
 
+/** The settings of `createEngine`. */
 export interface EngineOptions {
   /** The most memory that the engine may take, in bytes. The default, and the highest value, is 2 GiB. */
   readonly memoryLimit?: number;

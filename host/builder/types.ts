@@ -35,6 +35,7 @@ export interface Region {
   readonly name: string;
 }
 
+/** What holds for a region, and for all that lie within it. */
 export interface RegionOptions {
   readonly within?: Region;
   /** Nothing writes it while the function runs. */
@@ -65,6 +66,7 @@ export interface Memory {
 export type Input<Spec extends TargetSpec = TargetSpec> =
   Value | number | bigint | Block<Spec> | Name | Slot | RegisterOf<Spec>;
 
+/** What an instruction has besides its opcode and inputs. */
 export interface EmitOptions<Spec extends TargetSpec = TargetSpec> {
   /** Anything of yours. It comes back on the instruction, and on every copy that a pass makes of it. */
   readonly tag?: unknown;
@@ -143,11 +145,13 @@ export interface Instruction<Spec extends TargetSpec = TargetSpec> {
   readonly tag: unknown;
 }
 
+/** A block with its instructions in order, as `read` gives it. */
 export interface BlockCode<Spec extends TargetSpec = TargetSpec> {
   readonly block: Block<Spec>;
   readonly instructions: readonly Instruction<Spec>[];
 }
 
+/** What holds for a whole function. */
 export interface FunctionOptions {
   readonly name?: string;
   /** Whether calls may write control registers. The default is true. */

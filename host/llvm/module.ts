@@ -3,6 +3,7 @@ import type { Edit, Source } from "../text/source.js";
 import type { Optimizable } from "../unit.js";
 import type { TargetName } from "./targets/names.js";
 
+/** The settings of `readMir` and `readIr`. */
 export interface ReadOptions {
   /** Overrides the file's triple. */
   readonly target?: TargetName;
@@ -10,6 +11,7 @@ export interface ReadOptions {
   readonly fileName?: string;
 }
 
+/** A function of a file that has been read. It lives until its module is disposed. */
 export type LlvmFunction = Optimizable;
 
 /** A file of LLVM's, with its functions in the engine. */

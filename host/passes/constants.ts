@@ -18,6 +18,11 @@ export interface ConstantOptions {
   readonly "phi-constants"?: Record<string, never>;
 }
 
+export interface ConstantCounters {
+  "const-hoist": "hoisted" | "rebased" | "bases" | "offsets" | "uses" | "built";
+  "phi-constants": "copies" | "inputs";
+}
+
 export const CONSTANT_PASSES = {
   "const-hoist": {
     pass: ConstantPass.Hoist,
@@ -44,4 +49,4 @@ export const CONSTANT_PASSES = {
     options: {},
     counters: { copies: ConstantCounter.Copies, inputs: ConstantCounter.Inputs },
   },
-} as const satisfies PassTable<ConstantOptions>;
+} as const satisfies PassTable<ConstantOptions, ConstantCounters>;

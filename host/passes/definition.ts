@@ -12,13 +12,13 @@ export interface OptionDefinition {
   readonly choices?: Readonly<Record<string, number>>;
 }
 
-/** A definition for each pass that `Options` has options for. */
-export type PassTable<Options> = {
+/** A definition for each pass that `Options` has options for. `Counters` has the names of its counters. */
+export type PassTable<Options, Counters extends Record<keyof Options, string>> = {
   readonly [Name in keyof Options]-?: {
     readonly pass: number;
     readonly stages: readonly Stage[];
     readonly options: Record<keyof NonNullable<Options[Name]>, OptionDefinition>;
     /** Indices among the engine's counters. */
-    readonly counters: Readonly<Record<string, number>>;
+    readonly counters: Readonly<Record<Counters[Name], number>>;
   };
 };

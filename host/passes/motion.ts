@@ -49,6 +49,16 @@ export interface MotionOptions {
   readonly dce?: Record<string, never>;
 }
 
+export interface MotionCounters {
+  licm: "hoisted" | "duplicates" | "lowPressure" | "highLatency" | "stores" | "tooHot" | "unfolded" | "preheaders";
+  cse: "removed" | "copies" | "physical" | "acrossBlocks" | "commuted" | "clones" | "loads" | "forwarded" | "phis";
+  "post-ra-licm": "hoisted" | "preheaders";
+  "loop-sink": "sunk";
+  sink: "sunk";
+  "load-pre": "removed";
+  dce: "removed";
+}
+
 const policy: OptionDefinition = {
   option: Option.Policy,
   initial: "weighed",
@@ -131,4 +141,4 @@ export const MOTION_PASSES = {
   sink: { pass: Pass.Sink, stages: ["ssa"], options: {}, counters: { sunk: Counter.Sunk } },
   "load-pre": { pass: Pass.JoinLoads, stages: ["ssa"], options: {}, counters: { removed: Counter.LoadsRemoved } },
   dce: { pass: Pass.DeadCode, stages: ["ssa"], options: {}, counters: { removed: Counter.Removed } },
-} as const satisfies PassTable<MotionOptions>;
+} as const satisfies PassTable<MotionOptions, MotionCounters>;

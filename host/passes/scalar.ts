@@ -23,6 +23,14 @@ export interface ScalarOptions {
   readonly dse?: Record<string, never>;
 }
 
+export interface ScalarCounters {
+  fold: "constants" | "identities" | "branches" | "blocks";
+  peel: "loops" | "invariants" | "guards";
+  unswitch: "loops" | "branches";
+  promote: "loops" | "locations" | "loadsRemoved" | "storesRemoved" | "loadsAdded" | "storesAdded";
+  dse: "removed";
+}
+
 export const SCALAR_PASSES = {
   fold: {
     pass: ScalarPass.Fold,
@@ -61,4 +69,4 @@ export const SCALAR_PASSES = {
     },
   },
   dse: { pass: ScalarPass.DeadStores, stages: ["ssa"], options: {}, counters: { removed: ScalarCounter.Stores } },
-} as const satisfies PassTable<ScalarOptions>;
+} as const satisfies PassTable<ScalarOptions, ScalarCounters>;

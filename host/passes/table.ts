@@ -1,7 +1,7 @@
-import { CONSTANT_PASSES, type ConstantOptions } from "./constants.js";
+import { CONSTANT_PASSES, type ConstantCounters, type ConstantOptions } from "./constants.js";
 import type { Stage } from "./definition.js";
-import { MOTION_PASSES, type MotionOptions } from "./motion.js";
-import { SCALAR_PASSES, type ScalarOptions } from "./scalar.js";
+import { MOTION_PASSES, type MotionCounters, type MotionOptions } from "./motion.js";
+import { SCALAR_PASSES, type ScalarCounters, type ScalarOptions } from "./scalar.js";
 
 export type { OptionDefinition, Stage } from "./definition.js";
 
@@ -14,6 +14,7 @@ export interface RunOptions extends PassOptions {
   readonly verify?: boolean;
 }
 
+/** A pass, as `run` and the command line name it. */
 export type PassName = keyof PassOptions;
 
 export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES };
@@ -26,8 +27,10 @@ export const PIPELINES: Record<Stage, readonly PassName[]> = {
   neither: [],
 };
 
+interface CounterNames extends MotionCounters, ConstantCounters, ScalarCounters {}
+
 /** What one pass did. If it ran several times, these are the sums. */
-export type PassCounters<Name extends PassName> = { readonly [Key in keyof (typeof PASSES)[Name]["counters"]]: number };
+export type PassCounters<Name extends PassName> = { readonly [Key in CounterNames[Name]]: number };
 
 /** Whether a run changed the function, and the counters of each pass that ran. */
 export type RunResult<Name extends PassName = PassName> = { readonly changed: boolean } & {

@@ -52,6 +52,7 @@ export interface ImmediateOpcodeFacts {
   readonly casts?: boolean;
 }
 
+/** How a target builds constants, and derives one from another. */
 export interface ConstantsSpec<Op extends string = string> {
   /** The opcode that puts its one input, any constant, into a register. */
   readonly build: Op;

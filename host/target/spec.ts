@@ -119,6 +119,7 @@ export interface UnfoldSpec<Op extends string = string, Class extends string = s
   readonly size: number;
 }
 
+/** What is known about a physical register. With nothing said, it overlaps no other and may change at any time. */
 export interface RegisterSpec<Reg extends string = string> {
   /** The registers that lie inside it. Two registers overlap if they share a part, or one is a part of the other. */
   readonly parts?: readonly Reg[];
@@ -138,6 +139,7 @@ export interface RegisterSpec<Reg extends string = string> {
   readonly exception?: boolean;
 }
 
+/** A kind of register, such as the integer ones, that values compete for. */
 export interface ClassSpec<Class extends string = string> {
   /** How many registers its values can use at once. With no limit, it shares that of `countsAs` or of a superclass. */
   readonly limit?: number;
@@ -150,6 +152,7 @@ export interface ClassSpec<Class extends string = string> {
   readonly subclassOf?: readonly Class[];
 }
 
+/** The description of an instruction set that `defineTarget` takes. */
 export interface TargetSpec<
   Op extends string = string,
   Reg extends string = string,

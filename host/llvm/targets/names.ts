@@ -2,6 +2,7 @@ import { listOf, WindlassError } from "../../errors.js";
 import type { Source } from "../../text/source.js";
 
 export const TARGET_NAMES = ["x86_64", "aarch64", "riscv64"] as const;
+/** An instruction set whose LLVM text can be read. */
 export type TargetName = (typeof TARGET_NAMES)[number];
 
 const ALIASES: Readonly<Record<string, TargetName>> = {
