@@ -1,12 +1,13 @@
 // The numbers by which the host names the scalar passes, their options and their counters.
 import { Pass } from "./passes";
 
+/** Each has its value written out, since a bundler cannot count on from a member of another file's enum. */
 export const enum ScalarPass {
   Fold = Pass.FirstScalar,
-  Peel,
-  Unswitch,
-  Promote,
-  DeadStores,
+  Peel = Pass.FirstScalar + 1,
+  Unswitch = Pass.FirstScalar + 2,
+  Promote = Pass.FirstScalar + 3,
+  DeadStores = Pass.FirstScalar + 4,
 }
 
 export const enum ScalarOption {
