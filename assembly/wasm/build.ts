@@ -1,5 +1,5 @@
 // The commonest instructions of the Wasm door, each built in one call from the host.
-import { OperandKind } from "../abi/ir";
+import { BlockFlag, OperandKind, Trait } from "../abi/ir";
 import { AccessTag, ValueClass, WasmOp } from "../abi/wasm";
 import {
   addAccess,
@@ -29,12 +29,12 @@ function begin(result: ValueClass): Reg {
   return reg;
 }
 
-function append(block: Block, opcode: u32): void {
-  insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits, 0), block, NO_INSTR);
+function append(block: Block, opcode: u32, traits: u32 = 0): void {
+  insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits | traits, 0), block, NO_INSTR);
 }
 
 export function wasmBlock(): Block {
-  const block = addBlock(0);
+  const block = addBlock(BlockFlag.ExplicitSuccessors);
   placeBlockBefore(block, NO_BLOCK);
   return block;
 }
@@ -104,7 +104,7 @@ export function wasmBranch(block: Block, condition: Reg, then: Block, otherwise:
   addUse(condition);
   addBlockOperand(then);
   addBlockOperand(otherwise);
-  append(block, WasmOp.BrIf);
+  append(block, WasmOp.BrIf, Trait.Barrier);
   addEdge(block, then, UNKNOWN_WEIGHT);
   addEdge(block, otherwise, UNKNOWN_WEIGHT);
 }
