@@ -47,9 +47,14 @@ function takeSmall(bytes: usize): Header {
   const power = usize(32) - clz(max<usize>(bytes, 8) - 1);
   const list = smallLists + power * sizeof<usize>();
   const block = load<Header>(list);
-  if (!block) return takeFromTop((1 << power) + HEADER);
+  if (!block) return takeNewSmall((1 << power) + HEADER);
   store<Header>(list, block.nextFree);
   return block;
+}
+
+/** A small block splits a free large one for good, so it does that only where the memory would have to grow. */
+function takeNewSmall(size: usize): Header {
+  return (top + size) >> 16 < usize(memory.size()) ? takeFromTop(size) : takeLarge(size);
 }
 
 function takeLarge(size: usize): Header {
