@@ -51,13 +51,24 @@ export function assignLocals(paramCount: u32): void {
   }
   for (let at = steps.count; --at;) {
     const step = steps.list[at] & Step.Mask;
+    if (step == Step.Define && (steps.list[at + 1] & Step.Mask) != Step.Define) shareAmongPhis(at);
     if (step == Step.Set || step == Step.Define) assign(id<Reg>(steps.list[at] >> Step.Bits));
     else if (step == Step.GetLabel && !locals.label) locals.type[(locals.label = ++locals.count)] = u8(ValueClass.I32);
     for (let local = locals.firstEnding[at]; local; local = locals.nextEnding[local]) free(local);
   }
 }
 
+/** A block's phis that can share a local choose first, so that no other takes it. */
+function shareAmongPhis(at: u32): void {
+  for (; (steps.list[at] & Step.Mask) == Step.Define; at--) {
+    const reg = id<Reg>(steps.list[at] >> Step.Bits);
+    const local = localToShare(reg);
+    if (local) occupy(local, reg);
+  }
+}
+
 function assign(reg: Reg): void {
+  if (locals.of[reg]) return;
   let local = localToShare(reg);
   const type = indexOf(regs.regClass[reg]);
   while (!local && locals.firstFree[type]) {
