@@ -1,13 +1,12 @@
 // The numbers by which the host names the scalar passes, their options and their counters.
-import { Pass } from "./passes";
 
-/** Each has its value written out, since a bundler cannot count on from a member of another file's enum. */
+/** They start at `Pass.FirstScalar`. These files cannot import each other, as each compiler has its own spelling. */
 export const enum ScalarPass {
-  Fold = Pass.FirstScalar,
-  Peel = Pass.FirstScalar + 1,
-  Unswitch = Pass.FirstScalar + 2,
-  Promote = Pass.FirstScalar + 3,
-  DeadStores = Pass.FirstScalar + 4,
+  Fold = 48,
+  Peel,
+  Unswitch,
+  Promote,
+  DeadStores,
 }
 
 export const enum ScalarOption {
