@@ -23,7 +23,18 @@ import { Opcode, RegClass } from "./target/target";
 
 export { allocate } from "./store/heap";
 export { createFunction, openFunction, releaseFunction } from "./ir/function";
-export { addAccess, addBlock, addEdge, addLiveIn, addOperand, addPlace, addReg, addSlot, beginInstr } from "./ir/build";
+export {
+  addAccess,
+  addBlock,
+  addEdge,
+  addLiveIn,
+  addOperand,
+  addPlace,
+  addReg,
+  addSlot,
+  beginInstr,
+  flagBlock,
+} from "./ir/build";
 export { replaceOperands } from "./ir/edit";
 export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { copySnapshot, snapshotWindow } from "./ir/snapshot";
@@ -44,10 +55,6 @@ export function countersAddress(): usize {
 
 export function appendBlock(block: Block): void {
   placeBlockBefore(block, NO_BLOCK);
-}
-
-export function flagBlock(block: Block, flags: u32): void {
-  blocks.flags[block] |= flags;
 }
 
 export function setClass(reg: Reg, regClass: RegClass): void {

@@ -45,7 +45,7 @@ export interface Exports {
   snapshotWindow(): number;
   optionsAddress(): number;
   countersAddress(): number;
-  runPass(pass: number): void;
+  runPass(pass: number): number;
   endRun(): void;
   viewColumns(): number;
   resetRemarks(wanted: boolean): void;

@@ -18,8 +18,8 @@ interface Runner {
   readonly stages: readonly Stage[];
   readonly options: Readonly<Record<string, OptionDefinition>>;
   readonly initial: Int32Array;
+  /** By the engine's index. */
   readonly counterNames: string[];
-  readonly counters: number[];
   readonly zeros: Readonly<Record<string, number>>;
 }
 
@@ -46,15 +46,9 @@ for (const [name, { pass, stages, options, counters }] of Object.entries(PASSES)
   for (const definition of Object.values<OptionDefinition>(options))
     initial[definition.option] = encode(definition, definition.initial);
   const zeros = mapValues<number, number>(counters, () => 0);
-  runners.set(name, {
-    pass,
-    stages,
-    options,
-    initial,
-    counterNames: Object.keys(counters),
-    counters: Object.values(counters),
-    zeros,
-  });
+  const counterNames: string[] = [];
+  for (const [counter, index] of Object.entries<number>(counters)) counterNames[index] = counter;
+  runners.set(name, { pass, stages, options, initial, counterNames, zeros });
 }
 
 export const checkOptions: Check = shape({
@@ -70,15 +64,29 @@ export function checkPassNames(passes: readonly string[]): asserts passes is rea
   }
 }
 
-/** Why these passes cannot run on code that is at `stages`, if they cannot. */
-export function stageMismatch(passes: readonly PassName[], stages: readonly Stage[]): string | undefined {
-  const applies = (name: string): boolean =>
-    (runners.get(name) as Runner).stages.some((stage) => stages.includes(stage));
-  const misfit = passes.find((name) => !applies(name));
-  if (!misfit) return undefined;
-  const others = [...runners.keys()].filter(applies);
+function appliesTo(name: string, stages: readonly Stage[]): boolean {
+  const accepted = runners.get(name)?.stages;
+  if (accepted) for (let at = 0; at < stages.length; at++) if (accepted.includes(stages[at])) return true;
+  return false;
+}
+
+/** Throws if these are no passes. Returns why they cannot run on code that is at `stages`, if they cannot. */
+export function stageMismatch(passes: readonly string[], stages: readonly Stage[]): string | undefined {
+  let fitting = 0;
+  if (Array.isArray(passes)) {
+    while (fitting < passes.length && appliesTo(passes[fitting] as string, stages)) fitting++;
+    if (fitting === passes.length) return undefined;
+  }
+  checkPassNames(passes);
+  const others = [...runners.keys()].filter((name) => appliesTo(name, stages));
   const advice = others.length ? `the passes that do: ${listOf(others)}` : "no pass does";
-  return `the pass "${misfit}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
+  return `the pass "${passes[fitting]}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
+}
+
+function setOptions(core: Core, runner: Runner, given: object): void {
+  for (const [key, value] of Object.entries(given)) {
+    if (value !== undefined) core.words[core.options + runner.options[key].option] = encode(runner.options[key], value);
+  }
 }
 
 /** Runs checked passes on the open function. With `skip`, it only reports that they did nothing. */
@@ -92,24 +100,23 @@ export function runPasses(
   const result: Record<string, unknown> = { changed: false };
   let hasFinished = false;
   try {
-    for (const name of passes) {
+    // Most runs come before V8 has optimized this, and then an iterator costs as much as a small pass.
+    for (let at = 0; at < passes.length; at++) {
+      const name = passes[at];
       const runner = runners.get(name) as Runner;
       const sums = (result[name] ??= { ...runner.zeros }) as Record<string, number>;
       if (skip) continue;
       core.words.set(runner.initial, core.options);
-      for (const [key, value] of options?.[name] ? Object.entries(options[name]) : []) {
-        if (value !== undefined)
-          core.words[core.options + runner.options[key].option] = encode(runner.options[key], value);
-      }
+      if (options?.[name]) setOptions(core, runner, options[name]);
       core.observer?.beforePass(name);
-      core.exports.runPass(runner.pass);
+      let counted = core.exports.runPass(runner.pass);
       afterEach?.(name);
       core.observer?.afterPass(name);
-      const { words, counters } = core;
-      if (words[counters + Counter.Edits]) result.changed = true;
-      for (let at = 0; at < runner.counters.length; at++) {
-        const count = words[counters + runner.counters[at]];
-        if (count) sums[runner.counterNames[at]] += count;
+      if (counted & (1 << Counter.Edits)) result.changed = true;
+      for (; counted; counted &= counted - 1) {
+        const counter = 31 - Math.clz32(counted & -counted);
+        const counterName = runner.counterNames[counter];
+        if (counterName) sums[counterName] += core.words[core.counters + counter];
       }
     }
     hasFinished = true;

@@ -6,7 +6,7 @@ import { WindlassError } from "./errors.js";
 import { Fault } from "./faults.js";
 import type { Provenance } from "./observer.js";
 import { type PassName, type RunOptions, PIPELINES, type RunResult, type Stage } from "./passes/table.js";
-import { checkOptions, checkPassNames, runPasses, stageMismatch } from "./run.js";
+import { checkOptions, runPasses, stageMismatch } from "./run.js";
 import { restoreFunction, saveFunction } from "./snapshot.js";
 import type { Description } from "./target/description.js";
 
@@ -153,11 +153,10 @@ export class Unit {
     this.core.checkUsable();
     this.open();
     const names = passes ?? this.pipeline ?? PIPELINES[this.stages[0]];
-    checkPassNames(names);
-    if (options !== undefined) checkOptions(options, "options");
     const mismatch = stageMismatch(names, this.stages);
+    if (options !== undefined) checkOptions(options, "options");
     if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
-    return names;
+    return names as readonly PassName[];
   }
 
   #verifyAfter(pass: string): void {

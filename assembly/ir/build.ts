@@ -41,7 +41,8 @@ let pendingAccess: Access = NO_ACCESS;
 /** A block that is not yet in the layout. */
 export function addBlock(flags: u32): Block {
   const block = blocks.add();
-  blocks.flags[block] = flags;
+  blocks.flags[block] = 0;
+  flagBlock(block, flags);
   blocks.first[block] = NO_INSTR;
   blocks.last[block] = NO_INSTR;
   blocks.previous[block] = NO_BLOCK;
@@ -50,6 +51,11 @@ export function addBlock(flags: u32): Block {
   blocks.firstIn[block] = NO_EDGE;
   blocks.liveIn[block] = id<LiveIn>(0);
   return block;
+}
+
+export function flagBlock(block: Block, flags: u32): void {
+  blocks.flags[block] |= flags;
+  fn.blockFlags |= flags;
 }
 
 export function addEdge(from: Block, to: Block, weight: f32): void {

@@ -49,7 +49,7 @@ export function solePredecessor(block: Block): Block {
 
 /** Whether code can go at the end of a block, and is then sure to run before any successor. */
 export function isOpen(block: Block): bool {
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+  for (let edge = blocks.firstOut[block]; edge && fn.blockFlags & ENTERED_UNSEEN; edge = edges.nextOut[edge]) {
     if (blocks.flags[edges.to[edge]] & ENTERED_UNSEEN) return false;
   }
   return !blocks.last[block].is(Trait.Return);
@@ -57,7 +57,7 @@ export function isOpen(block: Block): bool {
 
 /** Whether control may leave for a successor before the instruction has run: from a call or an `asm goto` above it. */
 export function mayBeSkipped(instr: Instr): bool {
-  if (!(fn.traits & (Trait.Call | Trait.Pinned)) || !blocks.firstOut[instr.block] || isOpen(instr.block)) return false;
+  if (!(fn.blockFlags & ENTERED_UNSEEN) || !blocks.firstOut[instr.block] || isOpen(instr.block)) return false;
   for (let later = instr, left = SKIP_REACH; later && left; later = instrs.next[later], left--) {
     if (later.is(Trait.Call) || (later.is(Trait.Pinned) && later.is(Trait.SideEffects))) return later == instr;
   }

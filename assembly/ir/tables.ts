@@ -286,6 +286,8 @@ class Func {
   maskedUnits: BitSet;
   /** The union of the traits of all the instructions that it ever had. */
   traits: u32;
+  /** The same for the flags of its blocks. */
+  blockFlags: u32;
   /** The one block that holds its columns, if it has been packed. */
   packed: usize;
   packedEnd: usize;

@@ -43,7 +43,7 @@ export function redirectUse(op: Operand, to: Reg): void {
   operands.info[op] &= ~OperandBit.Kill;
   linkUse(op, user);
   markChanged(user);
-  if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
+  instrs.digest[user] = Digest.Unknown;
 }
 
 export function redirectAllUses(from: Reg, to: Reg): void {

@@ -44,10 +44,13 @@ export function finishFunction(runFollows: bool): void {
   scratch.reset();
 }
 
-/** Runs one pass with the current options. Analyses stay for the next pass of the same run. */
-export function runPass(pass: Pass): void {
+/**
+ * Runs one pass with the current options, and returns a bit for each counter that is not 0.
+ * Analyses stay for the next pass of the same run.
+ */
+export function runPass(pass: Pass): u32 {
   for (let counter = 0; counter < Room.Counters; counter++) counters[counter] = 0;
-  if (!fn.entry) return;
+  if (!fn.entry) return 0;
   if (!isRunning) prefetchFunction();
   isRunning = true;
   const editsBefore = edits;
@@ -79,6 +82,9 @@ export function runPass(pass: Pass): void {
   }
   counters[Counter.Edits] = edits - editsBefore;
   scratch.reset();
+  let counted: u32 = 0;
+  for (let counter = 0; counter < Room.Counters; counter++) counted |= u32(counters[counter] != 0) << counter;
+  return counted;
 }
 
 export function endRun(): void {

@@ -8,10 +8,21 @@ import { isOrdinaryLoad, isPureExpression } from "./candidates";
 
 const LONGEST_CHAIN = 4;
 
+export function mayBeBypassed(copy: Instr): bool {
+  if (!copiesWhole(copy)) return false;
+  for (let use = regs.firstUse[copy.result]; use; use = operands.nextUse[use]) {
+    if (isPureExpression(operands.user[use]) || isOrdinaryLoad(operands.user[use])) return true;
+  }
+  return false;
+}
+
+function copiesWhole(copy: Instr): bool {
+  return copy.start.definesVirtual && copy.start.next.readsVirtual && !copy.start.next.detail;
+}
+
 /** Makes the expressions that use a copy read its source instead, so that more of them match. */
 export function bypassCopy(copy: Instr): void {
-  const source = copy.start.next;
-  if (!copy.result || !source.readsVirtual || source.detail) return;
+  if (!copiesWhole(copy)) return;
   for (let use = regs.firstUse[copy.result], next = use; use && copy.block; use = next) {
     next = operands.nextUse[use];
     const user = operands.user[use];

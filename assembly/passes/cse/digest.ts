@@ -1,24 +1,22 @@
 // The hash under which an instruction is filed. Reading a function ends by making these, while its operands are
 // in the cache, so that the sweep reads one word for most instructions. A digest that is out of date can only hide a match.
-import { Trait } from "../../abi/ir";
+import { Mark, OperandBit, Trait } from "../../abi/ir";
 import { Computes } from "../../abi/computes";
-import { AddressByte } from "../../abi/target";
 import { hashOfAddress } from "../../analysis/alias";
 import { hashOf } from "../../analysis/expression";
-import { Digest, Instr, instrs, regs } from "../../ir/tables";
+import { isInvariantRegister, writesRegister } from "../../analysis/registers";
+import { Digest, Instr, instrs, operands, regs } from "../../ir/tables";
 import { id } from "../../store/column";
-import { byteOf } from "../../target/target";
 import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "./candidates";
+import { mayBeBypassed } from "./copies";
 import { hashOfPhi, soleInput } from "./phis";
 
+/** What the sweep has more to do for than to file it stays unknown. */
 export function makeDigests(): void {
-  for (let index: u32 = 1; index < instrs.count; index++) makeDigest(id<Instr>(index));
-}
-
-function makeDigest(instr: Instr): void {
-  if (instr.is(Trait.CopyLike)) {
-    if (instr.is(Trait.Physical)) instrs.digest[instr] = Digest.Ignored;
-  } else if (instr.is(Trait.Phi) ? !soleInput(instr) : !isFiledByAddress(instr) || hasOwnBase(instr)) {
+  for (let index: u32 = 1; index < instrs.count; index++) {
+    const instr = id<Instr>(index);
+    if (instr.is(Trait.Copy) ? mayBeBypassed(instr) : instr.is(Trait.Phi) && changetype<u32>(soleInput(instr)) != 0)
+      continue;
     instrs.digest[instr] = digestOf(instr);
   }
 }
@@ -26,10 +24,21 @@ function makeDigest(instr: Instr): void {
 export function digestOf(instr: Instr): u32 {
   let hash: u32;
   if (isFiledByAddress(instr)) hash = hashOfAddress(instr);
-  else if (isPureExpression(instr) || isOrdinaryLoad(instr) || isSubRegisterCopy(instr)) hash = hashOf(instr);
   else if (instr.is(Trait.Phi)) hash = hashOfPhi(instr);
-  else return Digest.Ignored;
+  else if (!isPureExpression(instr) && !isOrdinaryLoad(instr) && !isSubRegisterCopy(instr)) return Digest.Ignored;
+  else if (instr.is(Trait.Physical) && onlyUpdatesRegister(instr)) return Digest.Ignored;
+  else hash = hashOf(instr);
   return hash | Digest.Hashed;
+}
+
+/** An address is followed through copies and additions, so a change to one of those changes its users' digests. */
+export function outdateUsers(instr: Instr): void {
+  if (!(instrs.marks[instr] & Mark.Changed) || !(instr.is(Trait.Copy) || instr.opcode.computes != Computes.Unknown))
+    return;
+  for (let use = regs.firstUse[instr.result]; use; use = operands.nextUse[use]) {
+    const user = operands.user[use];
+    if (user.is(Trait.Loads | Trait.Stores)) instrs.digest[user] = Digest.Unknown;
+  }
 }
 
 /** A store, and the loads that may read it back, are filed together. */
@@ -37,11 +46,12 @@ function isFiledByAddress(instr: Instr): bool {
   return isPlainStore(instr) || (isOrdinaryLoad(instr) && changetype<usize>(instr.opcode.readsBack) != 0);
 }
 
-/** Otherwise the address is followed into other instructions, which may change before the sweep. */
-function hasOwnBase(access: Instr): bool {
-  const base = access.input(byteOf(access.opcode.address, AddressByte.Base));
-  if (!base || !base.readsVirtual) return true;
-  const def = regs.def[base.reg];
-  if (def.is(Trait.Copy)) return def.is(Trait.Physical);
-  return def.opcode.computes == Computes.Unknown;
+/** Such as the steps of the stack pointer around every call, which look alike and never merge. */
+function onlyUpdatesRegister(instr: Instr): bool {
+  if (instr.result) return false;
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (!op.isPhysical || op.has(OperandBit.Def) || isInvariantRegister(op.physical)) continue;
+    if (writesRegister(instr, op.physical)) return true;
+  }
+  return false;
 }

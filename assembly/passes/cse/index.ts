@@ -16,7 +16,7 @@ import { refuse, remark } from "../remarks";
 import { count, policyIs } from "../settings";
 import { isPureExpression } from "./candidates";
 import { bypassCopy } from "./copies";
-import { digestOf } from "./digest";
+import { digestOf, outdateUsers } from "./digest";
 import { canForward, forward } from "./forward";
 import { preparePartial, tryToLift } from "./partial";
 import { areTwinPhis, removePhi, soleInput } from "./phis";
@@ -44,6 +44,7 @@ export function removeCommonSubexpressions(): void {
 }
 
 function examine(instr: Instr): u32 {
+  outdateUsers(instr);
   if (instr.is(Trait.Copy)) bypassCopy(instr);
   else if (instr.is(Trait.Phi) && policyIs(Policy.Weighed) && soleInput(instr)) removePhi(instr, soleInput(instr));
   return instr.block ? digestOf(instr) : Digest.Ignored;

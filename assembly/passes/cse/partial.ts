@@ -73,19 +73,17 @@ function inputsAreReady(instr: Instr, block: Block, next: Instr): bool {
 }
 
 function pays(earlier: Instr, instr: Instr, above: Block): bool {
-  needFrequency();
-  const often = frequency.ofBlock;
-  const isHotter = often[above] > (often[earlier.block] + often[instr.block]) * 1.001;
-  if (isHotter && !(fn.flags & FunctionFlag.MinimizeSize)) return false;
   if (!paysForResult(instr, instr.result, above, NO_REG)) return false;
-  if (policyIs(Policy.Weighed)) {
-    if (hasRegisterLimits() && (hasCallSince(above, instr) || hasCallSince(above, earlier)) && !paysAcrossCall(instr)) {
-      return false;
-    }
-    // Both arms of a diamond: no path gets shorter, but the code does.
-    if (solePredecessor(instr.block) == above && solePredecessor(earlier.block) == above) return true;
+  const isWeighed = policyIs(Policy.Weighed);
+  if (isWeighed && hasRegisterLimits() && (hasCallSince(above, instr) || hasCallSince(above, earlier))) {
+    if (!paysAcrossCall(instr)) return false;
   }
-  return leadsTo(earlier.block, instr, above);
+  // With both arms of a diamond no path gets shorter, but the code does.
+  const isDiamond = isWeighed && solePredecessor(instr.block) == above && solePredecessor(earlier.block) == above;
+  if (!isDiamond && !leadsTo(earlier.block, instr, above)) return false;
+  if (fn.flags & FunctionFlag.MinimizeSize) return true;
+  needFrequency();
+  return frequency.ofBlock[above] <= (frequency.ofBlock[earlier.block] + frequency.ofBlock[instr.block]) * 1.001;
 }
 
 /** Whether a path leads from `other` to the instruction, without going round through `above`. */

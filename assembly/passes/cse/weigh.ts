@@ -5,6 +5,7 @@ import { Remark } from "../../abi/remarks";
 import { effortOf, isFoldedLoad } from "../../analysis/cost";
 import { hasCallBetween } from "../../analysis/calls";
 import { frequency, needFrequency } from "../../analysis/frequency";
+import { loops, needLoops } from "../../analysis/loops";
 import { hasRegisterLimits } from "../../analysis/pressure";
 import { Instr, regs } from "../../ir/tables";
 import { refuse } from "../remarks";
@@ -25,6 +26,9 @@ export function paysByWeight(instr: Instr, earlier: Instr): bool {
 
 export function paysAcrossCall(instr: Instr): bool {
   if (freesInput(instr)) return true;
+  needLoops();
+  // Outside loops no block runs more than once.
+  if (!loops.innermost[instr.block] && effortOf(instr) <= SAVE_AND_RESTORE) return false;
   needFrequency();
   return effortOf(instr) * frequency.ofBlock[instr.block] > SAVE_AND_RESTORE;
 }

@@ -18,6 +18,11 @@ import { findInvariants, invariants, keepForParent, prepareInvariants } from "./
 import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "./legality";
 import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
 
+/** How many loads are tried for unfolding, so that columns can be sized without a search for them. */
+const UNFOLDS_FOR_ANY_FUNCTION: u32 = 64;
+const INSTRUCTIONS_PER_UNFOLD: u32 = 8;
+
+let unfoldsLeft: u32 = 0;
 let body = changetype<Column<u32, Block>>(0);
 let bodyCount: u32 = 0;
 
@@ -25,10 +30,12 @@ export function hoistByWeight(): void {
   needFrequency();
   body = scratch.column<u32, Block>(blockCapacity());
   // Unfolding an instruction adds a load with its register, and writes both operand lists anew.
-  const unfoldable = countUnfoldable();
-  prepareInvariants(instrs.count + unfoldable, regs.count + unfoldable);
-  prepareChoices(instrs.count + unfoldable, regs.count + unfoldable);
-  if (hasRegisterLimits()) preparePressure(regs.count + unfoldable, operands.count * (unfoldable ? 3 : 1));
+  const mayUnfold = target(Field.FoldsLoads) != 0 && (fn.traits & Trait.ConstantLoad) != 0;
+  const room = mayUnfold ? UNFOLDS_FOR_ANY_FUNCTION + instrs.count / INSTRUCTIONS_PER_UNFOLD : 0;
+  unfoldsLeft = room;
+  prepareInvariants(instrs.count + room, regs.count + room);
+  prepareChoices(instrs.count + room, regs.count + room);
+  if (hasRegisterLimits()) preparePressure(regs.count + room, operands.count * (room ? 3 : 1));
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
     if (loops.height[loop] >= MOST_LEVELS) continue;
@@ -38,15 +45,8 @@ export function hoistByWeight(): void {
   }
 }
 
-function countUnfoldable(): u32 {
-  if (!target(Field.FoldsLoads) || !(fn.traits & Trait.ConstantLoad)) return 0;
-  let count: u32 = 0;
-  for (let index: u32 = 1; index < instrs.count; index++) count += u32(id<Instr>(index).is(Trait.ConstantLoad));
-  return count;
-}
-
 function hoistFrom(loop: Loop): void {
-  const mayUnfold = target(Field.FoldsLoads) != 0 && (invariants.traitsSeen & Trait.ConstantLoad) != 0;
+  const mayUnfold = unfoldsLeft != 0 && (invariants.traitsSeen & Trait.ConstantLoad) != 0;
   const unfolds = mayUnfold && !loops.height[loop] && hasUnfoldable(loop);
   if (!weighInvariants(loop) && !unfolds) return;
   listBody(loop);
@@ -95,7 +95,8 @@ function unfoldLoads(loop: Loop): void {
   for (let at: u32 = 0; at < bodyCount; at++) {
     const isHot = frequency.ofBlock[body[at]] > 4 * entryFrequency(loop);
     for (let instr = blocks.first[body[at]]; instr; instr = instrs.next[instr]) {
-      const load = isHot ? beginUnfolding(instr, loop) : NO_INSTR;
+      const load = isHot && unfoldsLeft ? beginUnfolding(instr, loop) : NO_INSTR;
+      if (load) unfoldsLeft--;
       if (load && mayLeave(load, loop) && (findDuplicate(load, loop) || takeSpareRegister(load.result))) {
         finishUnfolding(instr, load);
         hoist(load, loop);
