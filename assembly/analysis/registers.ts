@@ -1,5 +1,5 @@
 // What is known about physical registers: which never change, and which are live where.
-import { FunctionFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
+import { BlockFlag, FunctionFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { addLiveIn } from "../ir/build";
 import { Block, blocks, edges, fn, Instr, instrs, liveIns, Operand, operands } from "../ir/tables";
@@ -46,7 +46,16 @@ export function isLiveOutOf(register: Physical, block: Block): bool {
   return false;
 }
 
+/** Whether a call may throw to a landing pad that needs the register, whatever the rest of its block writes. */
+function throwsWith(call: Instr, register: Physical): bool {
+  for (let edge = blocks.firstOut[call.block]; edge; edge = edges.nextOut[edge]) {
+    if (blocks.flags[edges.to[edge]] & BlockFlag.LandingPad && isLiveInto(register, edges.to[edge])) return true;
+  }
+  return false;
+}
+
 export function readsRegister(instr: Instr, register: Physical): bool {
+  if (instr.is(Trait.Call) && throwsWith(instr, register)) return true;
   if (!instr.is(Trait.Physical)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.isPhysical && !op.has(OperandBit.Def) && op.physical.overlaps(register)) return true;
@@ -128,13 +137,27 @@ export function inferPhysicalLiveness(): void {
     for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
       live.addAll(liveIn.row(indexOf(edges.to[edge]), words), words);
     }
-    for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) stepBack(instr, live, allocatable);
+    let mayThrow = true;
+    for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) {
+      stepBack(instr, live, allocatable);
+      if (!mayThrow || !instr.is(Trait.Call)) continue;
+      mayThrow = false;
+      addLandingPads(block, live, liveIn);
+    }
     if (!liveIn.row(indexOf(block), words).addAll(live, words)) continue;
     for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
       if (!isPending[edges.from[edge]]) isPending[(pending[depth++] = edges.from[edge])] = true;
     }
   }
   for (let block = fn.entry; block; block = blocks.next[block]) listLiveIns(block, liveIn.row(indexOf(block), words));
+}
+
+/** A landing pad is entered from within the block's last call, before its results and all that follows are written. */
+function addLandingPads(block: Block, live: BitSet, liveIn: BitSet): void {
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    const to = edges.to[edge];
+    if (blocks.flags[to] & BlockFlag.LandingPad) live.addAll(liveIn.row(indexOf(to), unitWords()), unitWords());
+  }
 }
 
 function stepBack(instr: Instr, live: BitSet, allocatable: BitSet): void {

@@ -3,6 +3,7 @@
 import { BlockFlag, FunctionFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { RegisterFlag } from "../abi/target";
 import { Rule } from "../abi/verify";
+import { isReachable, needDominators } from "../analysis/dominators";
 import { Block, blocks, edges, fn, Instr, instrs, liveIns, NO_INSTR, operands, Reg, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { BitSet } from "../store/bitset";
@@ -50,8 +51,9 @@ function stepOver(instr: Instr, live: BitSet, killedIn: Column<Reg, Block>): voi
   const isGiven = (fn.flags & FunctionFlag.LivenessGiven) != 0;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.isPhysical && op.has(OperandBit.Dead)) op.physical.deleteFrom(live);
+    if (op.kind == OperandKind.Mask && isGiven) live.deleteAll(overwrittenUnits(operands.value[op]), unitWords());
+    else if (op.kind == OperandKind.Mask) live.addAll(overwrittenUnits(operands.value[op]), unitWords());
     if (!isGiven) continue;
-    if (op.kind == OperandKind.Mask) live.deleteAll(overwrittenUnits(operands.value[op]), unitWords());
     // The members of a bundle read before any of them writes.
     if (!op.has(OperandBit.Kill) || instr.is(Trait.Pinned)) continue;
     if (op.isPhysical) op.physical.deleteFrom(live);
@@ -68,8 +70,9 @@ function checkSuccessors(block: Block, live: BitSet): void {
     if (blocks.flags[to] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) continue;
     for (let entry = blocks.liveIn[to]; entry; entry = liveIns.next[entry]) {
       const register = liveIns.register[entry];
-      if (!hasValue(register, live))
-        reject(Rule.LiveInIsLiveOut, block, NO_INSTR, OperandKind.Physical, indexOf(register));
+      if (hasValue(register, live)) continue;
+      needDominators();
+      if (isReachable(block)) reject(Rule.LiveInIsLiveOut, block, NO_INSTR, OperandKind.Physical, indexOf(register));
     }
   }
 }
