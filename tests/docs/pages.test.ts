@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { PASSES } from "../../host/passes/table.js";
+import { PAGES, readPage, ROOT } from "../support/manual.js";
+
+const proseOf = (page: string) => readPage(page).replace(/^```[^]*?^```$/gm, "");
+
+const anchorsOf = (page: string) =>
+  Array.from(proseOf(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  const links = proseOf(page)
+    .replace(/`.*?`/g, "")
+    .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g);
+  const broken = [...links].filter(([, path, anchor]) => {
+    const to = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, to)) || (anchor && !anchorsOf(to).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README lists every page", () => {
+  expect(PAGES.slice(1).filter((page) => !readPage("README.md").includes(`](${page})`))).toEqual([]);
+});
+
+test.each(Object.entries(PASSES))("one page has %s with all its options and counters", (name, pass) => {
+  const words = [name, ...Object.keys(pass.options), ...Object.keys(pass.counters)];
+  const missing = PAGES.map(proseOf).map((text) => words.filter((word) => !text.includes(`\`${word}\``)));
+  expect(missing.sort((a, b) => a.length - b.length)[0]).toEqual([]);
+});
