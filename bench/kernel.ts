@@ -1,4 +1,5 @@
-import type { Writer } from "./writer.js";
+import type { Engine } from "windlass";
+import { Writer } from "./writer.js";
 
 /** Writes about `size` instructions of ordinary code: loops with a branch, some invariants and some repeated work. */
 export function writeKernel(code: Writer, size: number): void {
@@ -21,4 +22,12 @@ export function writeKernel(code: Writer, size: number): void {
       code.store(code.compute("ADD", result, code.compute("LD", counter, 0)), counter, 0);
     });
   }
+}
+
+/** A whole function of such code. */
+export function buildKernel(engine: Engine, size: number, isAllocated = false): Writer {
+  const code = new Writer(engine, isAllocated);
+  writeKernel(code, size);
+  code.end("PseudoRET");
+  return code;
 }

@@ -7,3 +7,5 @@ export interface Row {
   /** The same work done by another tool in the same run. Absent where that tool is not installed. */
   readonly peer?: { readonly name: string; readonly value: number };
 }
+
+export const formatFigure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });

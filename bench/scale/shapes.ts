@@ -8,6 +8,8 @@ export interface Shape {
   readonly size?: number;
 }
 
+const WIDE = 0x1234_5678_0000;
+
 const times = <Item>(count: number, make: (at: number) => Item): Item[] =>
   Array.from({ length: count }, (_, at) => make(at));
 
@@ -43,6 +45,16 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
   "constants in one loop": {
     write: (code, size) => code.loop((counter) => times(size, (at) => code.store(code.compute("LUI", at), counter, 0))),
   },
+  "wide immediates in one loop": {
+    write: (code, size) =>
+      code.loop((counter) => times(size, (at) => code.store(code.compute("XOR", counter, WIDE + 24 * at), counter, 0))),
+  },
+  "wide immediates in loops in a row": {
+    write: (code, size) =>
+      times(size, (at) =>
+        code.loop((counter) => code.store(code.compute("XOR", counter, WIDE + (at % 2000)), counter, 0)),
+      ),
+  },
   "one expression repeated in one loop": {
     write: (code, size) =>
       code.loop((counter) => times(size, () => code.store(code.compute("MUL", code.base, code.limit), counter, 0))),
@@ -73,6 +85,30 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
       code.end("PseudoBR", [header]);
       code.at = exit;
     },
+  },
+  "invariant branches in one loop": {
+    write: (code, size) =>
+      code.loop((counter) =>
+        times(size, (at) => {
+          const [arm, join] = [code.fn.block(), code.fn.block()];
+          code.end("BNE", [code.base, code.compute("LUI", at), join]);
+          code.at = arm;
+          code.store(code.compute("ADD", code.compute("LD", code.base, 0), counter), code.base, 0);
+          code.at = join;
+        }),
+      ),
+  },
+  "cycles with two entries": {
+    write: (code, size) =>
+      times(size, () => {
+        const [first, second] = [code.fn.block(), code.fn.block()];
+        code.end("BNE", [code.base, code.limit, second]);
+        code.at = first;
+        code.store(code.limit, code.base, 0);
+        code.at = second;
+        code.end("BNE", [code.compute("LD", code.base, 0), code.limit, first]);
+        code.next();
+      }),
   },
   "cases of a switch in a loop": {
     write: (code, size) =>

@@ -1,8 +1,12 @@
-// Everything that must scale: building, each pass under each of its policies, reading back, printing and reading text.
-import { createEngine, type Engine, type PassName, type PassOptions } from "windlass";
-import { readMir } from "windlass/llvm";
-import { type OptionDefinition, PASSES } from "../../host/passes/table.js";
+// Everything that must scale: building, each pass under each of its policies, and the ways in and out of each door.
+import { type BlockCode, createEngine, type Engine } from "windlass";
+import { type LlvmModule, readIr, readMir } from "windlass/llvm";
+import type { CompileOptions } from "windlass/wasm";
+import { PASS_CASES, type PassCase } from "../pass-cases.js";
+import type { Spec } from "../target.js";
 import { Writer } from "../writer.js";
+import { irOf } from "./as-ir.js";
+import { wasmOf } from "./as-wasm.js";
 import type { Shape } from "./shapes.js";
 
 /** Does what is not to be timed, and returns what is. */
@@ -16,30 +20,21 @@ function write(engine: Engine, shape: Shape, size: number, isAllocated = false):
   return code.fn;
 }
 
+const codeOf = (shape: Shape, size: number): BlockCode<Spec>[] => write(createEngine(), shape, size).read();
+
 function mirOf(shape: Shape, size: number): string {
-  return `---\nname: f\nbody: |\n${write(createEngine(), shape, size).print()}...\n`;
+  return `---\nname: f\ntracksRegLiveness: true\nbody: |\n${write(createEngine(), shape, size).print()}...\n`;
 }
 
-function passSteps(pass: PassName): [string, Step][] {
-  const { stages, options } = PASSES[pass];
-  const isAllocated = (stages as readonly string[]).includes("allocated");
-  const variants = Object.entries<OptionDefinition>(options)
-    .filter(([option]) => option === "policy" || option === "form")
-    .flatMap(([option, { choices = {} }]) =>
-      Object.keys(choices).map((choice): [string, PassOptions] => [
-        `${pass} (${choice})`,
-        { [pass]: { [option]: choice } },
-      ]),
-    );
-  return (variants.length ? variants : [[pass, {}] as const]).map(([name, settings]) => [
+function passStep({ name, isAllocated, prepare, run }: PassCase): [string, Step] {
+  return [
     name,
     (engine, shape, size) => {
       const fn = write(engine, shape, size, isAllocated);
-      // Sinking has work only where code has been hoisted.
-      if (pass.endsWith("sink")) fn.run(["licm"], { licm: { policy: "modern" } });
-      return () => fn.run([pass], settings);
+      prepare(fn);
+      return () => run(fn);
     },
-  ]);
+  ];
 }
 
 function onBuilt(work: (fn: Writer["fn"]) => unknown): Step {
@@ -49,19 +44,40 @@ function onBuilt(work: (fn: Writer["fn"]) => unknown): Step {
   };
 }
 
+function textSteps(
+  format: string,
+  textOf: (shape: Shape, size: number) => string,
+  reader: typeof readMir,
+): Record<string, Step> {
+  const read = (engine: Engine, text: string): LlvmModule => reader(engine, text, { target: "riscv64" });
+  return {
+    [`read ${format}`](engine, shape, size) {
+      const text = textOf(shape, size);
+      return () => read(engine, text);
+    },
+    [`optimize and print ${format}`](engine, shape, size) {
+      const module = read(engine, textOf(shape, size));
+      return () => [module.functions[0].run(), module.print()];
+    },
+  };
+}
+
+function compileWasm(options: CompileOptions): Step {
+  return (engine, shape, size) => {
+    const code = codeOf(shape, size);
+    return () => wasmOf(engine, code).compile(options);
+  };
+}
+
 export const STEPS: Readonly<Record<string, Step>> = {
   build: (engine, shape, size) => () => write(engine, shape, size),
-  ...Object.fromEntries((Object.keys(PASSES) as PassName[]).flatMap(passSteps)),
+  ...Object.fromEntries(PASS_CASES.map(passStep)),
   "default pipeline": onBuilt((fn) => fn.run()),
+  verify: onBuilt((fn) => fn.run([], { verify: true })),
   "read back": onBuilt((fn) => fn.read()),
   print: onBuilt((fn) => fn.print()),
-  "read MIR": (engine, shape, size) => {
-    const text = mirOf(shape, size);
-    return () => readMir(engine, text, { target: "riscv64" });
-  },
-  "print MIR": (engine, shape, size) => {
-    const module = readMir(engine, mirOf(shape, size), { target: "riscv64" });
-    module.functions[0].run();
-    return () => module.print();
-  },
+  ...textSteps("MIR", mirOf, readMir),
+  ...textSteps("IR", (shape, size) => irOf(codeOf(shape, size)), readIr),
+  "Wasm as written": compileWasm({ passes: [] }),
+  "Wasm optimized": compileWasm({}),
 };

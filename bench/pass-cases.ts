@@ -1,0 +1,32 @@
+// Every pass, under each of its policies or forms. The list follows the table of passes, so it misses no new one.
+import type { PassName, PassOptions } from "windlass";
+import { type OptionDefinition, PASSES } from "../host/passes/table.js";
+import type { Writer } from "./writer.js";
+
+export interface PassCase {
+  readonly name: string;
+  /** It needs a function with physical registers. */
+  readonly isAllocated: boolean;
+  /** Does what must come first, and is not to be timed. */
+  prepare(this: void, fn: Writer["fn"]): void;
+  run(this: void, fn: Writer["fn"]): void;
+}
+
+function caseOf(pass: PassName, name: string, options?: PassOptions): PassCase {
+  return {
+    name,
+    isAllocated: (PASSES[pass].stages as readonly string[]).includes("allocated"),
+    // Sinking has work only where code has been hoisted. Running no pass still ends building.
+    prepare: (fn) => void (pass.endsWith("sink") ? fn.run(["licm"], { licm: { policy: "modern" } }) : fn.run([])),
+    run: (fn) => void fn.run([pass], options),
+  };
+}
+
+export const PASS_CASES: readonly PassCase[] = (Object.keys(PASSES) as PassName[]).flatMap((pass) => {
+  const variants = Object.entries<OptionDefinition>(PASSES[pass].options)
+    .filter(([option]) => option === "policy" || option === "form")
+    .flatMap(([option, { choices = {} }]) =>
+      Object.keys(choices).map((choice) => caseOf(pass, `${pass} (${choice})`, { [pass]: { [option]: choice } })),
+    );
+  return variants.length ? variants : [caseOf(pass, pass)];
+});
