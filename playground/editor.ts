@@ -70,8 +70,20 @@ export class Editor {
   }
 
   goToFault(): void {
-    const anchor = Math.min(this.#faultAt, this.#view.state.doc.length);
-    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.#select(Math.min(this.#faultAt, this.#view.state.doc.length));
+  }
+
+  goToLine(line: number): void {
+    const { doc } = this.#view.state;
+    const { from, to } = doc.line(Math.min(line, doc.lines));
+    this.#select(from, to);
+  }
+
+  #select(from: number, to = from): void {
+    this.#view.dispatch({
+      selection: { anchor: to, head: from },
+      effects: EditorView.scrollIntoView(from, { y: "center" }),
+    });
     this.#view.focus();
   }
 

@@ -103,6 +103,10 @@ function openTab(): void {
 
 tabs.append(...Object.entries(TABS).map(([key, { label }]) => html("a", { role: "tab", href: `#${key}` }, label)));
 faultLine.addEventListener("click", () => editor.goToFault());
+report.addEventListener("click", ({ target }) => {
+  const line = Number((target as Element).closest(".line-number")?.textContent);
+  if (line) editor.goToLine(line);
+});
 document.getElementById("reset")?.addEventListener("click", () => {
   choices[tab] = {};
   passes.replaceChildren();

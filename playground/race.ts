@@ -2,7 +2,8 @@
 import type { Times } from "./messages.js";
 
 const PAGES = 16;
-const SHORTEST_CALL_MS = 8;
+const LONG_ENOUGH_MS = { written: 8, optimized: 1.5 };
+const TOO_LONG_MS = 50;
 const MOST_COUNT = 2 ** 28;
 /** The first calls run before the browser's optimizing compiler has finished, so only the best one counts. */
 const ROUNDS = 10;
@@ -38,12 +39,14 @@ export function race(written: Uint8Array, optimized: Uint8Array): Times {
   };
   let count = 500;
   let best: number[];
+  const isShort = ([slow, quick]: number[]): boolean =>
+    count < MOST_COUNT && (slow < LONG_ENOUGH_MS.written || (quick < LONG_ENOUGH_MS.optimized && slow < TOO_LONG_MS));
   do {
     count *= 2;
     best = bestOf(1, count);
     // One slow call may only mean that the machine was busy.
-    if (best[0] >= SHORTEST_CALL_MS || count >= MOST_COUNT) best = bestOf(ROUNDS, count);
-  } while (best[0] < SHORTEST_CALL_MS && count < MOST_COUNT);
+    if (!isShort(best)) best = bestOf(ROUNDS, count);
+  } while (isShort(best));
   const [expected, actual] = kernels.map((kernel) => kernel.call(count).result);
   const agree =
     String(expected) === String(actual) && kernels[0].bytes.every((byte, at) => byte === kernels[1].bytes[at]);

@@ -28,8 +28,8 @@ export const enum Remark {
   DeadStore,
   /** Replaced by a constant, or by something simpler. */
   Folded,
-  /** A loop's exit test, which now also runs once before the loop. */
-  Rotated,
+  /** The last instruction of the header of a loop whose first trip now runs before it. */
+  Peeled,
   /** A branch on an invariant condition, which is now decided once before the loop. */
   GuardHoisted,
   /** Its constant now comes from the other, which builds it once. The number counts the uses that share it. */
@@ -41,9 +41,9 @@ export const enum Remark {
 
   // Why a pass left an instruction alone.
 
-  /** It reads memory that the other may write. */
+  /** It reads memory that the other may write. The number is 1 if the two have the same address. */
   Clobbered,
-  /** It writes memory that the other may read or write. */
+  /** It writes memory that the other may read or write. The number is as for `Clobbered`. */
   Observed,
   /** It may trap, and is not sure to run. The other, if any, is a call, store or trap that comes first. */
   MayTrap,

@@ -103,7 +103,10 @@ function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
     else added += isCertain && soleSuccessor(from) ? frequency.ofBlock[from] : f32.MAX_VALUE;
   }
   if (added >= frequency.ofBlock[load.block] * MOST_ADDED) {
-    while (made--) discard(trials[made]);
+    while (made--) {
+      if (sources[made]) remark(Remark.NotColder, load, sources[made]);
+      discard(trials[made]);
+    }
     return false;
   }
   const result = addReg(regs.regClass[load.result]);

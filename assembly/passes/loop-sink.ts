@@ -23,7 +23,7 @@ import { target } from "../target/target";
 import { isMovable, physicalObstacle } from "./licm/legality";
 import { feedsPhi } from "./licm/phi-users";
 import { existingPreheader, forgetPreheaders } from "./preheaders";
-import { remark } from "./remarks";
+import { refuse, remark } from "./remarks";
 import { count, options } from "./settings";
 
 const enum Round {
@@ -70,10 +70,11 @@ function sinkFromPreheader(loop: Loop, isStaged: bool, round: Round): void {
 }
 
 function maySink(instr: Instr, loop: Loop): bool {
-  if (!isMovable(instr) || !instr.result || instr.opcode.hints(Hint.NoSink)) return false;
-  if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return false;
+  if (!isMovable(instr) || !instr.result) return false;
+  if (instr.opcode.hints(Hint.NoSink)) return refuse(Remark.Forbidden, instr);
+  if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return refuse(Remark.Clobbered, instr);
   // A trap that is behaviour must not come later than it did, or not at all.
-  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return false;
+  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
   for (let op = instr.start.next; op != instr.end; op = op.next) {
     if (op.definesVirtual) return false;
     // The rest of the preheader could write a register that the loop does not.
@@ -118,7 +119,7 @@ function sinkToEachUser(instr: Instr, loop: Loop): void {
 }
 
 function canStartBlock(instr: Instr, block: Block): bool {
-  return !clobbersLiveRegister(instr, block, firstOrdinary(block));
+  return !clobbersLiveRegister(instr, block, firstOrdinary(block)) || refuse(Remark.PhysicalRegister, instr);
 }
 
 function noteSunk(instr: Instr): void {

@@ -1,6 +1,7 @@
 // The log of remarks. While it is off, a remark costs one test of a global. A pass that must work to find a reason
 // or a culprit asks `wantsRemarks` first, and that work must not change what the pass decides.
 import { Remark, RemarkWord } from "../abi/remarks";
+import { haveSameAddress } from "../analysis/alias";
 import { Instr, NO_INSTR } from "../ir/tables";
 import { Column, indexOf } from "../store/column";
 import { allocate, release } from "../store/heap";
@@ -17,7 +18,12 @@ let capacity: u32 = 0;
  * reasons that one pass gives for an instruction the host keeps the last, and none once the instruction is gone.
  */
 export function remark(kind: Remark, instr: Instr, other: Instr = NO_INSTR, amount: i32 = 0): void {
-  if (wantsRemarks) record(kind, indexOf(instr), indexOf(other), amount);
+  if (wantsRemarks) recordAbout(kind, instr, other, amount);
+}
+
+function recordAbout(kind: Remark, instr: Instr, other: Instr, amount: i32): void {
+  if (other && (kind == Remark.Clobbered || kind == Remark.Observed)) amount = i32(haveSameAddress(instr, other));
+  record(kind, indexOf(instr), indexOf(other), amount);
 }
 
 /** Gives a reason and returns false, for a test that fails. */

@@ -74,7 +74,8 @@ function blockOfUse(use: Operand): Block {
 }
 
 function maySink(instr: Instr): bool {
-  if (instr.opcode.hints(Hint.NoSink) || (target(Field.TrapsAreBehaviour) && mayTrap(instr))) return false;
+  if (instr.opcode.hints(Hint.NoSink)) return refuse(Remark.Forbidden, instr);
+  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
   for (let op = instr.start.next; op != instr.end; op = op.next) {
     if (op.definesVirtual) return false;
     if (op.isPhysical && !(op.has(OperandBit.Def) ? isDeadWrite(op) : isInvariantRegister(op.physical))) return false;
@@ -141,11 +142,11 @@ function pick(block: Block, home: Block): void {
 }
 
 function suits(instr: Instr, block: Block): bool {
-  if (clobbersLiveRegister(instr, block, firstOrdinary(block))) return false;
+  if (clobbersLiveRegister(instr, block, firstOrdinary(block))) return refuse(Remark.PhysicalRegister, instr);
   let inputs: u32 = 0;
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) inputs++;
   // The inputs now live as long as the result did.
-  if (inputs > 2 || (inputs > 1 && hasCallBefore(instr, block))) return false;
+  if (inputs > 2 || (inputs > 1 && hasCallBefore(instr, block))) return refuse(Remark.Pressure, instr);
   if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block)) return true;
   return refuse(Remark.Clobbered, instr, blamedWriter());
 }

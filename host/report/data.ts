@@ -51,6 +51,8 @@ export interface FunctionData {
   readonly lines: readonly Line[];
   /** By instruction id: the line of the file that it came from. */
   readonly sourceLines: Readonly<Record<number, number>>;
+  /** By instruction id: its tag, in words. */
+  readonly tags: Readonly<Record<number, string | undefined>>;
   readonly steps: readonly Step[];
   readonly before: Estimates;
   readonly after: Estimates;

@@ -1,32 +1,15 @@
-// All that is recorded about one function. It turns the engine's entries into remarks about the user's instructions.
-import { OperandBit, OperandKind, Trait, View } from "../../assembly/abi/ir.js";
+// All that is recorded about one function: its steps, its estimates, and those remarks that still hold.
 import { Counter } from "../../assembly/abi/passes.js";
-import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
-import type { Columns } from "../columns.js";
+import { Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { Provenance } from "../observer.js";
 import type { PassName } from "../passes/table.js";
 import type { Unit } from "../unit.js";
-import type { Estimates, FunctionData, RemarkData, Summary } from "./data.js";
+import type { Estimates, FunctionData, Summary } from "./data.js";
+import { Describer, type Note } from "./describe.js";
 import { History } from "./history.js";
-import { callerIn, locate } from "./locations.js";
-import { type Entry, estimate, takeLog } from "./log.js";
-import type { Location, Remark, Site } from "./remark.js";
-import { type Facts, type Noun, refusalOf, WORDINGS } from "./wording.js";
-
-interface Note {
-  readonly remark: Remark;
-  readonly data: RemarkData;
-  /** The instruction that the pass spoke of, which may be a copy of the user's. */
-  readonly subject: number;
-  /** Notes with the same key say the same. */
-  readonly key: string;
-}
-
-const NOUNS: readonly (readonly [Trait, Noun])[] = [
-  [Trait.Call, "call"],
-  [Trait.Stores, "store"],
-  [Trait.Loads, "load"],
-];
+import { estimate, takeLog } from "./log.js";
+import { type Remark, tagText } from "./remark.js";
+import { Sites } from "./sites.js";
 
 /** After one of these the instruction is another, so earlier reasons for leaving it no longer hold. */
 const REWRITES: readonly Kind[] = [Kind.Forwarded, Kind.Promoted, Kind.Folded];
@@ -34,10 +17,8 @@ const REWRITES: readonly Kind[] = [Kind.Forwarded, Kind.Promoted, Kind.Folded];
 export class FunctionRecord {
   readonly #unit: Unit;
   readonly #provenance: Provenance;
-  /** By instruction id: the stack of the call that built it. */
-  readonly #stacks: readonly (Error | undefined)[];
   readonly #history = new History();
-  readonly #sites = new Map<number, Site>();
+  readonly #sites: Sites;
   readonly #changes: Note[] = [];
   /** By instruction id, then by pass: the latest reason. */
   readonly #reasons = new Map<number, Map<PassName, Note>>();
@@ -47,18 +28,23 @@ export class FunctionRecord {
   constructor(unit: Unit, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
     this.#unit = unit;
     this.#provenance = provenance;
-    this.#stacks = stacks;
+    this.#sites = new Sites(provenance, this.#history, stacks);
     this.#history.addStep(unit, "");
     this.#after = this.#before = estimate(unit);
+  }
+
+  get name(): string {
+    return this.#unit.name;
   }
 
   afterPass(pass: PassName): void {
     const { core } = this.#unit;
     const entries = takeLog(core);
     if (core.words[core.counters + Counter.Edits]) this.#history.addStep(this.#unit, pass);
-    const columns = this.#unit.columns();
+    if (!entries.length) return;
+    const describer = new Describer(this.#unit, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {
-      const note = this.#describe(entry, pass, columns);
+      const note = describer.describe(entry, pass);
       if (!note) continue;
       const reasons = this.#reasons.get(entry.subject);
       if (note.data.isMissed) {
@@ -84,135 +70,44 @@ export class FunctionRecord {
     const notes = this.#notes();
     const missed = notes.filter(({ data }) => data.isMissed).length;
     const { cost } = this.#before;
-    return { name: this.#unit.name, cost, gain: cost - this.#after.cost, changed: notes.length - missed, missed };
+    return { name: this.name, cost, gain: cost - this.#after.cost, changed: notes.length - missed, missed };
   }
 
   data(): FunctionData {
     const { lines, steps } = this.#history;
     const sourceLines: Record<number, number> = {};
+    const tags: Record<number, string | undefined> = {};
     for (const line of steps[0].blocks.flatMap((block) => block.lines)) {
-      const location = this.#locate(lines[line][0]);
-      if (location) sourceLines[lines[line][0]] = location.line;
+      const [instr] = lines[line];
+      const { location, tag } = this.#sites.of(instr, instr) ?? {};
+      if (location) sourceLines[instr] = location.line;
+      if (tag !== undefined) tags[instr] = tagText(tag);
     }
     const remarks = this.#notes().map(({ data }) => data);
-    return { lines, sourceLines, steps, before: this.#before, after: this.#after, remarks };
+    return { lines, sourceLines, tags, steps, before: this.#before, after: this.#after, remarks };
   }
 
   #notes(): Note[] {
+    const verdicts = new Map<Note, boolean>();
     const reasons = [...this.#reasons.values()].flatMap((byPass) => [...byPass.values()]);
-    const standing = reasons.filter(({ subject }) => this.#history.blockOf(subject));
+    const standing = reasons.filter((note) => this.#stillHolds(note, verdicts));
     const distinct = new Map([...this.#changes, ...standing].map((note) => [note.key, note]));
     return [...distinct.values()].sort((a, b) => a.data.instr - b.data.instr || a.data.step - b.data.step);
   }
 
-  /** Undefined for an entry about an instruction that the user never sees. */
-  #describe({ kind, subject, other, amount }: Entry, pass: PassName, columns: Columns): Note | undefined {
-    const originOf = (id: number): number => id && columns.get(View.InstrOrigin, id);
-    const instr = originOf(subject) || subject;
-    const instruction = this.#site(instr, instr);
-    const wording = WORDINGS[kind];
-    if (!instruction || !wording) return undefined;
-    // The Wasm builder folds a constant address into its access, and leaves the constant behind.
-    if (kind === Kind.Dead && this.#provenance.door === "wasm" && this.#opcodeOf(subject, columns).endsWith(".const"))
-      return undefined;
-
-    const culprit = this.#callAround(other, columns) ?? other;
-    const otherId = this.#history.firstText(culprit) === undefined ? originOf(culprit) : culprit;
-    const otherSite = this.#site(otherId, originOf(otherId));
-    const otherNoun = otherSite && this.#nounOf(otherId, columns);
-    const isMade = originOf(otherId) !== otherId;
-    const mention =
-      otherSite && mentionOf(otherSite, otherNoun ?? this.#opcodeOf(otherId, columns), instruction, isMade);
-    const facts: Facts = {
-      door: this.#provenance.door,
-      pass,
-      noun: this.#nounOf(subject, columns),
-      block: this.#history.blockOf(subject)?.name,
-      other: mention,
-      otherNoun,
-      amount,
-      register: this.#unit.target.registers.names.list[amount],
-      limit: this.#limitFor(subject, columns),
-    };
-    const isMissed = kind >= Number(RemarkRange.FirstReason);
-    const message = `${isMissed ? `${refusalOf(pass)}: ` : ""}${wording.words(facts)}`;
-    const hint = wording.hint?.(facts);
-    const remark = {
-      function: this.#unit.name,
-      pass,
-      outcome: isMissed ? "missed" : "changed",
-      kind: wording.name,
-      instruction,
-      ...(otherSite && { other: otherSite }),
-      ...(wording.hasAmount && amount ? { amount } : {}),
-      message,
-      ...(hint && { hint }),
-    } as Remark;
-    const step = this.#history.steps.length - 1;
-    const data = { step, pass, isMissed, instr, other: otherId, message, mention, hint };
-    return {
-      remark,
-      data,
-      subject,
-      key: `${instr} ${pass} ${kind} ${isMissed ? 0 : otherId} ${kind === Kind.Rebased ? amount : 0}`,
-    };
+  /** A reason lapses with its instruction, with the one to blame, and with the reason of the input that it waits for. */
+  #stillHolds(reason: Note, verdicts: Map<Note, boolean>): boolean {
+    const isGone = (instr: number): boolean => !this.#history.blockOf(instr);
+    const chain: Note[] = [];
+    let holds = true;
+    for (let note: Note | undefined = reason; note && holds && !verdicts.has(note);) {
+      const { kind, subject, other }: Note["entry"] = note.entry;
+      chain.push(note);
+      holds = !isGone(subject) && !(note.remark.other && isGone(other));
+      note = kind === Kind.InputStays ? this.#reasons.get(other)?.get(note.remark.pass) : undefined;
+      if (note && verdicts.get(note) === false) holds = false;
+    }
+    for (const note of chain) verdicts.set(note, holds);
+    return verdicts.get(reason) === true;
   }
-
-  #site(instr: number, origin: number): Site | undefined {
-    const text = this.#history.firstText(instr);
-    let site = this.#sites.get(instr);
-    if (site || text === undefined) return site;
-    const location = this.#locate(origin);
-    const tag = this.#provenance.tags?.[origin];
-    site = { text, ...(location && { location }), ...(tag !== undefined && { tag }) };
-    this.#sites.set(instr, site);
-    return site;
-  }
-
-  #locate(instr: number): Location | undefined {
-    const { source, lineStarts } = this.#provenance;
-    const offset = instr ? lineStarts?.[instr] : undefined;
-    if (source && offset !== undefined) return locate(source, offset);
-    const stack = this.#stacks[instr];
-    return stack && callerIn(stack);
-  }
-
-  #opcodeOf(instr: number, columns: Columns): string {
-    return this.#unit.target.opcodes.list[columns.get(View.InstrOpcode, instr)];
-  }
-
-  /** LLVM brackets a call with two markers. A pass meets one of those first, but the call is what a user knows. */
-  #callAround(instr: number, columns: Columns): number | undefined {
-    const marker = instr && /^ADJCALLSTACK(UP|DOWN)/.exec(this.#opcodeOf(instr, columns));
-    if (!marker) return undefined;
-    // For an instruction that is still there, the survivor's column holds the one before it.
-    const direction = marker[1] === "UP" ? View.InstrSurvivor : View.InstrNext;
-    for (let at = instr; at; at = columns.get(direction, at)) if (this.#nounOf(at, columns) === "call") return at;
-    return undefined;
-  }
-
-  #nounOf(instr: number, columns: Columns): Noun | undefined {
-    const traits = this.#unit.target.traits[columns.get(View.InstrOpcode, instr)];
-    return NOUNS.find(([trait]) => traits & trait)?.[1];
-  }
-
-  #limitFor(instr: number, columns: Columns): number | undefined {
-    const op = columns.get(View.InstrOperands, instr);
-    const info = op < columns.get(View.InstrOperandsEnd, instr) ? columns.get(View.OperandInfo, op) : 0;
-    if ((info & (OperandBit.Kind | OperandBit.Def)) !== (OperandKind.Virtual | OperandBit.Def)) return undefined;
-    const { file, limit } = this.#unit.target.classes;
-    const index = file[columns.get(View.RegClass, columns.get(View.OperandValue, op))];
-    return index ? limit[index] : undefined;
-  }
-}
-
-/** Names `other` by its place, where that tells it from `subject`, and otherwise by its text. */
-function mentionOf(other: Site, noun: string, subject: Site, isMade: boolean): string {
-  const { location: there } = other;
-  const { location: here } = subject;
-  if (isMade) return `the new \`${other.text.split(/(?::\w+)? = /)[0]}\``;
-  if (!there || (there.line === here?.line && there.column === here.column && there.file === here.file))
-    return `the ${noun} \`${other.text}\``;
-  if (there.file !== here?.file) return `the ${noun} at ${there.file}:${there.line}:${there.column}`;
-  return `the ${noun} at line ${there.line}${there.line === here.line ? `, column ${there.column}` : ""}`;
 }

@@ -3,6 +3,7 @@ import { View } from "../../assembly/abi/ir.js";
 import type { Provenance } from "../observer.js";
 import type { Unit } from "../unit.js";
 import type { BlockData, Line, Step } from "./data.js";
+import { wasmListing } from "./wasm-listing.js";
 
 export class History {
   readonly lines: Line[] = [];
@@ -24,7 +25,8 @@ export class History {
   }
 
   addStep(unit: Unit, pass: string): void {
-    const listing = (unit.provenance as Provenance).listing();
+    const provenance = unit.provenance as Provenance;
+    const listing = provenance.door === "wasm" ? wasmListing(unit, provenance.listing()) : provenance.listing();
     const columns = unit.columns();
     const earlier = this.#blocks;
     this.#blocks = new Map();

@@ -1,3 +1,11 @@
 export { htmlReport, type ReportOptions } from "./html.js";
 export { record, type Recording, type RecordOptions } from "./recorder.js";
-export { type Change, formatRemark, type Location, type Reason, type Remark, type Site } from "./remark.js";
+export {
+  type Change,
+  type Declaration,
+  formatRemark,
+  type Location,
+  type Reason,
+  type Remark,
+  type Site,
+} from "./remark.js";

@@ -1,12 +1,13 @@
 // Watches an engine, and keeps a record of each function that passes run on.
 import type { Core } from "../core.js";
 import { coreOf, type Engine } from "../engine.js";
-import { WindlassError } from "../errors.js";
+import { listOf, WindlassError } from "../errors.js";
 import type { Observer } from "../observer.js";
 import type { PassName } from "../passes/table.js";
 import { shape } from "../shape.js";
 import type { Unit } from "../unit.js";
 import type { Report } from "./data.js";
+import { explanationOf } from "./explain.js";
 import { FunctionRecord } from "./function.js";
 import { captureStack } from "./locations.js";
 import type { Remark } from "./remark.js";
@@ -19,13 +20,17 @@ export interface RecordOptions {
 
 /** What passes have done in one engine. It outlives the functions, and grows until it is cleared or stopped. */
 export interface Recording {
-  /** The remarks so far, by function and then by instruction. */
-  remarks(): Remark[];
+  /** The remarks so far, by function and then by instruction. With `name`, those on the functions of that name. */
+  remarks(name?: string): Remark[];
+  /** The same as a short text to print: what changed, what stayed and why, and what to declare. */
+  explain(name?: string): string;
   /** Forgets what has been recorded so far. */
   clear(): void;
   /** Ends the recording, and with it all of its cost. What has been recorded stays. */
   stop(): void;
 }
+
+const NAMES_IN_ERROR = 5;
 
 const checkOptions = shape<RecordOptions>({
   filter(value, path): void {
@@ -76,8 +81,22 @@ export class Recorder implements Observer, Recording {
     for (const [unit, record] of this.#records) if (record === current) this.#records.delete(unit);
   }
 
-  remarks(): Remark[] {
-    return [...this.#records.values()].flatMap((record) => record.remarks());
+  remarks(name?: string): Remark[] {
+    return this.#named(name).flatMap((record) => record.remarks());
+  }
+
+  explain(name?: string): string {
+    const texts = this.#named(name).map((record) => explanationOf(record.summary(), record.remarks()));
+    return texts.join("\n\n") || "No pass has run on any function.";
+  }
+
+  #named(name: string | undefined): FunctionRecord[] {
+    const all = [...this.#records.values()];
+    const named = all.filter((record) => name === undefined || record.name === name);
+    if (named.length || name === undefined) return named;
+    const latest = listOf(all.slice(-NAMES_IN_ERROR).map((record) => `"${record.name}"`));
+    const advice = all.length ? `the latest: ${latest}` : "a function is recorded when passes run on it";
+    throw new WindlassError(`no function "${name}" has been recorded; ${advice}`);
   }
 
   report(): Report {

@@ -15,7 +15,7 @@ export type Change =
   | "promoted"
   | "dead-store"
   | "folded"
-  | "rotated"
+  | "peeled"
   | "guard-hoisted"
   | "constant-shared"
   | "rebased"
@@ -42,6 +42,9 @@ export type Reason =
   | "lone-constant"
   | "disabled"
   | "over-budget";
+
+/** What you can declare to let a pass go ahead. `"memory"` is the builder's option, and `"noalias"` LLVM's attribute. */
+export type Declaration = "region" | "inBounds" | "effects" | "memory" | "noalias";
 
 /** A place in a file. `line` and `column` count from 1. */
 export interface Location {
@@ -72,14 +75,23 @@ export type Remark = {
   readonly amount?: number;
   /** For people. Its wording may change between versions; `kind` does not. */
   readonly message: string;
-  /** The declaration that would let the pass go ahead, if there is one. */
+  /** What would remove this reason, if it is true and you declare it. */
+  readonly declaration?: Declaration;
+  /** That declaration in words, with the names of your regions and functions. */
   readonly hint?: string;
 } & ({ readonly outcome: "changed"; readonly kind: Change } | { readonly outcome: "missed"; readonly kind: Reason });
 
+/** Only a tag that is a string or a number is shown. */
+export function tagText(tag: unknown): string | undefined {
+  return typeof tag === "string" || typeof tag === "number" || typeof tag === "bigint" ? `tag ${tag}` : undefined;
+}
+
+export const placeOf = ({ location, text }: Site): string =>
+  location ? `${location.file}:${location.line}:${location.column}` : `\`${text}\``;
+
 /** One line, in the form that editors follow: `FILE:LINE:COLUMN: remark: ...`. */
-export function formatRemark(remark: Remark): string {
-  const { location, text } = remark.instruction;
-  const place = location ? `${location.file}:${location.line}:${location.column}` : `\`${text}\``;
-  const hint = remark.hint ? `; ${remark.hint}` : "";
-  return `${place}: remark: ${remark.message}${hint} [${remark.pass} in ${remark.function}]`;
+export function formatRemark({ instruction, message, hint, pass, function: name }: Remark): string {
+  const tag = tagText(instruction.tag);
+  const context = `${pass} in ${name}${tag ? `, ${tag}` : ""}`;
+  return `${placeOf(instruction)}: remark: ${message}${hint ? `; ${hint}` : ""} [${context}]`;
 }

@@ -1,10 +1,8 @@
 // The name and the words of each kind of remark.
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { Provenance } from "../observer.js";
+import type { Noun } from "./hints.js";
 import type { Change, Reason } from "./remark.js";
-
-/** What an instruction is, where that decides the advice. */
-export type Noun = "call" | "store" | "load";
 
 /** What a remark's words can draw on. */
 export interface Facts {
@@ -15,7 +13,6 @@ export interface Facts {
   readonly block?: string;
   /** Such as "the store at line 12". */
   readonly other?: string;
-  readonly otherNoun?: Noun;
   readonly amount: number;
   /** The name of the physical register that `amount` may stand for. */
   readonly register?: string;
@@ -26,7 +23,6 @@ export interface Facts {
 interface Wording {
   readonly name: Change | Reason;
   readonly words: (facts: Facts) => string;
-  readonly hint?: (facts: Facts) => string | undefined;
   readonly hasAmount?: true;
 }
 
@@ -40,40 +36,21 @@ const REFUSALS: Readonly<Record<string, string | undefined>> = {
   "loop-sink": "not sunk",
   promote: "not kept in a register",
   dse: "not removed",
-  rotate: "not rotated",
+  peel: "its loop is not peeled",
+  unswitch: "not decided before the loop",
   "const-hoist": "constant not hoisted",
   "phi-constants": "constant not shared",
 };
 
-export const refusalOf = (pass: string): string => REFUSALS[pass] ?? "left alone";
+export const refusalOf = ({ pass, noun }: Facts): string =>
+  pass === "promote" && noun === "store" ? "not deferred" : (REFUSALS[pass] ?? "left alone");
 
-const isBuilt = ({ door }: Facts): boolean => door === "builder" || door === "wasm";
 const to = ({ block }: Facts): string => (block ? `, to ${block}` : "");
 const hoists = ({ pass }: Facts): boolean => pass.endsWith("licm");
 
 function ordinal(count: number): string {
   const suffix = Math.floor(count / 10) % 10 === 1 ? undefined : [undefined, "st", "nd", "rd"][count % 10];
   return `${count}${suffix ?? "th"}`;
-}
-
-function declareEffects({ door }: Facts): string | undefined {
-  if (door === "wasm") return "list the regions that the import reads and writes in its `effects`";
-  return door === "builder" ? "list the regions that the call reads and writes in its `effects`" : undefined;
-}
-
-function separate(facts: Facts): string | undefined {
-  if (facts.otherNoun === "call") return declareEffects(facts);
-  if (facts.otherNoun !== "store" && facts.otherNoun !== "load") return undefined;
-  // After allocation most such accesses are spills, which no declaration reaches.
-  if (facts.pass === "post-ra-licm") return undefined;
-  return isBuilt(facts)
-    ? "if the two never overlap, put them in different regions"
-    : "if the two never overlap, say so with `restrict` (`noalias`)";
-}
-
-function neverTraps(facts: Facts, noun: Noun | undefined, which: string): string | undefined {
-  if (noun !== "load" && noun !== "store") return undefined;
-  return isBuilt(facts) ? `if ${which} never traps, declare its region \`inBounds\`` : undefined;
 }
 
 export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
@@ -102,13 +79,16 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   },
   [Kind.SunkIntoLoop]: { name: "sunk-into-loop", words: () => "sunk into the loop, next to its users" },
   [Kind.Dead]: { name: "dead", words: () => "removed, since nothing needs its result" },
-  [Kind.Promoted]: { name: "promoted", words: () => "its location stays in a register during the loop" },
+  [Kind.Promoted]: { name: "promoted", words: () => "its location is now kept in a register" },
   [Kind.DeadStore]: {
     name: "dead-store",
     words: ({ other = "a later store" }) => `removed, since ${other} overwrites it before anything reads it`,
   },
-  [Kind.Folded]: { name: "folded", words: () => "folded to something simpler" },
-  [Kind.Rotated]: { name: "rotated", words: () => "loop rotated, so that this test also runs once before it" },
+  [Kind.Folded]: {
+    name: "folded",
+    words: ({ other }) => (other ? `folded, since it has the value of ${other}` : "folded to something simpler"),
+  },
+  [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
   [Kind.GuardHoisted]: {
     name: "guard-hoisted",
     words: () => "its condition does not change, so it is tested once before the loop",
@@ -132,13 +112,13 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
 
   [Kind.Clobbered]: {
     name: "clobbered",
-    words: ({ other = "a store or a call" }) => `may be overwritten by ${other}`,
-    hint: separate,
+    words: ({ other = "a store or a call", amount }) =>
+      amount ? `${other} writes the same address` : `may be overwritten by ${other}`,
   },
   [Kind.Observed]: {
     name: "observed",
-    words: ({ other = "another access" }) => `its memory may be read or written by ${other}`,
-    hint: separate,
+    words: ({ other = "another access", amount }) =>
+      amount ? `${other} uses the same address` : `its memory may be read or written by ${other}`,
   },
   [Kind.MayTrap]: {
     name: "may-trap",
@@ -146,13 +126,10 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
       if (facts.other) return `may trap, and ${facts.other} must come first`;
       return hoists(facts) ? "may trap, and the loop may not run it" : "may trap, and the trap must stay where it is";
     },
-    hint: (facts) => neverTraps(facts, facts.noun, "it"),
   },
   [Kind.TrapIntervenes]: {
     name: "trap-intervenes",
     words: ({ other = "a later instruction" }) => `memory must be up to date if ${other} traps`,
-    hint: (facts) =>
-      facts.otherNoun === "call" ? declareEffects(facts) : neverTraps(facts, facts.otherNoun, "that access"),
   },
   [Kind.ConditionalStore]: {
     name: "conditional-store",
@@ -161,16 +138,11 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   [Kind.HasEffects]: {
     name: "has-effects",
     words: ({ noun }) => (noun === "call" ? "the call may have effects" : "it has side effects"),
-    hint: ({ door, noun }) =>
-      door === "wasm" && noun === "call"
-        ? 'if it depends only on its arguments and always returns, import it with `effects: "none"`'
-        : undefined,
   },
   [Kind.Ordered]: {
     name: "ordered",
     words: ({ door }) =>
       door === "wasm" ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
-    hint: ({ door }) => (door === "builder" ? "if it is an ordinary access, describe it with `memory`" : undefined),
   },
   [Kind.InputStays]: {
     name: "input-stays",
@@ -189,7 +161,8 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
   [Kind.Pressure]: {
     name: "pressure",
     hasAmount: true,
-    words: ({ amount, limit }) => {
+    words: ({ amount, limit, pass }) => {
+      if (pass === "sink") return "its inputs would need more registers than its result does";
       if (!amount || (limit && amount <= limit)) return "registers are too scarce for what it would save";
       const article = /^(?:8|11$|18$)/.test(String(amount)) ? "an" : "a";
       return `would need ${article} ${ordinal(amount)} register${limit ? `, and the target has ${limit}` : ""}`;
@@ -207,11 +180,23 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
         ? "sharing it would save nothing"
         : `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
   },
-  [Kind.NotColder]: { name: "not-colder", words: () => "the new place would not run less often" },
+  [Kind.NotColder]: {
+    name: "not-colder",
+    words: ({ pass, other = "an earlier access" }) =>
+      pass === "load-pre"
+        ? `${other} has the value, but too many paths would need a load of their own`
+        : "the new place would not run less often",
+  },
   [Kind.LoneConstant]: {
     name: "lone-constant",
     words: () => "no other use can share it, and no colder block can build it",
   },
   [Kind.Disabled]: { name: "disabled", words: () => "an option of the pass forbids it" },
-  [Kind.OverBudget]: { name: "over-budget", words: () => "the pass has reached its limit on work for this function" },
+  [Kind.OverBudget]: {
+    name: "over-budget",
+    words: ({ pass }) =>
+      pass === "peel" || pass === "unswitch"
+        ? `the loop cannot be copied, or is larger than the option \`${pass}.limit\` allows`
+        : "the pass has reached its limit on work for this function",
+  },
 };

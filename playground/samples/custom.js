@@ -1,4 +1,4 @@
-// Describe an instruction set, build a function for it, and return that.
+// Describe an instruction set, and return a function for it.
 /* global engine, defineTarget */
 const target = defineTarget({
   opcodes: {

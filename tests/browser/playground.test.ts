@@ -98,6 +98,12 @@ test("passes can be switched off, and each tab keeps its text", async () => {
   expect(await page.textContent("h2")).toBe("shade");
 });
 
+test("a line number in the view selects that line of the input", async () => {
+  const page = await openTab("mir");
+  await page.click(".row:has(.missed) .before .line-number");
+  expect(await page.evaluate(() => String(getSelection()))).toContain("%limit:gpr64 = LDRXui");
+});
+
 test("a loop without end is stopped, and the playground goes on", async () => {
   const page = await openTab("custom");
   await type(page, "for (;;);");

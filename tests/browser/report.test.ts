@@ -147,4 +147,6 @@ test.each([
   const page = await open(THREE, { colorScheme, viewport: { width: 390, height: 800 } });
   const seen = await page.evaluate(() => [getComputedStyle(document.body).backgroundColor, document.body.scrollWidth]);
   expect(seen).toEqual([background, 390]);
+  // In one column, a line that has not changed stands once.
+  expect(await page.locator(".cell:visible", { hasText: "STRWui" }).count()).toBe(1);
 });

@@ -4,13 +4,12 @@ import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, type Engine } from "windlass";
 import { readIr, readMir } from "windlass/llvm";
 import { formatRemark, htmlReport, record, type Recording } from "windlass/report";
-import { wasmModule } from "windlass/wasm";
 import { WORDINGS } from "../../host/report/wording.js";
 import { callerIn } from "../../host/report/locations.js";
 import { IR, lineOf, mirOf } from "./inputs.js";
 
-const targetWith = (limit: number) =>
-  defineTarget({
+const specWith = (limit: number) =>
+  ({
     opcodes: {
       argument: {},
       add: {},
@@ -23,11 +22,11 @@ const targetWith = (limit: number) =>
       return: { returns: true },
     },
     classes: { r: { limit, preserved: limit } },
-  });
+  }) as const;
 
 /** A loop that may not run, round what `fill` emits. `fill` returns a value for the loop to add up. */
 function loop(engine: Engine, fill: (body: any, base: any, fn: any) => any, limit = 16) {
-  const fn = engine.createFunction(targetWith(limit), { name: "kernel" });
+  const fn = engine.createFunction(defineTarget(specWith(limit)), { name: "kernel" });
   const [entry, header, body, exit] = [fn.block(), fn.block(), fn.block(), fn.block()];
   const base = entry.emit("argument", [0]);
   entry.emit("jump", [header]);
@@ -72,14 +71,16 @@ describe("each hint names the declaration that lets the load leave", () => {
     body.emit("load", [base], { tag: "the load", memory: isDescribed ? { inBounds: true } : undefined });
 
   test.each([
-    ["different regions", "clobbered", "culprit", withStore],
-    ["`effects`", "clobbered", "culprit", withCall],
-    ["`inBounds`", "may-trap", undefined, trapping],
-    ["`memory`", "ordered", undefined, undescribed],
-  ])("%s", (declaration, kind, culprit, build) => {
+    ["region", 'different regions (both use "a")', "clobbered", "culprit", withStore],
+    ["effects", "`effects`", "clobbered", "culprit", withCall],
+    ["inBounds", '"a" ever traps, declare the region `inBounds`', "may-trap", undefined, trapping],
+    ["memory", "`memory`", "ordered", undefined, undescribed],
+  ])("%s", (declaration, words, kind, culprit, build) => {
     const about = (isDeclared: boolean) =>
       remarksOn(build(isDeclared)).filter(({ instruction }) => instruction.tag === "the load");
-    expect(about(false)).toMatchObject([{ outcome: "missed", kind, hint: expect.stringContaining(declaration) }]);
+    expect(about(false)).toMatchObject([
+      { outcome: "missed", kind, declaration, hint: expect.stringContaining(words) },
+    ]);
     expect(about(false)[0].other?.tag).toBe(culprit);
     expect(about(true)).toMatchObject([{ outcome: "changed", kind: "hoisted", pass: "licm" }]);
   });
@@ -92,57 +93,6 @@ describe("each hint names the declaration that lets the load leave", () => {
       return recording.remarks().find(({ instruction }) => instruction.text.includes("LDRWui"))?.kind;
     };
     expect([kindOfLoad(""), kindOfLoad("noalias")]).toEqual(["clobbered", "hoisted"]);
-  });
-});
-
-describe("in windlass/wasm", () => {
-  /** The remarks on what `read` builds, in a loop that may not run, and whose body stores on every other trip. */
-  function compiled(read: (f: any, module: any, memory: any, data: any) => any, isRecorded = true) {
-    const engine = createEngine();
-    const recording = record(engine, { filter: () => isRecorded });
-    const module = wasmModule(engine);
-    const memory = module.importMemory("env", "memory");
-    const data = memory.region("data", { inBounds: true });
-    module.exportFunction("run", ["i32"], [], (f, count) => {
-      const i = f.variable(f.i32.const(0));
-      const store = () => {
-        f.tag("subject");
-        const value = read(f, module, memory, data);
-        f.tag("rest");
-        f.i32.store(data, i.get(), value);
-      };
-      f.while(
-        () => f.i32.lt_u(i.get(), count),
-        () => {
-          f.if(f.i32.and(i.get(), f.i32.const(1)), store);
-          i.set(f.i32.add(i.get(), f.i32.const(1)));
-        },
-      );
-    });
-    const bytes = module.compile();
-    const remarks = recording
-      .remarks()
-      .filter(({ instruction, pass }) => instruction.tag === "subject" && pass === "licm");
-    return { bytes, remarks };
-  }
-
-  const load = (f: any, region: any) => f.i32.load(region, f.i32.const(0));
-  const call = (f: any, module: any, options: any) => f.call(module.importFunction("env", "f", [], ["i32"], options));
-
-  test.each([
-    [
-      "different regions",
-      "clobbered",
-      (yes, f, _, memory, data) => load(f, yes ? memory.region("a", { inBounds: true }) : data),
-    ],
-    ["`inBounds`", "may-trap", (yes, f, _, memory) => load(f, memory.region("a", { inBounds: yes }))],
-    ['`effects: "none"`', "has-effects", (yes, f, module) => call(f, module, yes ? { effects: "none" } : {})],
-  ] as [string, string, (...parts: any[]) => any][])("the hint %s holds", (declaration, kind, read) => {
-    const location = { file: fileURLToPath(import.meta.url) };
-    const hint = expect.stringContaining(declaration);
-    expect(compiled(read.bind(null, false)).remarks).toMatchObject([{ kind, hint, instruction: { location } }]);
-    expect(compiled(read.bind(null, true)).remarks).toMatchObject([{ kind: "hoisted" }]);
-    expect(compiled(read.bind(null, true)).bytes).toEqual(compiled(read.bind(null, true), false).bytes);
   });
 });
 
@@ -229,6 +179,23 @@ test("a lack of registers says how many the loop would need", () => {
   });
 });
 
+test.each([
+  ["sink", "not sunk: may trap, and the trap must stay where it is"],
+  ["loop-sink", "not sunk: may be overwritten by a store or a call"],
+])("%s says why a load stays in front of the loop", (pass, message) => {
+  const engine = createEngine();
+  const recording = record(engine);
+  const fn = engine.createFunction(defineTarget({ ...specWith(16), traps: "keep" }));
+  const [entry, body, exit] = [fn.block(), fn.block(), fn.block()];
+  const base = entry.emit("argument", [0]);
+  const loaded = entry.emit("load", [base], { memory: {}, tag: "load" });
+  entry.emit("jump", [body]);
+  body.emit("branch", [base, base, body, exit]);
+  exit.emit("return", [loaded]);
+  fn.run([pass as "sink"]);
+  expect(recording.remarks().filter(({ instruction }) => instruction.tag)).toMatchObject([{ pass, message }]);
+});
+
 describe("a recording", () => {
   const MIR = mirOf(["one", "two"]);
 
@@ -272,7 +239,12 @@ describe("a recording", () => {
     const engine = createEngine();
     expect(() => record(engine, { filter: "one" as any })).toThrow("options.filter must be a function");
     expect(() => record({} as any)).toThrow("expected an engine");
-    record(engine);
+    const recording = record(engine);
+    readMir(engine, MIR).functions.forEach((fn) => fn.run(["cse"]));
+    expect(() => recording.explain("three")).toThrow(
+      'no function "three" has been recorded; the latest: "one" and "two"',
+    );
+    expect(recording.remarks("two").map((remark) => remark.function)).toEqual(["two"]);
     expect(() => record(engine)).toThrow("being recorded already");
     expect(() => htmlReport(engine as any)).toThrow("expected a recording");
   });

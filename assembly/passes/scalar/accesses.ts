@@ -1,6 +1,9 @@
 // What the passes that move and remove stores ask about an instruction.
 import { OperandBit, Trait } from "../../abi/ir";
+import { Field } from "../../abi/target";
+import { mayTrap } from "../../analysis/alias";
 import { Instr } from "../../ir/tables";
+import { target } from "../../target/target";
 import { isPlainStore } from "../cse/candidates";
 
 export const MAY_SEE_MEMORY: u32 =
@@ -9,6 +12,11 @@ export const MAY_SEE_MEMORY: u32 =
 /** Whether all of memory must be up to date before it, since it may throw or never come back. */
 export function mayNotReturn(instr: Instr): bool {
   return instr.is(Trait.Call | Trait.Return) && !instr.is(Trait.AlwaysReturns);
+}
+
+/** Whether it may trap in a way that the program can see. */
+export function traps(instr: Instr): bool {
+  return target(Field.TrapsAreBehaviour) != 0 && mayTrap(instr);
 }
 
 /** A plain store that defines no register and traps only by its address. */

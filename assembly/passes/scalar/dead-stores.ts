@@ -5,17 +5,16 @@
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { ScalarCounter } from "../../abi/scalar";
-import { Field } from "../../abi/target";
-import { Address, isBarrier, mayOverlapAt, mayTrap } from "../../analysis/alias";
+import { Address, isBarrier, mayOverlapAt } from "../../analysis/alias";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { isOpen } from "../../ir/cfg";
 import { removeFor } from "../../ir/edit";
 import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
-import { target } from "../../target/target";
-import { remark } from "../remarks";
-import { mayNotReturn, MAY_SEE_MEMORY, onlyStores } from "./accesses";
+import { remark, wantsRemarks } from "../remarks";
+import { mayNotReturn, MAY_SEE_MEMORY, onlyStores, traps } from "./accesses";
+import { explainKeptStores } from "./kept-stores";
 import { tally } from "./settings";
 
 const MOST_AHEAD: u32 = 32;
@@ -48,6 +47,7 @@ export function removeDeadStores(): void {
     const kept = (atTop[block] = scratch.column<u32, Address>((countAtTop[block] = aheadCount)));
     for (let index: u32 = 0; index < aheadCount; index++) kept[index] = ahead[index];
   }
+  if (wantsRemarks) explainKeptStores();
 }
 
 function newAddress(): Address {
@@ -77,10 +77,6 @@ function findCover(store: Address, list: Stores, count: u32): Instr {
     }
   }
   return NO_INSTR;
-}
-
-function traps(instr: Instr): bool {
-  return target(Field.TrapsAreBehaviour) != 0 && mayTrap(instr);
 }
 
 function visit(instr: Instr): void {

@@ -182,7 +182,7 @@ function peel(loop: Loop): void {
     tally(ScalarCounter.Invariants);
   }
   joinValues();
-  remark(Remark.Rotated, blocks.last[loop.header]);
+  remark(Remark.Peeled, blocks.last[loop.header]);
   tally(ScalarCounter.Loops);
 }
 

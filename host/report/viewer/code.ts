@@ -1,7 +1,8 @@
 // Before and after, side by side. Long stretches are folded, and their rows are made only when they are opened.
 import type { BlockData, FunctionData, Line, RemarkData } from "../data.js";
+import { counted, rounded } from "../figures.js";
 import type { BlockRows, Comparison, Row } from "./compare.js";
-import { counted, html, rounded } from "./dom.js";
+import { html } from "./dom.js";
 import { colour } from "./tokens.js";
 
 type Side = "before" | "after";
@@ -111,22 +112,24 @@ export class CodeView {
         depth !== undefined && html("span", { class: "loop-mark" }, loop),
       );
     };
-    return html("div", { class: "row header" }, cell("before"), cell("after"));
+    return html("div", { class: `row header${block.after ? "" : " is-removed"}` }, cell("before"), cell("after"));
   }
 
   #row(row: Row): HTMLElement {
     const remarks = row.remarks.map((remark) => this.#remark(remark));
-    return html("div", { class: "row" }, this.#cell(row, "before"), this.#cell(row, "after"), remarks);
+    return html("div", { class: `row is-${row.fate}` }, this.#cell(row, "before"), this.#cell(row, "after"), remarks);
   }
 
   #cell(row: Row, side: Side): HTMLElement {
     const line: Line | undefined = row[side];
     if (!line) return html("div", { class: "cell blank" }, html("span"), this.#link(row, opposite(side)));
+    const tag = this.#data.tags[line[1]];
     return html(
       "div",
       { class: `cell ${side} ${row.fate}`, "data-instr": line[0], "data-partner": row.partner },
       html("span", { class: "line-number" }, String(this.#data.sourceLines[line[1]] ?? "")),
       line[2].split("\n").map((text) => html("code", {}, colour(text))),
+      tag && html("span", { class: "tag" }, tag),
     );
   }
 
@@ -134,11 +137,12 @@ export class CodeView {
   #link({ fate, partner }: Row, side: Side): HTMLElement {
     const place = partner && this.#comparison[opposite(side)].get(partner);
     if (!partner || !place) return html("span", { class: "fate" }, fate === "added" ? "new" : "removed");
-    const value = /^%[^\s:,]+/.exec(place.line[2]);
+    const source = this.#data.sourceLines[place.line[1]];
+    const name = /^%[^\s:,]+/.exec(place.line[2])?.[0] ?? (source ? `line ${source}` : "an instruction");
     const words =
       fate === "moved"
         ? `moved ${side === "before" ? "to" : "from"} ${place.block.name}`
-        : `${fate === "merged" ? "replaced by" : "made for"} ${value ? value[0] : "a line"} in ${place.block.name}`;
+        : `${fate === "merged" ? "replaced by" : "made for"} ${name} in ${place.block.name}`;
     return html("button", { class: "link fate", click: () => this.#showInstruction(partner, opposite(side)) }, words);
   }
 

@@ -24,14 +24,3 @@ export function html<Tag extends keyof HTMLElementTagNameMap>(
 export function svg(tag: string, attributes: Attributes = {}, ...children: (Child | readonly Child[])[]): SVGElement {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children.flat());
 }
-
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-
-/** An estimate, with no more digits than it deserves. */
-export function rounded(value: number): string {
-  if (value >= 1e15) return value.toExponential(0);
-  return value > 0 && value < 0.01 ? "<0.01" : COMPACT.format(value < 10 ? Number(value.toPrecision(2)) : value);
-}
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

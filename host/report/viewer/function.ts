@@ -1,8 +1,9 @@
 // One function: its figures, the choice of what to compare, the code, and the panel with its loops and graph.
 import type { FunctionData, RemarkData, Summary } from "../data.js";
+import { counted, figuresOf } from "../figures.js";
 import { CodeView } from "./code.js";
 import { compare } from "./compare.js";
-import { counted, html, rounded } from "./dom.js";
+import { html } from "./dom.js";
 import { graphView } from "./graph.js";
 import { loopsView } from "./loops.js";
 
@@ -55,7 +56,12 @@ export function functionView(summary: Summary, data: FunctionData, switches: Swi
   return html(
     "section",
     { class: "function" },
-    html("header", {}, html("h2", { title: summary.name }, summary.name), html("p", {}, figuresOf(summary, last > 0))),
+    html(
+      "header",
+      {},
+      html("h2", { title: summary.name }, summary.name),
+      html("p", {}, `${last ? "" : "Unchanged. "}${figuresOf(summary)}`),
+    ),
     html(
       "div",
       { class: "toolbar" },
@@ -67,11 +73,4 @@ export function functionView(summary: Summary, data: FunctionData, switches: Swi
     ),
     body,
   );
-}
-
-function figuresOf({ cost, gain }: Summary, hasChanged: boolean): string {
-  if (!hasChanged) return `Unchanged. Estimated cost of a call: ${rounded(cost)}`;
-  const percent = cost ? Math.abs((100 * gain) / cost) : 0;
-  const share = percent ? ` (${gain > 0 ? "−" : "+"}${rounded(percent)}%)` : "";
-  return `Estimated cost of a call: ${rounded(cost)} → ${rounded(cost - gain)}${share}`;
 }

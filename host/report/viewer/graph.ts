@@ -1,7 +1,8 @@
 // The control-flow graph of the optimized function, with a box round each loop.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { BlockData, FunctionData } from "../data.js";
-import { counted, html, rounded, svg } from "./dom.js";
+import { counted, rounded } from "../figures.js";
+import { html, svg } from "./dom.js";
 
 interface Point {
   readonly x: number;

@@ -1,6 +1,7 @@
 // The loops of a function, hottest first, each with the registers that it needs before and after.
 import type { FunctionData, LoopData } from "../data.js";
-import { counted, html, rounded } from "./dom.js";
+import { counted, rounded } from "../figures.js";
+import { html } from "./dom.js";
 
 const MOST_LOOPS = 200;
 

@@ -13,6 +13,10 @@ const TOKEN = new RegExp(
   "g",
 );
 
+/** A call's list of implicit operands takes several lines and says little, so it is cut short. */
+const IMPLICIT = /^,? implicit/;
+const LONGEST_IMPLICIT = 40;
+
 /** Each value gets a `data-value`, and the class `def` where it is defined. */
 export function colour(text: string): (Node | string)[] {
   const equals = /^[^=("]*? = /.exec(text)?.[0].length ?? 0;
@@ -21,9 +25,11 @@ export function colour(text: string): (Node | string)[] {
   for (const { 0: token, index, groups = {} } of text.matchAll(TOKEN)) {
     const kind = Object.keys(groups).find((group) => groups[group]);
     const value = kind === "value" && token;
+    const isLong = token.length > LONGEST_IMPLICIT && IMPLICIT.test(token);
+    const classes = value && index < equals ? "value def" : isLong ? "detail long" : kind;
     parts.push(
       text.slice(copied, index),
-      html("span", { class: value && index < equals ? "value def" : kind, "data-value": value }, token),
+      html("span", { class: classes, "data-value": value, title: isLong && token }, token),
     );
     copied = index + token.length;
   }

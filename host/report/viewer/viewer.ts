@@ -1,6 +1,7 @@
 // The whole view: a list of functions by gain, with search, beside the one that is chosen.
 import type { Report, Summary } from "../data.js";
-import { counted, html, rounded } from "./dom.js";
+import { counted, rounded } from "../figures.js";
+import { html } from "./dom.js";
 import { functionView, type Switches } from "./function.js";
 
 /** The list shows this many at a time, since laying out thousands would hold up the page. */

@@ -1,0 +1,43 @@
+// The remarks on one function as a short text: what stayed and why, under the declaration that would help.
+import type { Summary } from "./data.js";
+import { figuresOf } from "./figures.js";
+import { placeOf, type Remark, tagText } from "./remark.js";
+
+function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function explanationOf(summary: Summary, remarks: readonly Remark[]): string {
+  const changes = remarks.filter(({ outcome }) => outcome === "changed");
+  const waiting = remarks.filter(({ kind }) => kind === "input-stays").length;
+  const missed = remarks.filter(({ outcome, kind }) => outcome === "missed" && kind !== "input-stays");
+  const counts = groupBy(changes, ({ kind }) => kind).map((like) => `${like.length} ${like[0].kind}`);
+  const byHint = groupBy(missed, ({ hint = "" }) => hint);
+  const lines = [
+    `${summary.name}: ${counts.join(", ") || "no change"}. ${figuresOf(summary)}`,
+    ...byHint.sort((a, b) => (b[0].hint ? b.length : 0) - (a[0].hint ? a.length : 0)).flatMap(section),
+    ...(waiting ? [`  ${waiting} more ${waiting === 1 ? "stays" : "stay"} only because an input does.`] : []),
+  ];
+  return lines.join("\n");
+}
+
+/** The remarks that have one hint. A JIT's helper makes many instructions at one place, and they are told once. */
+function section(remarks: readonly Remark[]): string[] {
+  const likeness = ({ instruction, pass, kind }: Remark): string =>
+    `${instruction.location ? placeOf(instruction) : ""} ${pass} ${kind}`;
+  const lines = [remarks[0].hint ? `  Hint: ${remarks[0].hint}` : "  With no hint:"];
+  let previous = "";
+  for (const [{ instruction, message, pass }, ...more] of groupBy(remarks, likeness)) {
+    const details = [tagText(instruction.tag), more.length && `and ${more.length} like it`].filter(Boolean);
+    const place = instruction.location ? `${placeOf(instruction)}: ` : "";
+    const heading = `    ${place}${instruction.text}${details.length ? ` (${details.join(", ")})` : ""}`;
+    if (heading !== previous) lines.push((previous = heading));
+    lines.push(`      ${message} [${pass}]`);
+  }
+  return lines;
+}

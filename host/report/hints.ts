@@ -1,0 +1,77 @@
+// The declaration that would remove a reason, in the terms of the door that the function came through.
+import { Remark as Kind } from "../../assembly/abi/remarks.js";
+import { listOf } from "../errors.js";
+import type { Declaration } from "./remark.js";
+import type { Facts } from "./wording.js";
+
+/** What an instruction is, where that decides the advice. */
+export type Noun = "call" | "store" | "load";
+
+/** The instruction that a pass left alone, or the one to blame. */
+export interface Actor {
+  readonly noun: Noun | undefined;
+  /** The names, in quotes, of the regions that it accesses. */
+  readonly regions: readonly string[];
+  readonly callee: string | undefined;
+  readonly isOrdered: boolean;
+}
+
+interface Hint {
+  readonly declaration: Declaration;
+  readonly hint: string;
+}
+
+const isBuilt = ({ door }: Facts): boolean => door === "builder" || door === "wasm";
+
+export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
+  if (kind === Kind.Clobbered || kind === Kind.Observed) return separate(facts, subject, culprit);
+  if (kind === Kind.MayTrap) return neverTraps(facts, subject);
+  if (kind === Kind.TrapIntervenes) return alwaysReturns(facts, culprit) ?? neverTraps(facts, culprit);
+  if (kind === Kind.HasEffects && facts.door === "wasm" && subject.callee) {
+    const condition = `if ${subject.callee} depends only on its arguments and always returns`;
+    return { declaration: "effects", hint: `${condition}, declare it with \`effects: "none"\`` };
+  }
+  if (kind === Kind.Ordered && facts.door === "builder" && !subject.isOrdered)
+    return { declaration: "memory", hint: "if it is an ordinary access, describe it with `memory`" };
+  return undefined;
+}
+
+function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
+  if (culprit.noun === "call" && !culprit.regions.length) return declareEffects(facts, culprit);
+  const haveSameAddress = facts.amount !== 0;
+  if (!subject.noun || !culprit.noun || culprit.isOrdered || haveSameAddress) return undefined;
+  if (!isBuilt(facts)) {
+    // After allocation most such accesses are spills, which no declaration reaches.
+    if (facts.pass === "post-ra-licm") return undefined;
+    return { declaration: "noalias", hint: "if the two never overlap, say so with `restrict` (`noalias`)" };
+  }
+  const shared = subject.regions.find((region) => culprit.regions.includes(region));
+  const both = subject.regions.length && culprit.regions.length;
+  const now = shared ? `both use ${shared}` : both && `${listOf([...subject.regions, ...culprit.regions])} are nested`;
+  return {
+    declaration: "region",
+    hint: `if the two never overlap, put them in different regions${now ? ` (${now})` : ""}`,
+  };
+}
+
+function declareEffects(facts: Facts, { callee }: Actor): Hint | undefined {
+  if (!isBuilt(facts)) return undefined;
+  const none = facts.door === "wasm" ? ', or declare it with `effects: "none"` if it is pure' : "";
+  const hint = `list the regions that ${callee ?? "the call"} reads and writes in its \`effects\`${none}`;
+  return { declaration: "effects", hint };
+}
+
+function alwaysReturns({ door }: Facts, { callee }: Actor): Hint | undefined {
+  if (door !== "wasm" || !callee) return undefined;
+  return { declaration: "effects", hint: `if ${callee} never throws, add \`alwaysReturns\` to its \`effects\`` };
+}
+
+function neverTraps(facts: Facts, { noun, regions: [region], isOrdered }: Actor): Hint | undefined {
+  if (!isBuilt(facts) || (noun !== "load" && noun !== "store") || isOrdered) return undefined;
+  // The Wasm builder's memory is a region too, but takes no options.
+  const isDeclared = region && !(facts.door === "wasm" && region === '"memory"');
+  const hint = isDeclared
+    ? `if no access to ${region} ever traps, declare the region \`inBounds\``
+    : `if the ${noun} never traps, declare it \`inBounds\``;
+  return { declaration: "inBounds", hint };
+}
