@@ -134,6 +134,7 @@ export function collectUses(leastCost: i32): bool {
     for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
       const inputs = inputsOf(instr.opcode);
       if ((!inputs && !takesGlobals) || instr.is(Trait.Debug) || isCast(instr.opcode)) continue;
+      if (indexOf(instr.opcode) == constantWord(ConstantWord.Build)) continue;
       if (instr.is(Trait.Phi) && regs.regClass[instr.result] != regClass) continue;
       const first = instr.input(0);
       for (let op = first, end = instr.end; first && op != end; op = op.next) {

@@ -30,7 +30,7 @@ export class IrFunction {
     keepIdioms(body, target, features);
     const unit = (this.#unit = new Unit(core, irTarget(target, features), this.name, functionFlags(attributes)));
     unit.stages = ["immediates"];
-    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder;
+    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder || outline.hasUseOrder;
     try {
       this.#lifted = new Lifter(unit, outline, body).lift();
       unit.provenance = this.#provenance();

@@ -88,11 +88,14 @@ export class InstructionReader {
         this.#detail = this.#skipWords();
         this.#readPair();
         return "i1";
-      case "cast":
+      case "cast": {
         this.#skipWords();
-        this.#typed();
+        // A use reaches its integer through one cast at most.
+        const source = this.#typed();
+        source.isLiteral = source.form !== Form.Integer;
         lexer.expect("to");
         return readType(lexer);
+      }
       case "list":
         this.#skipWords();
         this.#typed();

@@ -51,7 +51,7 @@ export class OperandReader {
     lexer.skip();
     if (kind === Token.Local) return this.#made(type === "label" ? Form.Block : Form.Local, type, start, nameOf(text));
     if (type === "label") throw lexer.source.error(start, "expected the name of a block");
-    if (kind === Token.Integer) {
+    if (kind === Token.Integer || text.startsWith("u0x")) {
       if (!widthOf(type)) throw lexer.source.error(start, `an integer cannot have the type ${type}`);
       if (text.length <= MOST_DIGITS) return this.#made(Form.Integer, type, start, "", integerOf(text));
     }
@@ -95,8 +95,11 @@ export class OperandReader {
   #address(): [string, number | bigint] | undefined {
     const { lexer } = this;
     const type = readType(lexer);
-    const isInteger = widthOf(type) && lexer.at(Token.Integer) && lexer.text.length <= MOST_DIGITS;
-    return isInteger ? [type, integerOf(lexer.text)] : undefined;
+    const { text } = lexer;
+    const isInteger = lexer.at(Token.Integer) || (text.startsWith("u") && HEXADECIMAL.test(text));
+    // To LLVM, the address 0 is `null`.
+    const value = widthOf(type) && isInteger && text.length <= MOST_DIGITS && integerOf(text);
+    return value ? [type, value] : undefined;
   }
 
   #globalPart(): [string, number] | undefined {
@@ -123,6 +126,7 @@ export class OperandReader {
   }
 }
 
-function integerOf(digits: string): number | bigint {
+function integerOf(text: string): number | bigint {
+  const digits = text.startsWith("u") ? text.slice(1) : text;
   return digits.length <= MOST_EXACT_DIGITS ? Number(digits) + 0 : BigInt(digits);
 }

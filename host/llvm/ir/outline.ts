@@ -35,6 +35,8 @@ export class Outline {
   /** The variables whose address is the same for every thread. */
   readonly variables = new Set<string>();
   readonly layouts: Layouts;
+  /** The file gives the order of some global's uses, which a change to any function could make wrong. */
+  hasUseOrder = false;
   readonly #lexer: Lexer;
   readonly #attributeGroups = new Map<string, string>();
   readonly #types = new Map<string, string>();
@@ -77,7 +79,7 @@ export class Outline {
       return void this.#attributeGroups.set(group, lexer.since(open).slice(1, -1));
     }
     if (!NAMED.has(kind) && !LINE_WORDS.has(text)) throw lexer.expected("a function, a global, a type or metadata");
-    lexer.next();
+    if (lexer.next() === "uselistorder") this.hasUseOrder = true;
     if (NAMED.has(kind)) lexer.expect("=");
     if (kind === Token.Local) lexer.expect("type");
     const valueStart = lexer.start;
@@ -119,13 +121,15 @@ export class Outline {
     if (!lexer.is("(")) throw lexer.expected('"("');
     lexer.skip();
     let attributes = "";
+    let previous = "";
     while (isDefinition ? !lexer.is("{") : !this.#atNextEntity()) {
       if (lexer.at(Token.End) || ENTITY_WORDS.has(lexer.text)) throw lexer.expected('"{" and the body of the function');
       const { text, start: itemStart } = lexer;
       lexer.skip();
       if (HEADER_VALUES.has(text)) lexer.skip();
       if (HEADER_VALUES.has(text) || text === "!") lexer.skip();
-      attributes += `${text !== "=" && !attributes.endsWith("=") ? " " : ""}${lexer.since(itemStart)}`;
+      attributes += `${text !== "=" && previous !== "=" ? " " : ""}${lexer.since(itemStart)}`;
+      previous = text;
     }
     const header = { name, start, parameters, attributes, end: lexer.start };
     if (!isDefinition) return void this.declarations.set(name, header);

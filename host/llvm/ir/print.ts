@@ -85,7 +85,8 @@ export class IrPrinter {
     }
     const location = dbg(this.#locationOf(instr));
     if (this.#isBase(instr)) return `${name} = bitcast ${type} ${this.#constant(input)[1]} to ${type}${location}`;
-    const offset = this.#columns.integer(input + 1);
+    // A later run may have shared the offset in its turn.
+    const offset = this.#addedFor(input + 1)?.name ?? this.#columns.integer(input + 1);
     if (!type.startsWith("ptr")) return `${name} = add ${type} ${this.#nameOf(input)}, ${offset}${location}`;
     return `${name} = getelementptr i8, ${type} ${this.#nameOf(input)}, i32 ${offset}${location}`;
   }
