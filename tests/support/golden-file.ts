@@ -18,7 +18,7 @@ export function parseGolden(text: string, file: string): GoldenCase[] {
     const current = cases.at(-1);
     if (line.startsWith("=== ")) return void cases.push({ name: line.slice(4), line: at + 1, own: {}, body: [] });
     if (!line.trim() || line.startsWith("#")) return;
-    if (current && (current.body.length || /^[-+]? *bb\./.test(line))) return void current.body.push(line);
+    if (current && (current.body.length || /^[-+]? *(?:bb\.|define )/.test(line))) return void current.body.push(line);
     const [, key, value] = /^([a-z-]+):\s*(.*)$/.exec(line) ?? [];
     if (!KEYS.includes(key)) throw new Error(`${file}:${at + 1}: expected a block, or one of ${KEYS.join(", ")}`);
     ((current?.own ?? defaults)[key] ??= []).push(value);
