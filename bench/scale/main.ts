@@ -2,9 +2,11 @@
 // It counts processor time, which other programs disturb least. `npm run scale` turns V8's background threads and its
 // first-tier Wasm compiler off, so that both sizes run the same code.
 import { Command } from "commander";
-import { createEngine } from "windlass";
-import { type Shape, SHAPES } from "./shapes.js";
-import { type Step, STEPS } from "./steps.js";
+import { createEngine, type Engine } from "windlass";
+import { IR_SHAPES } from "../constants/shapes.js";
+import { IR_STEPS } from "../constants/steps.js";
+import { SHAPES } from "./shapes.js";
+import { STEPS } from "./steps.js";
 
 const GROWTH = 10;
 const MOST_GROWTH = 20;
@@ -12,12 +14,14 @@ const MOST_GROWTH = 20;
 const LEAST_MILLISECONDS = 0.1;
 const TRIES = 4;
 
+type Step<Shape> = (engine: Engine, shape: Shape, size: number) => () => unknown;
+
 interface Cost {
   readonly milliseconds: number;
   readonly bytes: number;
 }
 
-function measure(step: Step, shape: Shape, size: number): Cost {
+function measure<Shape>(step: Step<Shape>, shape: Shape, size: number): Cost {
   const engine = createEngine();
   const work = step(engine, shape, size);
   const start = process.cpuUsage();
@@ -27,7 +31,11 @@ function measure(step: Step, shape: Shape, size: number): Cost {
 }
 
 /** Noise only ever adds time, so each size counts with its best try. It stops trying once the step is within the limit. */
-function growthOf(step: Step, shape: Shape, size: number): { large: number; time: number; memory: number } {
+function growthOf<Shape>(
+  step: Step<Shape>,
+  shape: Shape,
+  size: number,
+): { large: number; time: number; memory: number } {
   let small = Infinity;
   let large = Infinity;
   for (let tries = 1; ; tries++) {
@@ -53,18 +61,28 @@ const matching = <Item>(all: Readonly<Record<string, Item>>, pattern: string): [
 
 let checked = 0;
 const failures: string[] = [];
-for (const [shapeName, shape] of matching(SHAPES, flags.shape)) {
-  const size = Math.ceil((shape.size ?? 5000) / Number(flags.shrink));
-  console.log(`\n${size} and ${size * GROWTH}: ${shapeName}`);
-  for (const [stepName, step] of matching(STEPS, flags.step)) {
-    const { large, time, memory } = growthOf(step, shape, size);
-    const isLinear = time <= MOST_GROWTH && memory <= MOST_GROWTH;
-    const figures = `${large.toFixed(1).padStart(9)} ms   time x${time.toFixed(1).padEnd(6)} memory x${memory.toFixed(1)}`;
-    console.log(`  ${stepName.padEnd(26)}${figures}${isLinear ? "" : "   NOT LINEAR"}`);
-    checked++;
-    if (!isLinear) failures.push(`${stepName} on ${shapeName}: time x${time.toFixed(1)}, memory x${memory.toFixed(1)}`);
+
+function check<Shape extends { size?: number }>(
+  shapes: Readonly<Record<string, Shape>>,
+  steps: Readonly<Record<string, Step<Shape>>>,
+): void {
+  for (const [shapeName, shape] of matching(shapes, flags.shape)) {
+    const size = Math.ceil((shape.size ?? 5000) / Number(flags.shrink));
+    console.log(`\n${size} and ${size * GROWTH}: ${shapeName}`);
+    for (const [stepName, step] of matching(steps, flags.step)) {
+      const { large, time, memory } = growthOf(step, shape, size);
+      const isLinear = time <= MOST_GROWTH && memory <= MOST_GROWTH;
+      const figures = `${large.toFixed(1).padStart(9)} ms   time x${time.toFixed(1).padEnd(6)} memory x${memory.toFixed(1)}`;
+      console.log(`  ${stepName.padEnd(26)}${figures}${isLinear ? "" : "   NOT LINEAR"}`);
+      checked++;
+      if (!isLinear)
+        failures.push(`${stepName} on ${shapeName}: time x${time.toFixed(1)}, memory x${memory.toFixed(1)}`);
+    }
   }
 }
+
+check(SHAPES, STEPS);
+check(IR_SHAPES, IR_STEPS);
 console.log(`\n${checked - failures.length} of ${checked} stay within x${MOST_GROWTH}.`);
 for (const failure of failures) console.log(`  ${failure}`);
 if (failures.length || !checked) process.exitCode = 1;

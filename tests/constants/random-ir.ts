@@ -30,7 +30,15 @@ function randomFunction(target: keyof typeof TRIPLES, name: string, { below, pic
   const pieces = () => (piece() << 48n) | (piece() << 32n) | (piece() << 16n) | piece();
   const run = () => ((1n << BigInt(1 + below(40))) - 1n) << BigInt(pick([0, below(40)]));
   const centres = [0, 1, 2].map(() =>
-    pick([pieces, pieces, run, () => ~run(), () => run() * 0x100000001n, () => pieces() >> 33n, () => 1n << BigInt(below(64))])(),
+    pick([
+      pieces,
+      pieces,
+      run,
+      () => ~run(),
+      () => run() * 0x100000001n,
+      () => pieces() >> 33n,
+      () => 1n << BigInt(below(64)),
+    ])(),
   );
   const constant = (type: string) => {
     const bits = pick(centres) + BigInt(pick(STEPS)) + (type === "i128" ? pick(centres) << 64n : 0n);
@@ -76,7 +84,8 @@ function randomFunction(target: keyof typeof TRIPLES, name: string, { below, pic
     // LLVM's own pass crashes on a phi with an input from a pad that nothing reaches.
     const isCutOff = from > 0 && !predecessors[from].length;
     if (!ordinary.length || isCutOff || from === size - 1 || !below(9)) return `ret i64 ${constant("i64")}`;
-    if (pads.length && !below(3)) return `invoke void (...) @g(i64 ${constant("i64")}) to ${onward()} unwind ${edge(pick(pads))}`;
+    if (pads.length && !below(3))
+      return `invoke void (...) @g(i64 ${constant("i64")}) to ${onward()} unwind ${edge(pick(pads))}`;
     return pick([
       () => `br ${onward()}`,
       () => `br i1 %c, ${onward()}, ${anywhere()}`,
@@ -86,7 +95,9 @@ function randomFunction(target: keyof typeof TRIPLES, name: string, { below, pic
   });
   const phi = (at: number) => {
     const type = pick([anyType(), anyType(), "ptr"]);
-    const inputs = blocks.map(() => (type === "ptr" ? pick([address(), part(), "null"]) : pick([constant(type), constant(type), `%${type}`])));
+    const inputs = blocks.map(() =>
+      type === "ptr" ? pick([address(), part(), "null"]) : pick([constant(type), constant(type), `%${type}`]),
+    );
     return `${fresh()} = phi ${type} ${predecessors[at].map((from) => `[ ${inputs[from]}, %b${from} ]`).join(", ")}`;
   };
   const body = blocks.flatMap((at) => [

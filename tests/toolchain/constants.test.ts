@@ -16,7 +16,10 @@ function basesOf(text: string) {
     body
       .split(/^(?= *\w+:)/m)
       .flatMap((block) =>
-        Array.from(block.matchAll(/%const\d* = bitcast (\w+)/g), ([, type]) => `${/^ *(\w+):/.exec(block)?.[1]} ${type}`),
+        Array.from(
+          block.matchAll(/%const\d* = bitcast (\w+)/g),
+          ([, type]) => `${/^ *(\w+):/.exec(block)?.[1]} ${type}`,
+        ),
       )
       .sort(),
   );
