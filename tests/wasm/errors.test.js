@@ -181,7 +181,7 @@ test("a module that runs out of memory as it is compiled can be compiled again",
     }
     f.return(cell());
   });
-  for (let length = 50_000; length; ) {
+  for (let length = 50_000; length;) {
     try {
       ballast.function("ballast", ["i32"], [], (f, x) => {
         for (let at = 0; at < length; at++) f.i32.add(x, x);

@@ -16,7 +16,6 @@ export function compile(define: (module: WasmModule) => void, options = OPTIMIZE
   return module.compile(options);
 }
 
- 
 export type Exports = Record<string, any>;
 
 export function instantiate(bytes: Uint8Array<ArrayBuffer>, env: WebAssembly.ModuleImports = {}): Exports {
