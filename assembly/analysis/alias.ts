@@ -16,6 +16,7 @@ import {
   regs,
   slots,
 } from "../ir/tables";
+import { indexOf } from "../store/column";
 import { mix } from "../store/hash";
 import { byteOf } from "../target/target";
 import { constantOf } from "./constants";
@@ -43,25 +44,28 @@ export class Address {
 
   resolve(instr: Instr): void {
     const form = instr.opcode.address;
-    const access = instrs.access[instr];
+    const count = byteOf(form, AddressByte.Count);
+    const inputs = form ? instr.input(byteOf(form, AddressByte.Base)) : NO_OPERAND;
+    const isDescribed = inputs != NO_OPERAND && indexOf(inputs) + count <= indexOf(instr.end);
     this.instr = instr;
-    this.base = NO_OPERAND;
+    this.base = this.inputs = isDescribed ? inputs : NO_OPERAND;
     this.isAbsolute = this.mayWrap = false;
-    this.count = byteOf(form, AddressByte.Count);
-    if (!form || !instr.input(byteOf(form, AddressByte.Base) + this.count - 1)) return;
-    this.base = this.inputs = instr.input(byteOf(form, AddressByte.Base));
-    this.size = access ? accesses.size[access] : 0;
-    for (let other = access; other; other = accesses.next[other]) if (accesses.size[other] != this.size) this.size = 0;
-    this.offset = 0;
-    this.offsetInput = NO_OPERAND;
-    if (byteOf(form, AddressByte.Offset) != Packed.None) {
-      const input = instr.input(byteOf(form, AddressByte.Offset));
-      if (input.isInteger) {
-        this.offsetInput = input;
-        this.offset = input.integer * byteOf(form, AddressByte.Scale);
-      }
-    }
-    for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
+    this.count = count;
+    if (!isDescribed) return;
+    let access = instrs.access[instr];
+    let size = access ? accesses.size[access] : 0;
+    while (access && (access = accesses.next[access])) if (accesses.size[access] != size) size = 0;
+    this.size = size;
+    const position = byteOf(form, AddressByte.Offset);
+    const input = inputs.plus(position - byteOf(form, AddressByte.Base));
+    const hasOffset = position != Packed.None && indexOf(input) < indexOf(instr.end) && input.isInteger;
+    this.offsetInput = hasOffset ? input : NO_OPERAND;
+    this.offset = hasOffset ? input.integer * byteOf(form, AddressByte.Scale) : 0;
+    if (!inputs.readsVirtual) return;
+    const def = regs.def[inputs.reg];
+    const computes = def.opcode.computes;
+    if (computes == Computes.Constant) this.addConstant(constantOf(inputs, def.opcode.numberType), def, true);
+    else if (computes || def.is(Trait.Copy)) for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
   }
 
   private stepToSource(): bool {
@@ -84,22 +88,26 @@ export class Address {
 
   private stepThroughArithmetic(def: Instr): bool {
     const type = def.opcode.numberType;
-    let constant = constantOf(this.base, type);
-    if (constant) {
-      this.isAbsolute = true;
-    } else {
-      if (def.opcode.computes != Computes.Add || def.operandCount < 3) return false;
-      let source = def.start.next;
-      if (!(constant = constantOf(source.next, type))) {
-        constant = constantOf(source, type);
-        source = source.next;
-      }
-      if (!constant || !source.readsVirtual || source.detail) return false;
-      this.base = source;
+    if (def.opcode.computes == Computes.Constant) this.addConstant(constantOf(this.base, type), def, true);
+    if (def.opcode.computes != Computes.Add || def.operandCount < 3) return false;
+    let source = def.start.next;
+    let constant = constantOf(source.next, type);
+    if (!constant) {
+      constant = constantOf(source, type);
+      source = source.next;
     }
-    this.offset += type == NumberType.I32 ? i64(i32(constant.integer)) : constant.integer;
-    if (type == NumberType.I32) this.mayWrap = true;
-    return !this.isAbsolute;
+    if (!constant || !source.readsVirtual || source.detail) return false;
+    this.base = source;
+    this.addConstant(constant, def, false);
+    return true;
+  }
+
+  @inline private addConstant(constant: Operand, def: Instr, isBase: bool): void {
+    if (!constant) return;
+    const isNarrow = def.opcode.numberType == NumberType.I32;
+    this.offset += isNarrow ? i64(i32(constant.integer)) : constant.integer;
+    this.isAbsolute = isBase;
+    if (isNarrow) this.mayWrap = true;
   }
 
   /** Equal for the same address, and never 0. It must have a base. */
@@ -174,9 +182,18 @@ export function mayClobber(writer: Instr, load: Instr, loadRuns: bool): bool {
 
 /** Whether any access of `a` with one of the flags `aDoes` may meet any of `b` with one of `bDoes`. */
 export function mayOverlap(a: Instr, aDoes: u32, b: Instr, bDoes: u32, bothRun: bool): bool {
+  if (areInDifferentObjects(a, b)) return false;
   first.resolve(a);
   second.resolve(b);
   return mayOverlapAt(first, aDoes, second, bDoes, bothRun);
+}
+
+/** A quick proof that two instructions never meet, which needs no address. One stack slot can hold two objects. */
+export function areInDifferentObjects(a: Instr, b: Instr): bool {
+  const x = instrs.access[a];
+  const y = instrs.access[b];
+  if (slots.count > 1 || !x || !y || accesses.next[x] || accesses.next[y]) return false;
+  return placesAreApart(accesses.object[x], accesses.object[y]) && !a.is(Trait.Ordered) && !b.is(Trait.Ordered);
 }
 
 /** The same, for a caller that compares each address with many others and so keeps it resolved. */
@@ -245,6 +262,7 @@ export function mayTrap(instr: Instr): bool {
   if (instr.is(Trait.MayTrap)) return true;
   if (!instr.is(Trait.Loads | Trait.Stores)) return false;
   if (neverTraps(instr)) return false;
+  if (slots.count == 1) return true;
   first.resolve(instr);
   if (!first.isInSlot || !first.isDirect || !first.size) return true;
   return first.offset < 0 || first.offset + first.size > i64(slots.size[first.base.slot]);

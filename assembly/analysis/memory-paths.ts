@@ -2,10 +2,10 @@
 // over the instructions that write, and gives up after a fixed number of steps.
 import { AccessFlag, Trait } from "../abi/ir";
 import { solePredecessor } from "../ir/cfg";
-import { Block, blocks, edges, Instr, instrs, NO_INSTR } from "../ir/tables";
+import { accesses, Block, blocks, edges, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
-import { Column } from "../store/column";
-import { isBarrier, mayOverlap, WRITES_MEMORY } from "./alias";
+import { Column, indexOf } from "../store/column";
+import { Address, isBarrier, mayOverlap, mayOverlapAt, WRITES_MEMORY } from "./alias";
 import { isReachable } from "./dominators";
 
 const MOST_STEPS: u32 = 256;
@@ -16,6 +16,8 @@ class Paths {
   lastWriter: Column<Block, Instr>;
   /** For an instruction that touches memory: the nearest writer before it in its block. */
   writerBefore: Column<Instr, Instr>;
+  /** For a writer, once it has been asked about. */
+  address: Column<Instr, Address>;
   visitedBy: Column<Block, u32>;
   question: u32;
   stepsLeft: i32;
@@ -23,6 +25,7 @@ class Paths {
 }
 
 const paths = changetype<Paths>(memory.data(offsetof<Paths>()));
+const read = changetype<Address>(memory.data(offsetof<Address>(), 8));
 const pending = changetype<Column<u32, Block>>(memory.data(MOST_STEPS * sizeof<u32>()));
 
 /** For instructions with ids below `capacity`. Answers hold while no writer is added, moved or removed. */
@@ -30,6 +33,7 @@ export function prepareMemoryPaths(capacity: u32): void {
   paths.isChained = scratch.zeroed<Block, bool>(blocks.count);
   paths.lastWriter = scratch.column<Block, Instr>(blocks.count);
   paths.writerBefore = scratch.column<Instr, Instr>(capacity);
+  paths.address = scratch.column<Instr, Address>(capacity);
   paths.visitedBy = scratch.zeroed<Block, u32>(blocks.count);
   paths.question = 0;
 }
@@ -103,19 +107,37 @@ function chainWriters(block: Block): void {
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     if (!instr.is(WRITES_MEMORY | Trait.Loads)) continue;
     paths.writerBefore[instr] = writer;
-    if (instr.is(WRITES_MEMORY)) writer = instr;
+    if (instr.is(WRITES_MEMORY)) paths.address[(writer = instr)] = changetype<Address>(0);
   }
   paths.lastWriter[block] = writer;
 }
 
 /** The facts of both accesses must clear a writer: types speak for the later one, and scopes for the earlier. */
 function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool {
+  if (last == stop) return false;
+  const asksBoth = earlier != load && hasTypeOrScopes(load);
+  read.resolve(load);
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     paths.writer = writer;
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
-    if (mayOverlap(writer, AccessFlag.Writes, load, AccessFlag.Reads, true)) return true;
-    if (earlier != load && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true))
+    if (mayOverlapAt(addressOf(writer), AccessFlag.Writes, read, AccessFlag.Reads, true)) return true;
+    if (asksBoth && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true)) {
       return true;
+    }
   }
   return false;
+}
+
+function addressOf(writer: Instr): Address {
+  if (!paths.address[writer]) {
+    paths.address[writer] = changetype<Address>(scratch.take(offsetof<Address>()));
+    paths.address[writer].resolve(writer);
+  }
+  return paths.address[writer];
+}
+
+function hasTypeOrScopes(load: Instr): bool {
+  const access = instrs.access[load];
+  if (!access || accesses.next[access]) return true;
+  return (indexOf(accesses.type[access]) | accesses.scopes[access] | accesses.excludes[access]) != 0;
 }

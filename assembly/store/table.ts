@@ -24,7 +24,7 @@ export class Table<K> {
   }
 
   /** A new row, whose cells hold anything. */
-  add(): K {
+  @inline add(): K {
     if (this.count >= this.capacity) this.grow();
     return id<K>(this.count++);
   }

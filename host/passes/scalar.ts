@@ -13,7 +13,7 @@ export interface ScalarOptions {
     readonly limit?: number;
   };
   readonly unswitch?: {
-    /** The most instructions that a loop may have and be copied; it halves for each further branch. Default: 200. */
+    /** The most instructions that a loop may have and be copied; it halves for each further branch. Default: 48. */
     readonly limit?: number;
   };
   readonly promote?: {
@@ -52,7 +52,7 @@ export const SCALAR_PASSES = {
   unswitch: {
     pass: ScalarPass.Unswitch,
     stages: ["ssa"],
-    options: { limit: { option: ScalarOption.Limit, initial: 200 } },
+    options: { limit: { option: ScalarOption.Limit, initial: 48 } },
     counters: { loops: ScalarCounter.Loops, branches: ScalarCounter.Branches },
   },
   promote: {

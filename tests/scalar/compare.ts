@@ -10,6 +10,8 @@ import { programOf } from "./programs.js";
 
 export const PASSES: PassName[] = "fold peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
 
+const options = { verify: true, unswitch: { limit: 400 } };
+
 /** A wrong pass can make a loop endless, and only a script's timeout can stop one. */
 const sandbox = createContext({ task: undefined });
 const runTask = new Script("task()");
@@ -45,7 +47,7 @@ export function comparePrograms(count: number, seed: number, singly: boolean): T
     const compile = (passes?: PassName[]): Uint8Array<ArrayBuffer> => {
       const module = wasmModule(engine);
       build(module);
-      return module.compile({ passes, options: { verify: true } }) as Uint8Array<ArrayBuffer>;
+      return module.compile({ passes, options }) as Uint8Array<ArrayBuffer>;
     };
     try {
       withDeadline(() => {

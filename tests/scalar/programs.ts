@@ -187,6 +187,8 @@ class Writer {
     const code = this.pick([
       () => this.#store(place, `i32.add(${this.#load(place)}, ${this.value(1)})`),
       () => this.#store(place, this.value(2)),
+      () => this.#store(place, this.pick([this.#condition(), "k(200)", `i32.shr_u(${this.value(0)}, k(24))`])),
+      () => [this.#store(place, this.value(0)), this.#statement(0), this.#store(place, this.value(1))].join("\n"),
       () => `v${this.below(3)}.set(i32.add(v${this.below(3)}.get(), ${this.#load(place)}));`,
     ])();
     return place.isGuarded ? `f.if(ok, () => { ${code} });` : code;

@@ -27,7 +27,12 @@ export function canForward(store: Instr, load: Instr): bool {
 }
 
 export function needsConversion(store: Instr, load: Instr): bool {
-  return ruleFor(store, load)[ReadBackWord.Convert] != 0;
+  return indexOf(conversionOf(store, load)) != 0;
+}
+
+/** The opcode that turns the stored value into the loaded one, or none. */
+export function conversionOf(store: Instr, load: Instr): Opcode {
+  return id<Opcode>(ruleFor(store, load)[ReadBackWord.Convert]);
 }
 
 /** Afterwards the load is gone, or has become the copy or conversion that the target names. */

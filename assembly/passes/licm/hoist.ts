@@ -72,6 +72,12 @@ export function hoist(instr: Instr, loop: Loop): bool {
     merge(instr, duplicate);
     return false;
   }
+  moveOut(instr, loop);
+  offer(instr);
+  return true;
+}
+
+export function moveOut(instr: Instr, loop: Loop): void {
   if (instr.is(Trait.Stores)) count(Counter.StoresHoisted);
   if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) instrs.traits[instr] |= Trait.Speculated;
   remark(Remark.Hoisted, instr);
@@ -80,8 +86,6 @@ export function hoist(instr: Instr, loop: Loop): bool {
   // A mark on an input's last use before the loop would now come too early.
   for (let op = instr.start; op != instr.end; op = op.next)
     if (op.readsVirtual || op.definesVirtual) clearKills(op.reg);
-  offer(instr);
-  return true;
 }
 
 function seed(loop: Loop): void {

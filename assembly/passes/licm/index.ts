@@ -2,12 +2,16 @@
 // Invariant: definitions dominate their uses after every move, and the graph changes only at the very end.
 // Cost: linear in the instructions of loops.
 import { Policy } from "../../abi/passes";
+import { Field } from "../../abi/target";
 import { findCertainBlocks } from "../../analysis/certainty";
 import { forgetLoopEffects } from "../../analysis/loop-effects";
 import { hasLoops, needLoops } from "../../analysis/loops";
+import { hasRegisterLimits } from "../../analysis/pressure";
+import { target } from "../../target/target";
 import { commitPreheaders, forgetPreheaders } from "../preheaders";
 import { wantsRemarks } from "../remarks";
 import { policyIs } from "../settings";
+import { hoistEagerly } from "./eager";
 import { explainWhatStays } from "./explain";
 import { forgetHoisted } from "./hoist";
 import { hoistInOrder } from "./in-order";
@@ -19,9 +23,13 @@ export function hoistInvariants(): void {
   findCertainBlocks();
   forgetLoopEffects();
   forgetPreheaders();
-  forgetHoisted();
-  if (policyIs(Policy.Weighed)) hoistByWeight();
-  else hoistInOrder();
+  if (policyIs(Policy.Weighed) && !hasRegisterLimits() && !target(Field.FoldsLoads)) {
+    hoistEagerly();
+  } else {
+    forgetHoisted();
+    if (policyIs(Policy.Weighed)) hoistByWeight();
+    else hoistInOrder();
+  }
   commitPreheaders();
   if (wantsRemarks) explainWhatStays();
 }

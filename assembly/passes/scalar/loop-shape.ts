@@ -27,6 +27,10 @@ export function isNew(block: Block): bool {
   return indexOf(block) >= knownBlocks;
 }
 
+export function mayRun(block: Block): bool {
+  return isNew(block) || isReachable(block);
+}
+
 export function isIn(loop: Loop, block: Block): bool {
   return !isNew(block) && loop.contains(block);
 }
@@ -54,7 +58,7 @@ export function needPreheader(loop: Loop): Block {
 export function isOwnExit(block: Block, loop: Loop): bool {
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
     const from = edges.from[edge];
-    if (!spend(1) || (!isIn(loop, from) && (isNew(from) || isReachable(from)))) return false;
+    if (!spend(1) || (!isIn(loop, from) && mayRun(from))) return false;
   }
   return block != fn.entry;
 }

@@ -8,7 +8,7 @@ import { Remark } from "../../abi/remarks";
 import { ScalarCounter, ScalarOption } from "../../abi/scalar";
 import { Field, Hint } from "../../abi/target";
 import { haveSameAddress, isBarrier, mayOverlap, mayTrap, WRITES_MEMORY } from "../../analysis/alias";
-import { mayStop } from "../../analysis/certainty";
+import { MAY_STOP, mayStop } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
 import { commonDominator, dominates } from "../../analysis/dominators";
 import { forgetLoopEffects, loopClobberer } from "../../analysis/loop-effects";
@@ -29,12 +29,16 @@ import { setting, spend, tally } from "./settings";
 /** A loop with this many levels inside it is never copied. */
 const MOST_HEIGHT: u32 = 3;
 
+/** How long a chain of invariants is followed. */
+const MOST_DEPTH: u32 = 32;
+
 const VARIES: u32 = IMMOVABLE | Trait.Convergent | Trait.Physical | Trait.Undefined | Trait.NoMerge;
 
 @unmanaged
 class Peeling {
-  /** The loop on whose every trip the instruction gives the same result. */
-  invariantIn: Column<Instr, Loop>;
+  /** The last loop for which the instruction was asked about, and whether it gives the same result on every trip. */
+  askedIn: Column<Instr, Loop>;
+  isInvariant: Column<Instr, bool>;
   /** By loop, the list of the instructions that the first trip makes needless. Empty unless it is to be peeled. */
   firstGain: Column<Loop, Instr>;
   nextGain: Column<Instr, Instr>;
@@ -61,7 +65,8 @@ export function peelLoops(): void {
 
 function chooseLoops(): bool {
   forgetLoopEffects();
-  peeling.invariantIn = scratch.zeroed<Instr, Loop>(instrs.count);
+  peeling.askedIn = scratch.zeroed<Instr, Loop>(instrs.count);
+  peeling.isInvariant = scratch.column<Instr, bool>(instrs.count);
   peeling.nextGain = scratch.column<Instr, Instr>(instrs.count);
   peeling.staysAt = scratch.column<Block, Block>(blocks.count);
   peeling.firstGain = scratch.zeroed<Loop, Instr>(loops.count);
@@ -93,24 +98,22 @@ function findGains(loop: Loop): Instr {
   let isCertain = true;
   for (let at = loop.start; at < loop.end; at++) {
     const block = loops.order[at];
-    const isOnEveryTrip = dominates(block, latch);
+    if (!dominates(block, latch)) continue;
     for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
-      const traps = instr.is(Trait.Loads | Trait.MayTrap) && mayTrap(instr);
-      if (!instr.is(VARIES) && hasInvariantInputs(instr, loop) && (isOnEveryTrip || !traps)) {
-        if (!instr.is(Trait.Loads) || !loopClobberer(loop, instr, false)) {
-          peeling.invariantIn[instr] = loop;
-          if (!traps || instr.opcode.hints(Hint.NoHoist) || !instr.result) continue;
+      if (!instr.is(MAY_STOP)) continue;
+      if (!instr.is(VARIES) && mayTrap(instr) && hasInvariantInputs(instr, loop, 0)) {
+        if (!isInvariant(instr, loop, 0)) {
+          if (!reason && opensWayToPromotion(instr, loop, latch)) reason = instr;
+        } else if (instr.result && !instr.opcode.hints(Hint.NoHoist)) {
           addGain(loop, instr);
           if (isCertain) continue;
-          reason = instr;
-        } else if (traps && !reason && opensWayToPromotion(instr, loop, latch)) {
           reason = instr;
         }
       }
       if (isCertain && mayStop(instr)) isCertain = false;
     }
     isCertain = false;
-    if (isOnEveryTrip && endsInGuard(block, loop)) addGain(loop, (reason = decidingBranch(block)));
+    if (endsInGuard(block, loop)) addGain(loop, (reason = decidingBranch(block)));
   }
   return reason;
 }
@@ -130,9 +133,23 @@ function lastOnEveryTrip(loop: Loop): Block {
   return last;
 }
 
-function hasInvariantInputs(instr: Instr, loop: Loop): bool {
-  for (let op = instr.start, end = instr.end; op != end; op = op.next) {
-    if (op.readsVirtual && loop.contains(op.reg.block) && peeling.invariantIn[regs.def[op.reg]] != loop) return false;
+/** For an instruction that runs on every trip. Asking backwards leaves most of a loop unvisited. */
+function isInvariant(instr: Instr, loop: Loop, depth: u32): bool {
+  if (instr.is(VARIES) || depth == MOST_DEPTH) return false;
+  if (peeling.askedIn[instr] != loop) {
+    const reads = instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad);
+    const answer = hasInvariantInputs(instr, loop, depth) && !(reads && loopClobberer(loop, instr, false));
+    peeling.askedIn[instr] = loop;
+    peeling.isInvariant[instr] = answer;
+  }
+  return peeling.isInvariant[instr];
+}
+
+function hasInvariantInputs(instr: Instr, loop: Loop, depth: u32): bool {
+  // The last input goes first, since in `base + index` it is the one that varies.
+  for (let op = instr.end, start = instr.start; op != start;) {
+    op = op.plus(-1);
+    if (op.readsVirtual && loop.contains(op.reg.block) && !isInvariant(regs.def[op.reg], loop, depth + 1)) return false;
   }
   return true;
 }
@@ -162,7 +179,7 @@ function endsInGuard(block: Block, loop: Loop): bool {
   }
   const branch = decidingBranch(block);
   peeling.staysAt[block] = inside;
-  return branch != NO_INSTR && branch.start.readsVirtual && hasInvariantInputs(branch, loop);
+  return branch != NO_INSTR && branch.start.readsVirtual && hasInvariantInputs(branch, loop, 0);
 }
 
 function peel(loop: Loop): void {

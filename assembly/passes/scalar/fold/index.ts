@@ -15,8 +15,9 @@ import { Column, indexOf } from "../../../store/column";
 import { remark } from "../../remarks";
 import { decidingBranch, destinationOf, jumpInstead, pruneGraph } from "../branches";
 import { setting, tally } from "../settings";
+import { isWholeValue, valueOf } from "./bits";
 import { evaluate, evaluated, givesTruth } from "./evaluate";
-import { becomeInput, isWholeValue, OPAQUE, simplify, valueOf } from "./values";
+import { becomeInput, OPAQUE, simplify } from "./values";
 
 const UNDECIDED: i64 = -1;
 

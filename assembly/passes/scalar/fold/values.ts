@@ -9,18 +9,21 @@ import { constantOf } from "../../../analysis/constants";
 import { IMMOVABLE } from "../../../analysis/cost";
 import { addCopyOf, addDef, addInteger, addReg, beginInstr } from "../../../ir/build";
 import { canStandFor, clearKills, emit, removeFor, replaceOperands, replaceReg } from "../../../ir/edit";
-import { Instr, instrs, NO_OPERAND, Operand, regs } from "../../../ir/tables";
+import { fn, Instr, instrs, Operand, regs } from "../../../ir/tables";
 import { redirectUse } from "../../../ir/uses";
 import { cell, Opcode } from "../../../target/target";
+import { isWidened } from "../../cse/forward";
 import { remark } from "../../remarks";
 import { tally } from "../settings";
-import { evaluate, evaluated, givesTruth, isDivision, isFloat, normalized } from "./evaluate";
+import { bitsKeptBy, fitsIn, isWholeValue, valueOf } from "./bits";
+import { evaluate, evaluated, givesTruth, isDivision, isFloat } from "./evaluate";
 
 export const OPAQUE: u32 = IMMOVABLE | Trait.Loads | Trait.Physical | Trait.Convergent;
 
 export function simplify(instr: Instr, operation: Computes): void {
-  if (!instr.result || instr.start.detail || instr.input(0) != instr.start.next) return;
   const a = instr.start.next;
+  if (!instr.result || instr.start.detail || a == instr.end || a.has(OperandBit.Def)) return;
+  if (fn.traits & Trait.Widens && isWidened(instr.result)) return;
   if (operation == Computes.Select) return simplifySelect(instr, a);
   const isBinary = operation >= Computes.Add;
   if (instr.operandCount != (isBinary ? 3 : 2)) return;
@@ -39,16 +42,12 @@ export function simplify(instr: Instr, operation: Computes): void {
   } else if (first) {
     if (isAssociative(operation)) simplifyWithConstant(instr, a.next, a, valueOf(first, type));
   } else if (!isBinary) {
-    if (!(possibleOnes(a, type) & ~bitsKeptBy(operation))) becomeInput(instr, a);
+    if (bitsKeptBy(operation) && fitsIn(a, type, bitsKeptBy(operation))) becomeInput(instr, a);
   } else if (readSame(a, a.next)) {
     if (operation == Computes.And || operation == Computes.Or) becomeInput(instr, a);
     else if (operation == Computes.Subtract || operation == Computes.Xor) becomeConstant(instr, 0);
     else if (givesTruth(operation)) becomeConstant(instr, i64(operation < Computes.NotEqual));
   }
-}
-
-export function valueOf(constant: Operand, type: NumberType): i64 {
-  return normalized(constant.integer, type);
 }
 
 function simplifySelect(instr: Instr, a: Operand): void {
@@ -80,7 +79,7 @@ function simplifyWithConstant(instr: Instr, x: Operand, holder: Operand, constan
 
 function isNeutral(operation: Computes, type: NumberType, x: Operand, constant: i64): bool {
   if (operation == Computes.Multiply) return constant == 1;
-  if (operation == Computes.And) return !(possibleOnes(x, type) & ~constant);
+  if (operation == Computes.And) return fitsIn(x, type, constant);
   if (operation < Computes.ShiftLeft) return constant == 0;
   return operation <= Computes.RotateRight && !(constant & (type == NumberType.I32 ? 31 : 63));
 }
@@ -110,30 +109,6 @@ function combineConstants(instr: Instr, x: Operand, holder: Operand, constant: i
   instrs.marks[instr] &= ~Mark.Promises;
   tally(ScalarCounter.Identities);
   remark(Remark.Folded, instr);
-}
-
-/** The bits that an extension passes on as they are, if no higher bit is set. 0 for any other operation. */
-function bitsKeptBy(operation: Computes): i64 {
-  if (operation < Computes.Extend8Signed || operation > Computes.Extend32Unsigned) return 0;
-  const step = operation - Computes.Extend8Signed;
-  return (i64(1) << ((8 << (step >> 1)) - 1 + (step & 1))) - 1;
-}
-
-/** The bits of a value that may be 1, as far as its own definition shows. Never 0. */
-function possibleOnes(op: Operand, type: NumberType): i64 {
-  const def = regs.def[op.readsVirtual ? op.reg : NO_OPERAND.reg];
-  const operation = def.opcode.computes;
-  if (!isWholeValue(op) || def.is(OPAQUE)) return -1;
-  if (givesTruth(operation)) return type == NumberType.I32 ? 1 : -1;
-  if (def.opcode.numberType != type) return -1;
-  const kept = bitsKeptBy(operation);
-  if (kept) return (operation - Computes.Extend8Signed) & 1 ? kept : -1;
-  const mask = operation == Computes.And && def.operandCount == 3 ? constantOf(def.start.plus(2), type) : NO_OPERAND;
-  return mask ? valueOf(mask, type) | 1 : -1;
-}
-
-export function isWholeValue(op: Operand): bool {
-  return op.readsVirtual && !op.detail && !op.has(OperandBit.Undef);
 }
 
 function readSame(a: Operand, b: Operand): bool {

@@ -3,7 +3,7 @@
 import { AccessFlag, OperandKind, Trait } from "../../../abi/ir";
 import { Remark } from "../../../abi/remarks";
 import { Field } from "../../../abi/target";
-import { isBarrier, mayOverlapAt, mayTrap } from "../../../analysis/alias";
+import { areInDifferentObjects, isBarrier, mayOverlapAt, mayTrap } from "../../../analysis/alias";
 import { mayStop } from "../../../analysis/certainty";
 import { dominators } from "../../../analysis/dominators";
 import { isOpen, solePredecessor } from "../../../ir/cfg";
@@ -63,12 +63,12 @@ export const events = changetype<Events>(memory.data(offsetof<Events>(), 8));
 
 export function prepareEvents(): void {
   events.capacity = 0;
-  events.start = scratch.column<u32, u32>(blocks.count + 2);
+  events.start = scratch.column<u32, u32>(scope.capacity + 1);
 }
 
 /** Returns false if the scope has no location, or has a shape that leaves no room for new loads and stores. */
 export function findEvents(): bool {
-  if (instrs.count + blocks.count > events.capacity) reserve(instrs.count + instrs.count / 4 + blocks.count);
+  if (instrs.count + scope.count > events.capacity) reserve(instrs.count + instrs.count / 4 + scope.capacity);
   if (!listEvents()) return false;
   forgetLocations();
   enterAccesses(Trait.Stores, Trait.Loads);
@@ -190,8 +190,10 @@ function describe(event: u32): void {
     if (instr) changes = sees;
   } else if (instr.is(Trait.Loads | Trait.Stores)) {
     const address = location(locationCount);
-    address.resolve(instr);
+    address.instr = NO_INSTR;
     for (let other: u32 = 0; other < locationCount; other++) {
+      if (areInDifferentObjects(instr, location(other).instr)) continue;
+      if (!address.instr) address.resolve(instr);
       if (!mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)) continue;
       sees |= bit(other);
       if (instr.is(Trait.Stores) && mayOverlapAt(address, AccessFlag.Writes, location(other), TOUCHES, false)) {

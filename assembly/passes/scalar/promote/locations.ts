@@ -8,9 +8,10 @@ import { Access, accesses, Instr, instrs, NO_INSTR, Operand, operands, regs } fr
 import { indexOf } from "../../../store/column";
 import { byteOf, Opcode, RegClass, target } from "../../../target/target";
 import { isOrdinaryLoad } from "../../cse/candidates";
-import { canForward, isWidened, needsConversion } from "../../cse/forward";
+import { canForward, conversionOf, isWidened } from "../../cse/forward";
 import { remark } from "../../remarks";
 import { onlyStores } from "../accesses";
+import { bitsKeptBy } from "../fold/bits";
 import { isFixed } from "./scope";
 
 export const MOST_LOCATIONS: u32 = 64;
@@ -146,7 +147,9 @@ function join(place: Location, instr: Instr, value: Operand): bool {
   const regClass = place.regClass.commonSubclass(regs.regClass[value.reg]);
   if (instr.is(Trait.Loads) && place.store) {
     if (!canForward(place.store, instr)) return false;
-    const isWhole = instr.opcode == place.store.opcode.reload || !needsConversion(place.store, instr);
+    // Storing an extended value again changes nothing.
+    const conversion = conversionOf(place.store, instr);
+    const isWhole = !conversion || bitsKeptBy(conversion.computes) != 0;
     if (isWhole && regClass == place.regClass) place.load = instr;
     return true;
   }

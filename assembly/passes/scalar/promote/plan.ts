@@ -7,18 +7,18 @@ import { AccessFlag, FunctionFlag, Trait } from "../../../abi/ir";
 import { Remark } from "../../../abi/remarks";
 import { ScalarOption } from "../../../abi/scalar";
 import { Field } from "../../../abi/target";
-import { isBarrier, mayTrap } from "../../../analysis/alias";
+import { isBarrier, mayOverlap } from "../../../analysis/alias";
 import { frequency } from "../../../analysis/frequency";
 import { loops } from "../../../analysis/loops";
-import { isReachable } from "../../../analysis/dominators";
 import { blocks, edges, fn, Instr, NO_INSTR } from "../../../ir/tables";
 import { scratch } from "../../../store/arena";
 import { Column } from "../../../store/column";
 import { target } from "../../../target/target";
 import { remark, wantsRemarks } from "../../remarks";
+import { mayRun } from "../loop-shape";
 import { setting } from "../settings";
 import { events } from "./events";
-import { allLocations, bit, firstOf, location, locationCount, NOWHERE, reloadOpcode } from "./locations";
+import { allLocations, bit, firstOf, location, locationCount, NOWHERE, reloadOpcode, TOUCHES } from "./locations";
 import { isInside, scope, weighScope } from "./scope";
 
 /** Data flow that has not settled after this many sweeps is given up. */
@@ -52,10 +52,10 @@ class Plan {
 export const plan = changetype<Plan>(memory.data(offsetof<Plan>(), 8));
 
 export function preparePlans(): void {
-  plan.dirty = scratch.column<u32, u64>(blocks.count + 1);
-  plan.clean = scratch.column<u32, u64>(blocks.count + 1);
-  plan.loose = scratch.column<u32, u64>(blocks.count + 1);
-  plan.live = scratch.column<u32, u64>(blocks.count + 1);
+  plan.dirty = scratch.column<u32, u64>(scope.capacity);
+  plan.clean = scratch.column<u32, u64>(scope.capacity);
+  plan.loose = scratch.column<u32, u64>(scope.capacity);
+  plan.live = scratch.column<u32, u64>(scope.capacity);
 }
 
 /** Returns whether anything is to be promoted. */
@@ -82,7 +82,7 @@ function sweepForwards(): bool {
     let loose: u64 = 0;
     for (let edge = blocks.firstIn[scope.block[at]]; edge; edge = edges.nextIn[edge]) {
       const from = edges.from[edge];
-      if (!isInside(from) && (at >= scope.firstExit || !isReachable(from))) continue;
+      if (!isInside(from) && (at >= scope.firstExit || !mayRun(from))) continue;
       const place = isInside(from) ? scope.place[from] : 0;
       dirty |= plan.dirty[place];
       clean |= plan.clean[place];
@@ -118,7 +118,7 @@ function weighAccesses(): void {
     place.addedCount = 0;
   }
   for (let at: u32 = 1; at < scope.count; at++) {
-    if (events.hasCalls && isSlowPath(at)) scope.weight[at] *= SLOW_PATH;
+    if (events.hasCalls && at < scope.firstExit && isSlowPath(at)) scope.weight[at] *= SLOW_PATH;
     const weight = scope.weight[at];
     for (let event = events.start[at], end = events.start[at + 1]; event < end; event++) {
       for (let set = events.flushes[event]; set; set &= set - 1) {
@@ -252,10 +252,9 @@ function explain(reason: Remark, instr: Instr, sets: Column<u32, u64>, index: u3
   for (let event = events.count; event-- > 0 && (reason == Remark.Observed || reason == Remark.Clobbered);) {
     if (sets[event] & bit(index) && events.instr[event]) culprit = events.instr[event];
   }
-  const onlyTraps = reason == Remark.Observed && culprit != NO_INSTR && !isBarrier(culprit) && mayTrap(culprit);
-  remark(
-    onlyTraps ? Remark.TrapIntervenes : reason == Remark.Clobbered && !culprit ? Remark.NotColder : reason,
-    instr,
-    culprit,
-  );
+  if (reason == Remark.Clobbered && !culprit) reason = Remark.NotColder;
+  if (reason == Remark.Observed && culprit && !isBarrier(culprit)) {
+    if (!mayOverlap(culprit, TOUCHES, instr, TOUCHES, false)) reason = Remark.TrapIntervenes;
+  }
+  remark(reason, instr, culprit);
 }

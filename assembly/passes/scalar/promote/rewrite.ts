@@ -4,8 +4,7 @@ import { AccessFlag, Mark, Trait } from "../../../abi/ir";
 import { Remark } from "../../../abi/remarks";
 import { ScalarCounter } from "../../../abi/scalar";
 import { AddressByte, Field } from "../../../abi/target";
-import { isReachable } from "../../../analysis/dominators";
-import { Loop, loopHeadedBy, loops } from "../../../analysis/loops";
+import { Loop, loopHeadedBy, loops, NO_LOOP } from "../../../analysis/loops";
 import {
   addAccess,
   addBlockOperand,
@@ -26,6 +25,7 @@ import { Column, id, indexOf } from "../../../store/column";
 import { byteOf, Opcode, target } from "../../../target/target";
 import { forward } from "../../cse/forward";
 import { remark } from "../../remarks";
+import { mayRun } from "../loop-shape";
 import { tally } from "../settings";
 import { events } from "./events";
 import {
@@ -63,7 +63,7 @@ const rewriting = changetype<Rewriting>(memory.data(offsetof<Rewriting>()));
 
 export function prepareRewriting(): void {
   rewriting.capacity = 0;
-  rewriting.hasPhi = scratch.column<u32, u64>(blocks.count + 1);
+  rewriting.hasPhi = scratch.column<u32, u64>(scope.capacity);
   rewriting.setIn = scratch.column<Loop, u64>(loops.count);
 }
 
@@ -168,12 +168,12 @@ function enterBlock(at: u32): void {
   const block = scope.block[at];
   const values = valuesAt(at);
   const live = plan.live[at] & plan.promoted;
-  const loop = loopHeadedBy(block);
+  const loop = at < scope.firstExit ? loopHeadedBy(block) : NO_LOOP;
   let differ: u64 = 0;
   let isFirst = true;
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
     const from = edges.from[edge];
-    if (!isReachable(from)) continue;
+    if (!mayRun(from)) continue;
     if (sourceOf(from) >= at) {
       differ |= loop && loop.contains(from) ? live & rewriting.setIn[loop] : live;
       continue;
@@ -205,7 +205,7 @@ function emitPhi(at: u32, index: u32): void {
   addDef(reg);
   for (let edge = blocks.firstIn[scope.block[at]]; edge; edge = edges.nextIn[edge]) {
     const from = edges.from[edge];
-    addUse(isReachable(from) ? valuesAt(sourceOf(from))[index] : reg);
+    addUse(mayRun(from) ? valuesAt(sourceOf(from))[index] : reg);
     addBlockOperand(from);
   }
   replaceOperands(regs.def[reg]);

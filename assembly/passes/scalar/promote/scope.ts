@@ -3,9 +3,9 @@
 import { FunctionFlag, OperandBit, Trait } from "../../../abi/ir";
 import { Hint } from "../../../abi/target";
 import { IMMOVABLE } from "../../../analysis/cost";
-import { dominates, isReachable } from "../../../analysis/dominators";
+import { dominates, dominators, isReachable } from "../../../analysis/dominators";
 import { frequency, needFrequency } from "../../../analysis/frequency";
-import { Loop, loops, NO_LOOP } from "../../../analysis/loops";
+import { Loop, loops } from "../../../analysis/loops";
 import { isInvariantRegister } from "../../../analysis/registers";
 import { clearKills, moveBefore } from "../../../ir/edit";
 import { Block, blocks, edges, fn, Instr, Operand, regs } from "../../../ir/tables";
@@ -29,14 +29,17 @@ class Scope {
   /** 0 for any block that is not inside or an exit. */
   place: Column<Block, u32>;
   weight: Column<u32, f32>;
+  /** Above the id of any block, those that the pass adds included. */
+  capacity: u32;
 }
 
 export const scope = changetype<Scope>(memory.data(offsetof<Scope>()));
 
 export function prepareScopes(): void {
-  scope.block = scratch.column<u32, Block>(blocks.count + 1);
-  scope.weight = scratch.column<u32, f32>(blocks.count + 1);
-  scope.place = scratch.zeroed<Block, u32>(blocks.count);
+  const capacity = (scope.capacity = blocks.count + edges.count + loops.count);
+  scope.block = scratch.column<u32, Block>(capacity);
+  scope.weight = scratch.column<u32, f32>(capacity);
+  scope.place = scratch.zeroed<Block, u32>(capacity);
   scope.count = 0;
 }
 
@@ -56,6 +59,12 @@ export function openScope(loop: Loop): void {
 function addToScope(block: Block): void {
   scope.place[block] = scope.count;
   scope.block[scope.count++] = block;
+}
+
+export function replaceExit(at: u32, block: Block): void {
+  scope.place[scope.block[at]] = 0;
+  scope.place[block] = at;
+  scope.block[at] = block;
 }
 
 export function isInside(block: Block): bool {
@@ -84,8 +93,9 @@ export function weighScope(): void {
 
 /** Whether the function has a cycle with several entries outside all its loops. */
 export function hasCycleOutsideLoops(): bool {
-  for (let at: u32 = 0; at < NO_LOOP.end; at++) {
-    const block = loops.order[at];
+  for (let index: u32 = 0; index < dominators.retreatCount; index++) {
+    const block = dominators.retreats[index];
+    const at = loops.position[block];
     for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
       const from = edges.from[edge];
       if (!isReachable(from) || loops.position[from] < at || dominates(block, from)) continue;
