@@ -48,6 +48,8 @@ export const enum Mark {
   LocationDropped = 1 << 28,
   /** Its operands, promises or accesses are no longer those that it was built with. */
   Changed = 1 << 29,
+  /** It stands for another trip round its loop than the one that its accesses were written for. */
+  OtherTrip = 1 << 30,
 }
 
 export const enum OperandKind {
@@ -77,6 +79,11 @@ export const enum OperandBit {
   Internal = 1 << 10,
   Renamable = 1 << 11,
   DetailShift = 16,
+}
+
+/** The details from 1 up to this one are the indices that name the low 32 bits of a register. */
+export const enum SubRegister {
+  LastLowHalf = 2,
 }
 
 export const enum AccessFlag {

@@ -8,6 +8,7 @@ export const enum Pass {
   Sink,
   JoinLoads,
   DeadCode,
+  Unroll,
   /** The other families number their passes from here on. */
   FirstConstant = 32,
   FirstScalar = 48,
@@ -53,6 +54,7 @@ export const enum Option {
   Aggressive,
   SinkForm,
   SinkLimit,
+  UnrollLimit,
 }
 
 export const enum Counter {
@@ -76,4 +78,6 @@ export const enum Counter {
   Forwarded,
   PhisRemoved,
   Sunk,
+  Unrolled,
+  UnrolledWhole,
 }

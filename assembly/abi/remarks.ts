@@ -32,6 +32,8 @@ export const enum Remark {
   Peeled,
   /** A branch on an invariant condition, which is now decided once before the loop. */
   GuardHoisted,
+  /** A loop's exit test, which now runs once for this number of trips, or never. */
+  Unrolled,
   /** Its constant now comes from the other, which builds it once. The number counts the uses that share it. */
   ConstantShared,
   /** Its constant is now the other's plus an offset, which is the number. */

@@ -15,6 +15,8 @@ export const enum Field {
   ReadsBack,
   /** For a store: the load with the same address inputs whose result, stored again, changes nothing. */
   Reload,
+  /** For an opcode with a sum, or a branch with a test: the address of a record. */
+  Counting,
   // By physical register.
   RegisterFlags,
   Units,
@@ -79,6 +81,7 @@ export const enum RegisterFlag {
   CheckedPerLoop = 1 << 5,
   /** Written on the way into a landing pad. */
   Exception = 1 << 6,
+  Zero = 1 << 7,
 }
 
 /** Several small numbers share a word, one to a byte. This byte says that a number is absent. */
@@ -119,4 +122,28 @@ export const enum ReadBackWord {
   FirstImmediate,
   SecondImmediate,
   Count,
+}
+
+/** The words of the record that `Field.Counting` points to for a sum. A factor of 0 ends the inputs. */
+export const enum SumWord {
+  Bits,
+  Plus,
+  FirstFactor,
+  SecondFactor,
+}
+
+/** The same for a branch. One that compares its inputs has one condition; one that reads flags has no `Bits`. */
+export const enum TestWord {
+  Bits,
+  Input,
+  FirstCondition,
+  Count = FirstCondition + 32,
+}
+
+/** A condition is the set of outcomes for which it holds. */
+export const enum Holds {
+  Less = 1 << 0,
+  Equal = 1 << 1,
+  Greater = 1 << 2,
+  Unsigned = 1 << 3,
 }

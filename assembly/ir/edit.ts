@@ -94,6 +94,12 @@ export function cloneOnTrial(instr: Instr, block: Block, next: Instr): Instr {
   return clone;
 }
 
+/** For a clone that does the work of another trip round its loop. Scopes and named pointers hold within one trip. */
+export function markOtherTrip(clone: Instr): void {
+  instrs.traits[clone] |= Trait.Speculated;
+  instrs.marks[clone] |= Mark.OtherTrip;
+}
+
 /** Gives an instruction the operands added since `beginInstr`, in place of its own. */
 export function replaceOperands(instr: Instr): void {
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) unlinkUse(op);

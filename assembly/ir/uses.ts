@@ -35,6 +35,11 @@ export function clearBits(instr: Instr, op: Operand, bits: u32): void {
   markChanged(instr);
 }
 
+export function setBits(instr: Instr, op: Operand, bits: u32): void {
+  operands.info[op] |= bits;
+  markChanged(instr);
+}
+
 /** Makes a use read another register. That register now lives longer, so its marks go. */
 export function redirectUse(op: Operand, to: Reg): void {
   const user = operands.user[op];

@@ -15,7 +15,17 @@ import { frequency, needFrequency } from "../analysis/frequency";
 import { mayChangeBetween, mayChangeSinceStart, noteAtEnd, prepareMemoryPaths } from "../analysis/memory-paths";
 import { addBlockOperand, addDef, addReg, addUse, beginInstr } from "../ir/build";
 import { isOpen, mayBeSkipped, solePredecessor, soleSuccessor } from "../ir/cfg";
-import { canMerge, clearKills, cloneOnTrial, discard, emit, merge, removeFor, replaceReg } from "../ir/edit";
+import {
+  canMerge,
+  clearKills,
+  cloneOnTrial,
+  discard,
+  emit,
+  markOtherTrip,
+  merge,
+  removeFor,
+  replaceReg,
+} from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR, regs } from "../ir/tables";
 import { redirectUse } from "../ir/uses";
@@ -161,8 +171,7 @@ function emitTrial(load: Instr, from: Block, join: Block): Instr {
     while (input.next.block != from) input = input.plus(2);
     redirectUse(op, input.reg);
   }
-  // Scopes hold within one trip round a loop, and the trial may stand for the next one.
-  instrs.traits[trial] |= Trait.Speculated;
+  markOtherTrip(trial);
   noteAtEnd(trial);
   return trial;
 }

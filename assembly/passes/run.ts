@@ -22,6 +22,7 @@ import { hoistAfterAllocation } from "./post-ra-licm";
 import { runScalarPass } from "./scalar";
 import { counters } from "./settings";
 import { sinkToColdCode } from "./sink";
+import { unrollLoops } from "./unroll";
 
 let isRunning = false;
 
@@ -75,6 +76,9 @@ export function runPass(pass: Pass): u32 {
       break;
     case Pass.DeadCode:
       removeDeadCode();
+      break;
+    case Pass.Unroll:
+      unrollLoops();
       break;
     default:
       if (pass >= Pass.FirstScalar) runScalarPass(pass);

@@ -1,5 +1,6 @@
 // The description of the open function's target. The host lays it out; abi/target.ts says how.
 import { Computes, NumberType } from "../abi/computes";
+import { Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { BitSet } from "../store/bitset";
 import { Column, id } from "../store/column";
@@ -74,6 +75,16 @@ export class Opcode {
 
   get readsBack(): Column<u32, u32> {
     return cell<Opcode, Column<u32, u32>>(Field.ReadsBack, this);
+  }
+
+  /** Indexed by `SumWord`, or 0. */
+  get sum(): Column<u32, i32> {
+    return changetype<Column<u32, i32>>(this.traits & Trait.Terminator ? 0 : cell<Opcode, u32>(Field.Counting, this));
+  }
+
+  /** Indexed by `TestWord`, or 0. */
+  get test(): Column<u32, u32> {
+    return changetype<Column<u32, u32>>(this.traits & Trait.Terminator ? cell<Opcode, u32>(Field.Counting, this) : 0);
   }
 
   hints(any: u32): bool {

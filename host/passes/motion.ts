@@ -46,6 +46,10 @@ export interface MotionOptions {
   };
   readonly sink?: Record<string, never>;
   readonly "load-pre"?: Record<string, never>;
+  readonly unroll?: {
+    /** The most instructions that a loop may grow to. Default: 128. */
+    readonly limit?: number;
+  };
   readonly dce?: Record<string, never>;
 }
 
@@ -56,6 +60,7 @@ export interface MotionCounters {
   "loop-sink": "sunk";
   sink: "sunk";
   "load-pre": "removed";
+  unroll: "loops" | "whole";
   dce: "removed";
 }
 
@@ -140,5 +145,11 @@ export const MOTION_PASSES = {
   },
   sink: { pass: Pass.Sink, stages: ["ssa"], options: {}, counters: { sunk: Counter.Sunk } },
   "load-pre": { pass: Pass.JoinLoads, stages: ["ssa"], options: {}, counters: { removed: Counter.LoadsRemoved } },
+  unroll: {
+    pass: Pass.Unroll,
+    stages: ["ssa"],
+    options: { limit: { option: Option.UnrollLimit, initial: 128 } },
+    counters: { loops: Counter.Unrolled, whole: Counter.UnrolledWhole },
+  },
   dce: { pass: Pass.DeadCode, stages: ["ssa"], options: {}, counters: { removed: Counter.Removed } },
 } as const satisfies PassTable<MotionOptions, MotionCounters>;

@@ -21,7 +21,7 @@ export const PASSES = { ...MOTION_PASSES, ...CONSTANT_PASSES, ...SCALAR_PASSES }
 
 /** What runs when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {
-  ssa: ["licm", "cse", "load-pre", "sink", "dce"],
+  ssa: ["licm", "cse", "load-pre", "sink", "unroll", "dce"],
   immediates: ["const-hoist"],
   allocated: ["post-ra-licm"],
   neither: [],

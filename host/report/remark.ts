@@ -17,6 +17,7 @@ export type Change =
   | "folded"
   | "peeled"
   | "guard-hoisted"
+  | "unrolled"
   | "constant-shared"
   | "rebased"
   | "phi-constant";
@@ -71,7 +72,7 @@ export type Remark = {
   readonly instruction: Site;
   /** The instruction that is to blame, or that does the work now. */
   readonly other?: Site;
-  /** The registers needed (`pressure`), places (`sunk`), uses (`constant-shared`) or the offset (`rebased`). */
+  /** The registers needed (`pressure`), places (`sunk`), trips (`unrolled`), uses (`constant-shared`) or the offset (`rebased`). */
   readonly amount?: number;
   /** For people. Its wording may change between versions; `kind` does not. */
   readonly message: string;

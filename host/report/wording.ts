@@ -89,6 +89,11 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
     words: ({ other }) => (other ? `folded, since it has the value of ${other}` : "folded to something simpler"),
   },
   [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
+  [Kind.Unrolled]: {
+    name: "unrolled",
+    hasAmount: true,
+    words: ({ amount }) => `its loop is unrolled, so that ${amount} trips run with no test between them`,
+  },
   [Kind.GuardHoisted]: {
     name: "guard-hoisted",
     words: () => "its condition does not change, so it is tested once before the loop",

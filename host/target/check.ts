@@ -1,7 +1,10 @@
+import { Trait } from "../../assembly/abi/ir.js";
 import { WindlassError } from "../errors.js";
 import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
 import { COMPUTATIONS } from "./computes.js";
+import { checkSum, checkTest } from "./counting.js";
 import { IMMEDIATE_OPCODE_CHECKS, IMMEDIATE_TARGET_CHECKS } from "./immediates.js";
+import { traitsOf } from "./opcodes.js";
 import type {
   AddressSpec,
   ClassSpec,
@@ -45,6 +48,8 @@ const opcode = shape<OpcodeSpec>({
   rematerializable: flag,
   addsImmediate: flag,
   computes: oneOf(...COMPUTATIONS.keys()),
+  sum: checkSum,
+  takenIf: checkTest,
   address: shape<AddressSpec>({ base: input, offset: input, scale: whole(1, 127), inputs: whole(1, 254) }, "base"),
   plainLoad: flag,
   storedInput: input,
@@ -69,7 +74,7 @@ const register = shape<RegisterSpec>({
   parts: names,
   allocatable: flag,
   reserved: flag,
-  constant: flag,
+  constant: oneOf(true, false, "zero"),
   control: flag,
   restored: flag,
   checkedPerLoop: flag,
@@ -110,7 +115,11 @@ export function checkAgreement({ opcodes, jump }: TargetSpec): void {
   if (jump && !opcodes[jump].jump) throw new WindlassError(`"${jump}" is the target's jump, but does not jump`);
 }
 
-function faultOf({ address, loads, plainLoad, stores, storedInput }: OpcodeSpec): string | undefined {
+function faultOf(spec: OpcodeSpec): string | undefined {
+  const { address, loads, plainLoad, stores, storedInput } = spec;
+  if (spec.takenIf && !spec.branch) return "has takenIf, but is no branch";
+  if (spec.sum && traitsOf(spec) & Trait.Terminator) return "has a sum, but ends its block";
+  if (spec.sum?.factors.includes(0)) return "has a factor of 0 in its sum";
   if (address && !loads && !plainLoad && !stores) return "has an address, but neither loads nor stores";
   if (storedInput !== undefined && !stores) return "has a storedInput, but does not store";
   if (plainLoad && stores) return "is a plain load, but stores";

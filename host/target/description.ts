@@ -4,6 +4,7 @@ import { Field, ReadBackWord, RegisterFlag } from "../../assembly/abi/target.js"
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
 import { COMPUTATIONS, CONSTANT_COMPUTATIONS } from "./computes.js";
+import { encodeSum, encodeTest } from "./counting.js";
 import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
 import { costOf, hintsOf, isReload, packAddress, packCommute, traitsOf } from "./opcodes.js";
@@ -160,6 +161,8 @@ export class Description {
     else if (spec.addsImmediate) words[at + Field.Computes * count] = Computes.AddImmediate;
     words[at + Field.StoredInput * count] = spec.storedInput ?? 0;
     if (spec.address) words[at + Field.Address * count] = packAddress(spec.address);
+    if (spec.sum) point(at + Field.Counting * count, encodeSum(spec.sum));
+    if (spec.takenIf) point(at + Field.Counting * count, encodeTest(spec.takenIf));
     const user = spec.commutes || spec.unfold || spec.readsBack ? `the opcode "${this.opcodes.list[id]}"` : "";
     if (spec.commutes) {
       const rule = spec.commutes === true ? ({ inputs: [0, 1], opcode: undefined } as const) : spec.commutes;

@@ -42,6 +42,7 @@ export class Registers {
         (allocatable ? RegisterFlag.Allocatable : 0) |
           (reserved || constant || control ? RegisterFlag.Reserved : 0) |
           (constant ? RegisterFlag.Constant : 0) |
+          (constant === "zero" ? RegisterFlag.Zero : 0) |
           (control ? RegisterFlag.Control : 0) |
           (spec.restored ? RegisterFlag.Restored : 0) |
           (spec.checkedPerLoop ? RegisterFlag.CheckedPerLoop : 0) |

@@ -1,5 +1,6 @@
 // The shape of a target description. An "input" is an operand that is not a result; inputs count from 0.
 import type { Computation } from "./computes.js";
+import type { SumSpec, TestSpec } from "./counting.js";
 import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates-spec.js";
 
 /** What is known about an opcode. With nothing said, it computes one result from its inputs and does nothing else. */
@@ -60,6 +61,10 @@ export interface OpcodeSpec<
    * A branch may compute `"br_if"`, `"br_table"` or a comparison, which says when it goes to its first block.
    */
   readonly computes?: Computation;
+  /** Its result, or the flags that it writes, are those of this sum. `unroll` follows a loop's counter through it. */
+  readonly sum?: SumSpec;
+  /** When a branch goes to its first block. `unroll` needs it to count a loop's trips. */
+  readonly takenIf?: TestSpec;
 
   /** Which inputs form the address of a load or store. */
   readonly address?: AddressSpec;
@@ -127,8 +132,8 @@ export interface RegisterSpec<Reg extends string = string> {
   readonly allocatable?: boolean;
   /** It has a fixed job, as a stack pointer does, and is live everywhere. */
   readonly reserved?: boolean;
-  /** It always holds the same value, and writes to it are lost. */
-  readonly constant?: boolean;
+  /** It always holds the same value, and writes to it are lost. With `"zero"`, that value is 0. */
+  readonly constant?: boolean | "zero";
   /** It changes how other instructions behave, as a rounding mode does. */
   readonly control?: boolean;
   /** It holds the same value after every call. */

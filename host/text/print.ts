@@ -5,6 +5,10 @@ import type { Description } from "../target/description.js";
 import type { Unit } from "../unit.js";
 import { PROMISES, REGISTER_WORDS, type Spelling, type Trailer } from "./spelling.js";
 
+/** LLVM's scheduler takes two accesses in a block for the same trip, and would tell them apart by these. */
+const ONE_TRIP_FACTS =
+  / (?:from|into|on) %ir\.(?:"[^"]*"|[-\w.$]+)(?: *[+-] *\d+)?|, *(?:basealign \d+|!(?:alias\.scope|noalias) +!\d+)/g;
+
 /** Prints from the columns alone. A door that has more to say about an entity overrides the method for it. */
 export class Printer {
   protected readonly columns: Columns;
@@ -77,8 +81,8 @@ export class Printer {
     text += this.target.opcodes.list[columns.get(View.InstrOpcode, instr)];
     if (inputs.length) text += ` ${inputs.join(", ")}`;
     const accesses = columns.list(columns.get(View.InstrAccess, instr), View.AccessNext).reverse();
-    if (accesses.length)
-      text += ` :: ${accesses.map((access) => this.describeAccess(columns.get(View.AccessTag, access))).join(", ")}`;
+    const described = accesses.map((access) => this.describeAccess(columns.get(View.AccessTag, access))).join(", ");
+    if (described) text += ` :: ${marks & Mark.OtherTrip ? described.replace(ONE_TRIP_FACTS, "") : described}`;
     return text;
   }
 

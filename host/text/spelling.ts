@@ -38,6 +38,9 @@ export const REGISTER_WORDS: readonly (readonly [string, number])[] = [
   ["debug-use", OperandBit.Debug],
 ];
 
+/** These get the first ids, up to `SubRegister.LastLowHalf`. */
+const LOW_HALVES = ["sub_32", "sub_32bit"];
+
 /** What follows an instruction's operands. */
 export interface Trailer {
   /** Attached symbols and metadata, and the number by which debug information refers to it. */
@@ -47,7 +50,7 @@ export interface Trailer {
 
 export class Spelling {
   readonly symbols = new Names("symbol");
-  readonly subRegisters = new Names("sub-register index");
+  readonly subRegisters = new Names("sub-register index", LOW_HALVES);
   /** By id. */
   readonly slots: string[] = [];
   /** What follows `%` and `%bb.`. An id without an entry gets the next free number. */

@@ -28,9 +28,31 @@ function memoryForm(name: string): OpcodeSpec {
   return { address: { base: 0, offset: 1, scale }, plainLoad: true, readsBack };
 }
 
+const CONDITIONS = {
+  0: "eq",
+  1: "ne",
+  2: "ge_u",
+  3: "lt_u",
+  8: "gt_u",
+  9: "le_u",
+  10: "ge_s",
+  11: "lt_s",
+  12: "gt_s",
+  13: "le_s",
+} as const;
+
+function counting(name: string): OpcodeSpec {
+  const bits = /W|32/.test(name) ? 32 : 64;
+  if (name === "Bcc") return { takenIf: { input: 0, codes: CONDITIONS } };
+  if (/^CBN?Z[WX]$/.test(name)) return { takenIf: { bits, condition: name.includes("N") ? "ne" : "eq" } };
+  if (/^MOVi(?:32|64)imm$/.test(name)) return { sum: { bits, factors: [1] } };
+  return /^(?:ADD|SUB)S?[WX]r[ri]$/.test(name) ? { sum: { bits, factors: [1, name.startsWith("ADD") ? 1 : -1] } } : {};
+}
+
 function refine({ name }: OpcodeFacts): OpcodeSpec {
   return {
     ...memoryForm(name),
+    ...counting(name),
     ...(/^MOVi(?:32|64)imm$/.test(name) && { cheap: "if-short" }),
     ...(/^(?:MOVaddr(?:JT|CP|BA|TLS|EXT)?|LOADgot)$/.test(name) && { cost: 2 }),
     ...(name === "ADDXri" && { addsImmediate: true }),

@@ -57,7 +57,7 @@ function describeOpcode(facts: OpcodeFacts): OpcodeSpec {
     branch: (terminator && !barrier) || undefined,
     // A terminator that is no plain branch may keep its destinations anywhere.
     indirect: (terminator && (facts.indirect || (!branch && !facts.returns))) || undefined,
-    plainLoad: (facts.plainLoad && loads) || undefined,
+    plainLoad: (facts.plainLoad && loads && !stores) || undefined,
     latency: facts.slow && HIGH_LATENCY,
     never: facts.notDuplicable && ["duplicate"],
     role: facts.meta && "pinned",
@@ -83,7 +83,7 @@ function describeRegisters({ registers }: Facts, architecture: Architecture): Re
         parts: direct.length ? direct : undefined,
         allocatable: inAllocatableClass || reserved ? undefined : false,
         reserved: reserved || undefined,
-        constant: constant || undefined,
+        constant: constant ? !/^(?:x0|[wx]zr)$/.test(name) || "zero" : undefined,
         control: architecture.controlRegisters.includes(name) || undefined,
         exception: exception || undefined,
       };

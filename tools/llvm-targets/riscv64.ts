@@ -9,8 +9,23 @@ const READS_BACK: Record<string, ReadBackSpec[]> = {
   FLD: [{ store: "FSD" }],
 };
 
+const COUNTING: Record<string, OpcodeSpec> = {
+  ADD: { sum: { bits: 64, factors: [1, 1] } },
+  ADDI: { sum: { bits: 64, factors: [1, 1] } },
+  ADDW: { sum: { bits: 32, factors: [1, 1] } },
+  ADDIW: { sum: { bits: 32, factors: [1, 1] } },
+  LUI: { sum: { bits: 32, factors: [1 << 12] } },
+  BEQ: { takenIf: { bits: 64, condition: "eq" } },
+  BNE: { takenIf: { bits: 64, condition: "ne" } },
+  BLT: { takenIf: { bits: 64, condition: "lt_s" } },
+  BGE: { takenIf: { bits: 64, condition: "ge_s" } },
+  BLTU: { takenIf: { bits: 64, condition: "lt_u" } },
+  BGEU: { takenIf: { bits: 64, condition: "ge_u" } },
+};
+
 function refine({ name }: OpcodeFacts): OpcodeSpec {
   return {
+    ...COUNTING[name],
     ...(/^(?:L[BHW]U?|LD|FL[HWD])$/.test(name) && {
       address: { base: 0, offset: 1 },
       plainLoad: true,

@@ -19,10 +19,34 @@ const PLAIN_STORES = new Set(Object.values(STORES_READ_BACK).flat());
 /** These reach memory that their address and size do not describe. */
 const WANDERING = /GATHER|SCATTER|^(?:LOCK_)?BT[CRS]?(?:16|32|64)(?:mr|rm)|TILE/;
 
+const CONDITIONS = {
+  2: "lt_u",
+  3: "ge_u",
+  4: "eq",
+  5: "ne",
+  6: "le_u",
+  7: "gt_u",
+  12: "lt_s",
+  13: "ge_s",
+  14: "le_s",
+  15: "gt_s",
+} as const;
+
+function counting(name: string): OpcodeSpec {
+  if (name === "JCC_1") return { takenIf: { input: 1, codes: CONDITIONS } };
+  const [, operation, width, form] = /^(ADD|SUB|CMP|MOV|INC|DEC)(32|64)(r[ri0]?|ri32|ri64)$/.exec(name) ?? [];
+  const bits = width === "32" ? 32 : 64;
+  if (!operation) return {};
+  if (operation === "MOV") return { sum: { bits, factors: form === "r0" ? [] : [1] } };
+  if (form === "r") return { sum: { bits, factors: [1], plus: operation === "INC" ? 1 : -1 } };
+  return { sum: { bits, factors: [1, operation === "ADD" ? 1 : -1] } };
+}
+
 function refine({ name, memoryInputs, loads, stores, commutes }: OpcodeFacts): OpcodeSpec {
   const [base] = memoryInputs;
   const hasAddress = (loads || stores) && memoryInputs.length === ADDRESS_INPUTS && !WANDERING.test(name);
   return {
+    ...counting(name),
     address: hasAddress ? { base, offset: base + 3, inputs: ADDRESS_INPUTS } : undefined,
     ...(!hasAddress && { unfold: undefined }),
     // Only a condition code is known to flip in the same way for all its values.

@@ -14,7 +14,7 @@ import { Column, indexOf } from "../../store/column";
 import { target } from "../../target/target";
 import { tally } from "./settings";
 
-const DOES_MORE: u32 =
+export const DOES_MORE: u32 =
   Trait.Physical |
   Trait.Loads |
   Trait.Stores |
@@ -128,7 +128,7 @@ export function dropCutEdges(block: Block): bool {
   return hadAny;
 }
 
-function dropPhiInputs(block: Block, leadsTo: Column<Block, Block>): void {
+export function dropPhiInputs(block: Block, leadsTo: Column<Block, Block>): void {
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) leadsTo[edges.from[edge]] = block;
   for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
     beginInstr();
