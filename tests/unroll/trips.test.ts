@@ -33,7 +33,7 @@ function interpret(code, argument, extend) {
   const notes = [];
   const valueOf = (input) => (typeof input === "object" ? values[input.id] : BigInt(input));
   let flags;
-  for (let at = 0, from; notes.length < FUEL; ) {
+  for (let at = 0, from; notes.length < FUEL;) {
     const { block, instructions } = code[at];
     const before = [...values];
     let next;
@@ -72,7 +72,10 @@ const loops = fc.record({
   step: fc.constantFrom(1, 1, 2, 3, -1, -4, 2 ** 30),
   trips: fc.integer({ min: 0, max: 24 }),
   miss: fc.constantFrom(0n, 0n, 0n, 1n, -1n, 2n ** 32n),
-  widths: fc.oneof(bits.map((one) => Array(4).fill(one)), fc.array(bits, { minLength: 4, maxLength: 4 })),
+  widths: fc.oneof(
+    bits.map((one) => Array(4).fill(one)),
+    fc.array(bits, { minLength: 4, maxLength: 4 }),
+  ),
   condition: fc.constantFrom(...CONDITIONS),
   form: fc.constantFrom("direct", "swapped", "flags", "step's flags"),
   hasBase: fc.boolean(),
@@ -87,7 +90,9 @@ function build(fn, { start, step, trips, miss, widths, condition, form, hasBase,
   const [entry, body, exit] = [fn.block(), fn.block(), fn.block()];
   const base = hasBase && entry.emit("argument");
   const place = (width, value) =>
-    base ? entry.emit(`add${width}`, [base, BigInt.asIntN(64, value)]) : entry.emit(`const${width}`, [BigInt.asIntN(64, value)]);
+    base
+      ? entry.emit(`add${width}`, [base, BigInt.asIntN(64, value)])
+      : entry.emit(`const${width}`, [BigInt.asIntN(64, value)]);
   const first = place(widths[0], start);
   const limit = place(widths[1], start + BigInt(step * trips) + miss);
   // The two that trade places on every trip show whether phis are read all at once.
@@ -100,7 +105,11 @@ function build(fn, { start, step, trips, miss, widths, condition, form, hasBase,
   if (form.endsWith("flags")) body.emit("onFlags", [CONDITIONS.indexOf(condition), to]);
   else body.emit(`${condition}${widths[3]}`, form === "direct" ? [tested, limit, to] : [limit, tested, to]);
   if (exitsIfTaken) body.emit("jump", [body]);
-  for (const [phi, initial, carried] of [[counter, first, next], [one, first, other], [other, limit, one]]) {
+  for (const [phi, initial, carried] of [
+    [counter, first, next],
+    [one, first, other],
+    [other, limit, one],
+  ]) {
     phi.addInput(initial, entry);
     phi.addInput(carried, body);
   }
