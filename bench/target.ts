@@ -1,6 +1,6 @@
 // The instruction set that the benchmarks build for. Its opcodes and registers are a few of RISC-V's under LLVM's
 // names, so that a printed function is also input for the MIR reader.
-import { defineTarget, type Target } from "windlass";
+import { defineTarget, type SpecOf } from "windlass";
 
 export const REGISTERS = Array.from({ length: 24 }, (_, at) => `x${at + 8}`);
 
@@ -27,4 +27,4 @@ export const target = defineTarget({
   constants: { build: "LUI", costs: { cost: "shift-add" }, add: "ADDI", addImmediates: SHORT, addressOffsets: SHORT },
 });
 
-export type Spec = typeof target extends Target<infer Described> ? Described : never;
+export type Spec = SpecOf<typeof target>;

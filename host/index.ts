@@ -17,6 +17,6 @@ export type {
 export { createEngine, type Engine, type EngineOptions } from "./engine.js";
 export { LimitError, WindlassError } from "./errors.js";
 export type { PassName, PassOptions, RunOptions, RunResult } from "./passes/table.js";
-export { defineTarget, type Target } from "./target/define.js";
-export type { ConstantsSpec, ImmediateInputs, PricedValues, Values } from "./target/immediates-spec.js";
+export { defineTarget, type SpecOf, type Target } from "./target/define.js";
+export type { ConstantsSpec } from "./target/immediates-spec.js";
 export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./target/spec.js";

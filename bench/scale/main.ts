@@ -8,8 +8,16 @@ import { IR_STEPS } from "../constants/steps.js";
 import { SHAPES } from "./shapes.js";
 import { STEPS } from "./steps.js";
 
+const flags = new Command("npm run scale --")
+  .option("--shape <pattern>", "only the shapes whose names match", "")
+  .option("--step <pattern>", "only the steps whose names match", "")
+  .option("--shrink <factor>", "divide the sizes by this", "1")
+  .option("--limit <factor>", "the most that time and memory may grow", "20")
+  .parse()
+  .opts<{ shape: string; step: string; shrink: string; limit: string }>();
+
+const MOST_GROWTH = Number(flags.limit);
 const GROWTH = 10;
-const MOST_GROWTH = 20;
 /** Below this, a time says more about the clock than about the step. */
 const LEAST_MILLISECONDS = 0.1;
 const TRIES = 4;
@@ -48,13 +56,6 @@ function growthOf<Shape>(
       return { large, time, memory: costs[2].bytes / costs[0].bytes };
   }
 }
-
-const flags = new Command("npm run scale --")
-  .option("--shape <pattern>", "only the shapes whose names match", "")
-  .option("--step <pattern>", "only the steps whose names match", "")
-  .option("--shrink <factor>", "divide the sizes by this", "1")
-  .parse()
-  .opts<{ shape: string; step: string; shrink: string }>();
 
 const matching = <Item>(all: Readonly<Record<string, Item>>, pattern: string): [string, Item][] =>
   Object.entries(all).filter(([name]) => new RegExp(pattern).test(name));

@@ -1,5 +1,5 @@
 // The instruction set of a small register machine, as windlass needs to know it.
-import { defineTarget, type Target } from "windlass";
+import { defineTarget, type SpecOf } from "windlass";
 
 /** An instruction holds 12 bits. Any other constant has to be built in a register first. */
 const SHORT = { signed: 12 };
@@ -28,4 +28,4 @@ export const machine = defineTarget({
   },
 });
 
-export type Machine = typeof machine extends Target<infer Spec> ? Spec : never;
+export type Machine = SpecOf<typeof machine>;

@@ -10,6 +10,9 @@ export interface Target<Spec extends TargetSpec = TargetSpec> {
   readonly [specification]?: Spec;
 }
 
+/** The type of a target's description, for naming the types that go with it: `Block<SpecOf<typeof target>>`. */
+export type SpecOf<Described> = Described extends Target<infer Spec> ? Spec : never;
+
 export type OpcodeOf<Spec extends TargetSpec> = keyof Spec["opcodes"] & string;
 export type RegisterOf<Spec extends TargetSpec> = Spec extends { registers: infer All } ? keyof All & string : never;
 export type ClassOf<Spec extends TargetSpec> = Spec extends { classes: infer All } ? keyof All & string : "any";

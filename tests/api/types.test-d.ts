@@ -1,6 +1,6 @@
 // Checked by `npm run typecheck`, and never run. Each expected error fails the check if it stops being one.
 import { expectTypeOf } from "vitest";
-import { createEngine, defineTarget, type Value } from "windlass";
+import { createEngine, defineTarget, type Block, type PassName, type SpecOf, type Value } from "windlass";
 
 const target = defineTarget({
   opcodes: {
@@ -16,6 +16,8 @@ const target = defineTarget({
 });
 const fn = createEngine().createFunction(target);
 const block = fn.block();
+
+expectTypeOf(block).toEqualTypeOf<Block<SpecOf<typeof target>>>();
 
 // An opcode's description decides what `emit` returns.
 expectTypeOf(block.emit("add", [1, 2n, "r0"])).toEqualTypeOf<Value>();
@@ -48,6 +50,9 @@ defineTarget({ opcodes: { less: { commutes: { inputs: [0, 1], opcode: "more" } }
 const result = fn.run(["licm"], { licm: { policy: "modern" } });
 expectTypeOf(result.licm.hoisted).toEqualTypeOf<number>();
 expectTypeOf(result).not.toHaveProperty("cse");
+// Passes that are chosen at run time may not have run.
+declare const chosen: PassName[] | undefined;
+expectTypeOf(fn.run(chosen).licm?.hoisted).toEqualTypeOf<number | undefined>();
 // @ts-expect-error a misspelt pass
 fn.run(["lcim"]);
 // @ts-expect-error a misspelt option

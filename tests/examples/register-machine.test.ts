@@ -5,7 +5,7 @@ import { buildKernel } from "../../examples/register-machine/kernel.js";
 
 function compile(passes?: []) {
   const fn = buildKernel(createEngine());
-  fn.run(passes as undefined);
+  fn.run(passes);
   const code = fn.read();
   fn.dispose();
   return { code, run: emit(code) };
