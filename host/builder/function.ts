@@ -87,7 +87,11 @@ export class BuiltFunction {
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
     const unit = this.#unit;
-    if (!unit.isSealed) unit.stages = this.#emitter.values.length > 1 ? WITH_VALUES : WITHOUT_VALUES;
+    if (!unit.isSealed) {
+      // Code whose operands are all constants has no values yet, and looks as if it had been allocated.
+      const hasValues = this.#emitter.values.length > 1 || (Array.isArray(passes) && passes.includes("const-hoist"));
+      unit.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
+    }
     const names = unit.target.buildsConstants && unit.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
     return unit.run(names, options, undefined, () => this.#complete());
   }

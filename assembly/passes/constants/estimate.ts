@@ -142,7 +142,7 @@ export function chooseBase(seed: Use, home: Block): void {
   const smallest = firstUseOf(0).value;
   if (members.count == 1 && !members.address[0]) return;
   tryBase(smallest & ~0xfff, home);
-  tryBase((smallest + 0x800) & ~0xfff, home);
+  tryBase(signExtend(smallest + 0x800, seed.width) & ~0xfff, home);
   tryBase(smallest & ~0xffff, home);
 }
 

@@ -125,7 +125,7 @@ function highestHome(block: Block, reach: Reach): Block {
 function hasRoomOrNoGain(seed: Use, list: Uses, count: u32, reach: Reach): bool {
   const home = work.homes[list[0]];
   if (count == 1 && home == list[0].block && uses.repeats[list[0]] == 1) {
-    if (reach == Reach.Function) remark(Remark.LoneConstant, uses.user[list[0]]);
+    if (reach == Reach.Function) remarkAll(Remark.LoneConstant, list, 1, 0);
     return true;
   }
   findMembers(list, count, home, reach != Reach.Function);
@@ -217,6 +217,10 @@ function lastNeed(list: Uses, count: u32, home: Block): u32 {
   return neededUntil(home, last.block, last.position);
 }
 
+/** Nobody wonders why a constant that takes one instruction has stayed, unless it was for want of a register. */
 function remarkAll(reason: Remark, list: Uses, count: u32, amount: i32): void {
-  for (let at: u32 = 0; at < count; at++) remark(reason, uses.user[list[at]], NO_INSTR, amount);
+  for (let at: u32 = 0; at < count; at++) {
+    const use = list[at];
+    if (amount || u32(uses.cost[use]) > uses.repeats[use]) remark(reason, uses.user[use], NO_INSTR, amount);
+  }
 }

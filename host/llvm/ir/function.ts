@@ -74,6 +74,7 @@ export class IrFunction {
               .linesOf(instr)
               .map((line) => line.replace(/\s+/g, " "))
               .join("\n"),
+          valueName: (reg) => `%${this.#lifted.names[reg] ?? "const"}`,
           blockName: (block) => `%${this.#body.blocks[block - 1].name}`,
         };
       },

@@ -73,6 +73,7 @@ export class Lexer {
       end = start;
     } else if (sigil !== undefined) {
       end = text[end] === '"' ? this.#stringEnd(end) : this.#nameEnd(end);
+      if (text.charCodeAt(end) > 127) throw this.error('a name with characters outside ASCII needs quotes: %"é"');
       this.kind = end === start + 1 ? Token.Mark : sigil;
     } else if (text[start] === '"') {
       end = this.#stringEnd(start);

@@ -23,6 +23,8 @@ const COLD_WEIGHT = 2 ** -20;
 export interface Lifted {
   /** By instruction id. */
   readonly instructions: readonly (Instruction | undefined)[];
+  /** By register id. */
+  readonly names: readonly string[];
   /** A constant that has the symbol's id. */
   readonly symbols: readonly Operand[];
   /** By detail: the type and the upper half of a long integer. */
@@ -33,6 +35,7 @@ export interface Lifted {
 
 export class Lifter implements Lifted {
   readonly instructions: (Instruction | undefined)[] = [undefined, undefined];
+  readonly names = [""];
   readonly symbols: Operand[] = [];
   readonly longs = new Map<number, { type: string; high: bigint }>();
   readonly globalParts = new Map<string, Operand>();
@@ -71,14 +74,15 @@ export class Lifter implements Lifted {
       ({ instructions }) => isPad(instructions) || instructions.at(-1)?.opcode === "unreachable",
     );
     blocks.forEach((block, at) => this.#addBlock(block, at + 1, isCold));
-    const { instructions, symbols, longs, globalParts } = this;
-    return { instructions, symbols, longs, globalParts };
+    const { instructions, names, symbols, longs, globalParts } = this;
+    return { instructions, names, symbols, longs, globalParts };
   }
 
   /** Conditions live in flags, and the address of a stack slot in no register at all. */
   #addRegister(name: string, type: string, opcode: string): void {
     const isInteger = isPointer(type) ? opcode !== "alloca" : widthOf(type) > (opcode === "phi" ? 0 : 1);
     this.#regIds.set(name, this.#exports.addReg(isInteger ? RegClass.Integer : RegClass.Other));
+    this.names.push(name);
   }
 
   /** The upper halves of long integers come first among the operands, and belong to no instruction. */

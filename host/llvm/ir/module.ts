@@ -24,7 +24,7 @@ export function readIr(engine: Engine, text: string, options: ReadOptions = {}):
   if (BITCODE.test(text)) throw source.error(0, "this is LLVM bitcode; turn it into text with llvm-dis");
   if (text.slice(0, 4).includes("\0")) throw source.error(0, "this is not UTF-8 text; save it as UTF-8");
   if (!text.trim()) throw source.error(0, "the file is empty");
-  if (/^---/m.test(source.text))
+  if (/^(?:[ \t]*(?:#.*)?\n)*---/.test(source.text.slice(0, 1 << 16)))
     throw source.error(0, "this is MIR, not LLVM IR; name it .mir, or read it with readMir");
   const outline = new Outline(source);
   const target = chooseTarget(source, source.text.length, options.target);
