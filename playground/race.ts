@@ -4,6 +4,8 @@ import type { Times } from "./messages.js";
 const PAGES = 16;
 const LONG_ENOUGH_MS = { written: 8, optimized: 1.5 };
 const TOO_LONG_MS = 50;
+/** A slow machine makes do with fewer rounds, so that the next edit need not wait. */
+const PATIENCE_MS = 2000;
 const MOST_COUNT = 2 ** 28;
 /** The first calls run before the browser's optimizing compiler has finished, so only the best one counts. */
 const ROUNDS = 10;
@@ -33,9 +35,12 @@ function load(code: Uint8Array): Kernel {
 
 export function race(written: Uint8Array, optimized: Uint8Array): Times {
   const kernels = [load(written), load(optimized)];
+  const deadline = performance.now() + PATIENCE_MS;
   const bestOf = (rounds: number, count: number): number[] => {
-    const times = Array.from({ length: rounds }, () => kernels.map((kernel) => kernel.call(count).time));
-    return kernels.map((_, which) => Math.min(...times.map((round) => round[which])));
+    let best = [Infinity, Infinity];
+    do best = kernels.map((kernel, which) => Math.min(best[which], kernel.call(count).time));
+    while (--rounds && performance.now() < deadline);
+    return best;
   };
   let count = 500;
   let best: number[];
@@ -46,7 +51,7 @@ export function race(written: Uint8Array, optimized: Uint8Array): Times {
     best = bestOf(1, count);
     // One slow call may only mean that the machine was busy.
     if (!isShort(best)) best = bestOf(ROUNDS, count);
-  } while (isShort(best));
+  } while (isShort(best) && performance.now() < deadline);
   const [expected, actual] = kernels.map((kernel) => kernel.call(count).result);
   const agree =
     String(expected) === String(actual) && kernels[0].bytes.every((byte, at) => byte === kernels[1].bytes[at]);

@@ -96,7 +96,6 @@ export const enum Remark {
 
 export const enum RemarkRange {
   FirstReason = Remark.Clobbered,
-  FirstEstimate = Remark.BlockFrequency,
 }
 
 /** The words of one remark, as the host reads them. */

@@ -68,6 +68,7 @@ export class Describer {
       noun: this.#nounOf(subject),
       block: this.#history.blockOf(subject)?.name,
       other: other && (otherId === instr ? "a copy of it" : this.#mention(otherId, other, instruction)),
+      hasMoved: this.#history.hasMoved(subject),
       amount,
       register: this.#unit.target.registers.names.list[amount],
       limit: this.#limitFor(subject),

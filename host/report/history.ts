@@ -11,6 +11,8 @@ export class History {
   /** By instruction id: its first line and its latest. */
   readonly #first: number[] = [];
   readonly #latest: number[] = [];
+  /** By instruction id: the block that it was first in. */
+  readonly #homes: number[] = [];
   /** By instruction id, at the latest step. */
   #blocks = new Map<number, BlockData>();
 
@@ -22,6 +24,10 @@ export class History {
   /** Undefined once it has been removed. */
   blockOf(instr: number): BlockData | undefined {
     return this.#blocks.get(instr);
+  }
+
+  hasMoved(instr: number): boolean {
+    return this.#blocks.get(instr)?.id !== this.#homes[instr];
   }
 
   addStep(unit: Unit, pass: string): void {
@@ -39,6 +45,7 @@ export class History {
         if (!text) continue;
         block.lines.push(this.#lineFor(instr, columns.get(View.InstrOrigin, instr), text));
         this.#blocks.set(instr, block);
+        this.#homes[instr] ??= id;
       }
       return block;
     });

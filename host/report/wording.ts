@@ -13,6 +13,7 @@ export interface Facts {
   readonly block?: string;
   /** Such as "the store at line 12". */
   readonly other?: string;
+  readonly hasMoved: boolean;
   readonly amount: number;
   /** The name of the physical register that `amount` may stand for. */
   readonly register?: string;
@@ -42,8 +43,10 @@ const REFUSALS: Readonly<Record<string, string | undefined>> = {
   "phi-constants": "constant not shared",
 };
 
-export const refusalOf = ({ pass, noun }: Facts): string =>
-  pass === "promote" && noun === "store" ? "not deferred" : (REFUSALS[pass] ?? "left alone");
+export function refusalOf(facts: Facts): string {
+  if (facts.pass === "promote" && facts.noun === "store") return "not deferred";
+  return hoists(facts) && facts.hasMoved ? "not hoisted further" : (REFUSALS[facts.pass] ?? "left alone");
+}
 
 const to = ({ block }: Facts): string => (block ? `, to ${block}` : "");
 const hoists = ({ pass }: Facts): boolean => pass.endsWith("licm");

@@ -10,7 +10,7 @@ import { textsOf, usePages } from "./chromium.js";
 
 const root = fileURLToPath(new URL("../../playground", import.meta.url));
 const outDir = mkdtempSync(join(tmpdir(), "windlass-"));
-const config = { root, logLevel: "warn", build: { outDir } } as const;
+const config = { root, logLevel: "error", build: { outDir } } as const;
 const sample = (name: string) => readFileSync(join(root, "samples", name), "utf8");
 const open = usePages();
 let server: PreviewServer;

@@ -175,6 +175,25 @@ describe("each pass that copies or folds tells what it did, and why it did not",
   });
 });
 
+test("what has left an inner loop is said not to go further", () => {
+  const { of } = compiled(
+    ({ f, data, memory, i, k }) => {
+      const j = f.variable(k(0));
+      const inner = () => {
+        f.i32.store(memory.region("out"), j.get(), f.i32.load(data, k(0)));
+        j.set(f.i32.add(j.get(), k(4)));
+      };
+      f.while(() => f.i32.lt_u(j.get(), i), inner);
+      f.i32.store(data, i, i);
+    },
+    { passes: ["licm"] },
+  );
+  expect(of("licm").map(({ message }) => message.split(/[,:]/)[0])).toEqual([
+    "hoisted out of the loop",
+    "not hoisted further",
+  ]);
+});
+
 test("a reason lapses when a later pass takes away the input that it waited for", () => {
   const fill = ({ f, data, k }: Kit) => f.i32.store(data, k(8), f.i32.mul(f.i32.popcnt(f.i32.load(data, k(8))), k(3)));
   const kinds = (passes: string[]) =>

@@ -142,7 +142,7 @@ export class CodeView {
     const words =
       fate === "moved"
         ? `moved ${side === "before" ? "to" : "from"} ${place.block.name}`
-        : `${fate === "merged" ? "replaced by" : "made for"} ${name} in ${place.block.name}`;
+        : `${fate === "merged" ? "replaced by" : "made from"} ${name} in ${place.block.name}`;
     return html("button", { class: "link fate", click: () => this.#showInstruction(partner, opposite(side)) }, words);
   }
 

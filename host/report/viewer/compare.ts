@@ -1,7 +1,7 @@
 // Lines up two steps of a function. Instructions keep their ids, so nothing is guessed from their text.
 import type { BlockData, FunctionData, Line, RemarkData } from "../data.js";
 
-export type Fate = "same" | "edited" | "moved" | "merged" | "removed" | "added";
+type Fate = "same" | "edited" | "moved" | "merged" | "removed" | "added";
 
 export interface Row {
   readonly before?: Line;
@@ -19,7 +19,7 @@ export interface BlockRows {
 }
 
 /** One step, by instruction id. */
-export type Places = ReadonlyMap<number, { readonly line: Line; readonly block: BlockData }>;
+type Places = ReadonlyMap<number, { readonly line: Line; readonly block: BlockData }>;
 
 export interface Comparison {
   readonly blocks: readonly BlockRows[];

@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 const NAME = String.raw`(?:[\w$-]+|"[^"]*")`;
 const TOKEN = new RegExp(
   [
-    String.raw`(?<detail> :: .*|,? (?:implicit|debug-location|debug-instr-number|align|![a-z])[\w .$!,%-]*|:\w+|\b(?:killed|renamable)\b)`,
+    String.raw`(?<detail> :: .*|,? (?:implicit|debug-location|debug-instr-number|align|![a-z])[\w .$!,%-]*\w|:\w+|\b(?:killed|renamable)\b)`,
     String.raw`(?<block>%bb\.\d+)`,
     String.raw`(?<value>%\d+(?![\w$-])|%${NAME}(?:\.${NAME})*|\$\w+)`,
     String.raw`(?<symbol>[@&]${NAME}(?:\.${NAME})*)`,
