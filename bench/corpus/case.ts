@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 import type { TargetName } from "windlass/llvm";
 import { cached } from "./cache.js";
 import { command } from "./commands.js";
-import { optimize, type Recipe, type StageName, STAGES } from "./stages.js";
+import type { Recipe } from "./recipes.js";
+import { optimize, type StageName, STAGES } from "./stages.js";
 import { codeSize, compileToIr, emulate, type Level, link, llc } from "./toolchain.js";
 
 /** The project's own programs for a stage. */
@@ -67,7 +68,7 @@ export class Case {
     const input = await this.input();
     const { extension, resume } = STAGES[this.stage];
     const before = readFileSync(input, "utf8");
-    const { text } = optimize(this.stage, before, input, recipe);
+    const { text } = optimize(this.stage, before, input, () => recipe);
     if (text === before) return this.withoutPasses();
     const result = await cached(`${this.#stem}-windlass.${extension}`, text, async (path) => writeFileSync(path, text));
     return this.#finish(result, resume);

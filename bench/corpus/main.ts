@@ -2,11 +2,14 @@
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { Command, Option } from "commander";
+import type { PassName } from "windlass";
 import type { TargetName } from "windlass/llvm";
+import { parsePasses, parseSettings } from "../../host/cli/settings.js";
 import { Case, programsFor } from "./case.js";
 import { mapLimited } from "./commands.js";
 import { measurePassTime, type PassTime } from "./pass-time.js";
-import { type Builds, compare, nativeTimes } from "./quality.js";
+import { type Builds, compare, nativeTimes, type Verdict } from "./quality.js";
+import { everyRecipe } from "./recipes.js";
 import { STAGE_NAMES, type StageName } from "./stages.js";
 import { geometricMean, sum } from "./statistics.js";
 import { type Level, LEVELS, TARGETS } from "./toolchain.js";
@@ -15,7 +18,9 @@ interface Flags {
   readonly stage?: StageName[];
   readonly target?: TargetName[];
   readonly level?: Level[];
-  readonly passes?: string[];
+  readonly passes?: readonly PassName[];
+  readonly set?: string[];
+  readonly everyPolicy?: boolean;
   readonly quick?: boolean;
   readonly native?: boolean;
   readonly time?: boolean;
@@ -46,7 +51,7 @@ function selectCases(programs: string[], flags: Flags): Case[] {
 }
 
 function printRow(name: string, ...cells: string[]): void {
-  console.log(name.padEnd(36) + cells.map((cell) => cell.padStart(14)).join(""));
+  console.log(name.padEnd(44) + cells.map((cell) => cell.padStart(14)).join(""));
 }
 
 /** Prints each case's cost over that with LLVM's passes, and geometric means for each stage, target and level. */
@@ -70,7 +75,8 @@ function printRatios(title: string, rows: [Case, Record<keyof Builds, number>][]
 }
 
 async function reportQuality(cases: Case[], flags: Flags): Promise<void> {
-  const verdicts = await mapLimited(cases, flags.jobs, (subject) => compare(subject, flags));
+  const recipe = { passes: flags.passes, options: parseSettings(flags.set ?? []) };
+  const verdicts = await mapLimited(cases, flags.jobs, (subject) => compare(subject, recipe));
   const correct = verdicts.flatMap((verdict, at) =>
     verdict.kind === "correct" ? [[cases[at], verdict.builds] as const] : [],
   );
@@ -89,15 +95,37 @@ async function reportQuality(cases: Case[], flags: Flags): Promise<void> {
       2,
     );
   }
+  reportVerdicts(verdicts.map((verdict, at) => [cases[at].name, verdict]));
+}
+
+async function reportEveryPolicy(cases: Case[], flags: Flags): Promise<void> {
+  const named: [string, Verdict][] = [];
+  printRow("Geometric means, over LLVM's", "instructions", "bytes of code");
+  for (const stage of new Set(cases.map((subject) => subject.stage))) {
+    const own = cases.filter((subject) => subject.stage === stage);
+    for (const [name, recipe] of everyRecipe(stage)) {
+      const verdicts = await mapLimited(own, flags.jobs, (subject) => compare(subject, recipe));
+      verdicts.forEach((verdict, at) => named.push([`${own[at].name}, ${name}`, verdict]));
+      const builds = verdicts.flatMap((verdict) => (verdict.kind === "correct" ? [verdict.builds] : []));
+      const means = (["executed", "codeBytes"] as const).map((cost) =>
+        geometricMean(builds.map(({ windlass, llvm }) => windlass[cost] / llvm[cost])).toFixed(4),
+      );
+      printRow(`${stage}: ${name}`, ...means);
+    }
+  }
+  reportVerdicts(named);
+}
+
+function reportVerdicts(named: [string, Verdict][]): void {
+  const counts = { correct: 0, wrong: 0, skipped: 0 };
   console.log();
-  verdicts.forEach((verdict, at) => {
-    if (verdict.kind !== "correct") console.log(`${cases[at].name}: ${verdict.kind}: ${verdict.reason}`);
-  });
-  const wrong = verdicts.filter(({ kind }) => kind === "wrong").length;
-  const skipped = cases.length - correct.length - wrong;
-  console.log(`${correct.length} correct, ${wrong} wrong, ${skipped} skipped`);
+  for (const [name, verdict] of named) {
+    counts[verdict.kind]++;
+    if (verdict.kind !== "correct") console.log(`${name}: ${verdict.kind}: ${verdict.reason}`);
+  }
+  console.log(`${counts.correct} correct, ${counts.wrong} wrong, ${counts.skipped} skipped`);
   // A broken toolchain skips everything, which must not pass for success.
-  if (wrong || skipped * 10 > cases.length) process.exitCode = 1;
+  if (counts.wrong || counts.skipped * 10 > named.length) process.exitCode = 1;
 }
 
 async function reportPassTime(cases: Case[], flags: Flags): Promise<void> {
@@ -120,8 +148,15 @@ await new Command("corpus")
   .addOption(new Option("--stage <names...>").choices(STAGE_NAMES))
   .addOption(new Option("--target <names...>").choices(TARGETS))
   .addOption(new Option("--level <names...>").choices(LEVELS))
-  .option("-p, --passes <list>", "the passes to run, separated by commas; goes with one --stage", (list) =>
-    list.split(","),
+  .option("-p, --passes <list>", "the passes to run, separated by commas; goes with one --stage", parsePasses)
+  .option("--set <pass.option=value...>", "options of the passes, as for windlass opt")
+  .addOption(
+    new Option("--every-policy", "run each pass, and each with one option changed").conflicts([
+      "passes",
+      "set",
+      "native",
+      "time",
+    ]),
   )
   .option("--quick", "only a few programs on each target")
   .addOption(
@@ -134,6 +169,6 @@ await new Command("corpus")
   .action(async (programs: string[], flags: Flags, program: Command) => {
     const cases = selectCases(programs, flags);
     if (!cases.length || !(flags.jobs >= 1)) program.error("error: these options leave nothing to do");
-    await (flags.time ? reportPassTime : reportQuality)(cases, flags);
+    await (flags.time ? reportPassTime : flags.everyPolicy ? reportEveryPolicy : reportQuality)(cases, flags);
   })
   .parseAsync();

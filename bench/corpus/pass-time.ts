@@ -49,12 +49,12 @@ function timeWindlass(subject: Case, text: string, passes: readonly PassName[]):
 }
 
 /** Medians of several rounds. `passes` defaults to those that do the work of LLVM's. */
-export async function measurePassTime(subject: Case, passes?: readonly string[]): Promise<PassTime> {
+export async function measurePassTime(subject: Case, passes?: readonly PassName[]): Promise<PassTime> {
   const input = await subject.input();
   const text = readFileSync(input, "utf8");
   const llvm: number[] = [];
   while (llvm.length < LLVM_ROUNDS) llvm.push(await timeLlvm(subject, input));
-  const names = (passes ?? STAGES[subject.stage].counterparts) as PassName[];
+  const names = passes ?? STAGES[subject.stage].counterparts;
   const windlass = Array.from({ length: ROUNDS }, () => timeWindlass(subject, text, names));
   return {
     instructions: countInstructions(subject, text),

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { WindlassError } from "windlass";
 import type { Build, Case } from "./case.js";
 import { CommandError } from "./commands.js";
-import type { Recipe } from "./stages.js";
+import type { Recipe } from "./recipes.js";
 
 export interface Builds {
   readonly none: Build;

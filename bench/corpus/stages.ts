@@ -1,6 +1,7 @@
 // The three places in LLVM's pipeline where windlass stands in for LLVM's own passes.
-import { createEngine, type PassName, type PassOptions } from "windlass";
-import * as llvm from "windlass/llvm";
+import { createEngine, type PassName } from "windlass";
+import { type LlvmModule, readIr, readMir } from "windlass/llvm";
+import type { Recipe } from "./recipes.js";
 
 export const STAGE_NAMES = ["constants", "ssa", "post-ra"] as const;
 export type StageName = (typeof STAGE_NAMES)[number];
@@ -9,7 +10,7 @@ export interface Stage {
   readonly extension: "ll" | "mir";
   /** LLVM's passes, in order, and windlass's that do the same work. */
   readonly llvmPasses: readonly string[];
-  readonly counterparts: readonly string[];
+  readonly counterparts: readonly PassName[];
   /** The rows of `-time-passes` for LLVM's passes and the analyses that they need. */
   readonly timers: readonly string[];
   /** The flags that make `llc` stop just before the passes, and go on just after them. */
@@ -56,29 +57,24 @@ export const STAGES: Readonly<Record<StageName, Stage>> = {
 
 const engine = createEngine();
 
-export function readModule(stage: StageName, text: string, fileName: string): llvm.LlvmModule {
-  const { readMir, readIr } = llvm as typeof llvm & { readIr: typeof llvm.readMir };
+export function readModule(stage: StageName, text: string, fileName: string): LlvmModule {
   return (stage === "constants" ? readIr : readMir)(engine, text, { fileName });
 }
 
-export interface Recipe {
-  /** Default: the pipeline for the stage. */
-  readonly passes?: readonly string[];
-  readonly options?: PassOptions;
-}
-
-/** The text after windlass's passes, and the names of the functions that they changed. */
+/** The text after windlass's passes, each of which is verified, and the names of the functions that they changed. */
 export function optimize(
   stage: StageName,
   text: string,
   fileName: string,
-  { passes, options }: Recipe,
+  recipeFor: (functionName: string) => Recipe,
 ): { text: string; changed: string[] } {
   const module = readModule(stage, text, fileName);
   try {
-    const changed = module.functions.filter(
-      (fn) => (passes ? fn.run(passes as PassName[], options) : fn.run(undefined, options)).changed,
-    );
+    const changed = module.functions.filter((fn) => {
+      const { passes, options } = recipeFor(fn.name);
+      const verified = { ...options, verify: true };
+      return (passes ? fn.run(passes, verified) : fn.run(undefined, verified)).changed;
+    });
     return { text: module.print(), changed: changed.map(({ name }) => name) };
   } finally {
     module.dispose();

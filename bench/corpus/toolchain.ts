@@ -1,4 +1,5 @@
 // How LLVM 22 and QEMU are called, from C source to a finished run.
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,6 +20,9 @@ const JIT_FRONT_END = [
   "function(sroa,simplifycfg,loop-rotate)",
   "globaldce",
 ].join();
+
+export const isInstalled = (): boolean =>
+  ["clang-22", "llc-22"].every((program) => spawnSync(program, ["--version"]).status === 0);
 
 const clang = (target: TargetName, isCpp: boolean): string[] => [
   isCpp ? "clang++-22" : "clang-22",
@@ -56,14 +60,18 @@ export async function codeSize(object: string): Promise<number> {
 }
 
 /** Runs a program under QEMU. Its name and environment are kept the same, since they shift the count. */
-export async function emulate(program: string, target: TargetName): Promise<{ output: string; executed: number }> {
+export async function emulate(
+  program: string,
+  target: TargetName,
+  seconds = 60,
+): Promise<{ output: string; executed: number }> {
   const source = fileURLToPath(new URL("counter.c", import.meta.url));
   const plugin = await cached("counter.so", readFileSync(source, "utf8"), (path) =>
     command(["clang-22", "-O2", "-fPIC", "-shared", source, "-o", path]),
   );
   const { stdout, stderr } = await command(
     [`qemu-${target}`, "-U", "PATH", "-0", "program", "-plugin", plugin, `./${basename(program)}`],
-    { cwd: dirname(program), env: { PATH: process.env.PATH }, seconds: 60 },
+    { cwd: dirname(program), env: { PATH: process.env.PATH }, seconds },
   );
   const count = /^instructions: (\d+)$/m.exec(stderr);
   if (!count) throw new Error(`the counting plugin reported nothing: ${stderr}`);

@@ -9,7 +9,7 @@ import { TARGETS } from "../toolchain.js";
 import { compileAndRun, type Outcome, type Setup, setupOf } from "./pipeline.js";
 import { type Program, usablePrograms } from "./programs.js";
 
-export const BATCH_SIZE = 25;
+export const BATCH_SIZE = 50;
 
 /** One program on one target. */
 export interface Trial {
@@ -41,8 +41,14 @@ class Tester {
       }));
     }
     if (programs.length === 1) return [await this.#diagnose(programs, outcome)];
-    const half = programs.length >> 1;
-    const trials = [...(await this.test(programs.slice(0, half))), ...(await this.test(programs.slice(half)))];
+    // The program that the failure names last is most likely its cause. Otherwise, halving finds it.
+    const named = Number([...outcome.matchAll(/p(\d+)_/g)].at(-1)?.[1]);
+    const suspects = programs.filter(({ seed }) => seed === named);
+    const first = suspects.length ? suspects : programs.slice(0, programs.length >> 1);
+    const trials = await this.test(first);
+    // One fault is enough: the batch runs again once it is mended.
+    if (trials.some(({ verdict }) => verdict === "wrong")) return trials;
+    trials.push(...(await this.test(programs.filter((program) => !first.includes(program)))));
     if (trials.some(({ verdict }) => verdict !== "correct")) return trials;
     // They fail only together.
     return [await this.#diagnose(programs, outcome), ...trials.slice(1)];
@@ -54,10 +60,12 @@ class Tester {
     stages: readonly StageName[],
     folder: string,
   ): Promise<Outcome | string> {
-    const expected = programs.map((program) => program.expected).join("");
     try {
       const outcome = await compileAndRun(programs, this.target, this.setup, stages, folder);
-      return outcome.output === expected ? outcome : `it prints ${outcome.output.trim()}, not ${expected.trim()}`;
+      const lines = outcome.output.split(/(?<=\n)/);
+      const at = programs.findIndex(({ expected }, index) => lines[index] !== expected);
+      if (at < 0) return outcome;
+      return `p${programs[at].seed}_main prints ${lines[at]?.trim()}, not ${programs[at].expected.trim()}`;
     } catch (error) {
       return error instanceof CommandError ? error.message : String(error);
     }
@@ -86,7 +94,7 @@ class Tester {
 export function testBatch(batch: number, stages: readonly StageName[]): Promise<Trial[]> {
   return inScratchFolder(async (folder) => {
     const seeds = Array.from({ length: BATCH_SIZE }, (_, at) => batch * BATCH_SIZE + at);
-    const programs = await usablePrograms(seeds, folder);
+    const programs = await usablePrograms(seeds);
     const trials: Trial[] = [];
     for (const target of TARGETS)
       trials.push(...(await new Tester(target, setupOf(batch), stages, folder).test(programs)));

@@ -1,36 +1,37 @@
 // One compilation in which windlass does the work of all three stages, and the run of its result.
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TargetName } from "windlass/llvm";
-import { optimize, type Recipe, type StageName, STAGES } from "../stages.js";
+import { cached } from "../cache.js";
+import { randomRecipe } from "../recipes.js";
+import { optimize, type StageName, STAGES } from "../stages.js";
 import { compileToIr, emulate, type Level, link, llc } from "../toolchain.js";
-import { batchSource, INCLUDE_FLAGS, type Program, seedOfFunction } from "./programs.js";
+import { batchSource, INCLUDE_FLAGS, type Program, RUNTIME, seedOfFunction } from "./programs.js";
 
 export interface Setup {
   readonly level: Level;
   readonly flags: readonly string[];
-  readonly ssa: Recipe;
 }
 
-const SSA_RECIPES: readonly Recipe[] = [
-  {},
-  { passes: ["licm", "cse"], options: { licm: { policy: "modern" }, cse: { policy: "modern" } } },
-  {},
-  // Hoisting and merging all that they may makes values spill, which gives the last stage work.
-  {
-    passes: ["cse", "licm", "load-pre", "cse", "dce"],
-    options: { licm: { policy: "classic", classicConstLoads: true }, cse: { aggressive: true } },
-  },
-  { passes: ["licm", "loop-sink", "sink", "cse", "load-pre", "licm", "dce"] },
-];
-
-/** The periods have no common factor, so every combination comes up. */
+/** `-O2` leaves the passes less to do, so it gets a third of the batches. The periods have no common factor. */
 export function setupOf(batch: number): Setup {
-  return {
-    level: batch % 2 ? "jit" : "o2",
-    flags: batch % 7 === 3 ? ["-g"] : [],
-    ssa: SSA_RECIPES[batch % SSA_RECIPES.length],
-  };
+  return { level: batch % 3 === 1 ? "o2" : "jit", flags: batch % 7 === 3 ? ["-g"] : [] };
+}
+
+/** AArch64 would merge the globals of a whole batch, and spell out their joint type at every use. */
+const NO_GLOBAL_MERGE = "-aarch64-enable-global-merge=false";
+/** `llc` cannot read back a stack slot that two variables with debug information share. */
+const NO_SHARED_SLOTS = "-no-stack-coloring";
+
+const MOST_SECONDS = 10;
+
+/** The path of the programs' LLVM IR. */
+export function frontEnd(programs: readonly Program[], target: TargetName, setup: Setup): Promise<string> {
+  const code = batchSource(programs);
+  return cached(`csmith-${target}.ll`, [code, RUNTIME, setup], async (path) => {
+    const source = await cached("csmith.c", code, async (draft) => writeFileSync(draft, code));
+    await compileToIr(source, target, setup.level, path, [...INCLUDE_FLAGS, ...setup.flags]);
+  });
 }
 
 export interface Outcome {
@@ -53,17 +54,28 @@ export async function compileAndRun(
     const input = file(`${stage}.${STAGES[stage].extension}`);
     if (!stages.includes(stage)) return input;
     const output = file(`${stage}-windlass.${STAGES[stage].extension}`);
-    const result = optimize(stage, readFileSync(input, "utf8"), input, stage === "ssa" ? setup.ssa : {});
+    const result = optimize(stage, readFileSync(input, "utf8"), input, (name) =>
+      randomRecipe(stage, seedOfFunction(name) || 0),
+    );
     writeFileSync(output, result.text);
     changed[stage] = [...new Set(result.changed.map(seedOfFunction).filter(Number.isInteger))];
     return output;
   };
+  const first = setup.flags.includes("-g") ? [NO_GLOBAL_MERGE, NO_SHARED_SLOTS] : [NO_GLOBAL_MERGE];
   const { constants, ssa, "post-ra": postRa } = STAGES;
   writeFileSync(file("programs.c"), batchSource(programs));
-  await compileToIr(file("programs.c"), target, setup.level, file("constants.ll"), [...INCLUDE_FLAGS, ...setup.flags]);
-  await llc(target, ...constants.resume, ...ssa.stop, throughWindlass("constants"), "-o", file("ssa.mir"));
-  await llc(target, ...ssa.resume, ...postRa.stop, throughWindlass("ssa"), "-o", file("post-ra.mir"));
-  await llc(target, ...postRa.resume, "-filetype=obj", throughWindlass("post-ra"), "-o", file("programs.o"));
+  copyFileSync(await frontEnd(programs, target, setup), file("constants.ll"));
+  await llc(target, ...first, ...constants.resume, ...ssa.stop, throughWindlass("constants"), "-o", file("ssa.mir"));
+  await llc(target, NO_GLOBAL_MERGE, ...ssa.resume, ...postRa.stop, throughWindlass("ssa"), "-o", file("post-ra.mir"));
+  await llc(
+    target,
+    NO_GLOBAL_MERGE,
+    ...postRa.resume,
+    "-filetype=obj",
+    throughWindlass("post-ra"),
+    "-o",
+    file("programs.o"),
+  );
   await link(file("programs.o"), target, false, file("programs"));
-  return { output: (await emulate(file("programs"), target)).output, changed };
+  return { output: (await emulate(file("programs"), target, MOST_SECONDS)).output, changed };
 }
