@@ -29,8 +29,8 @@ export class Body {
   readonly operandEnds: number[] = [0];
   /** For the last instruction of a bundle: the start of the line after the closing brace. */
   readonly bundleEnds = new Map<number, number>();
-  /** By operand id: its `(tied-def N)`. */
-  readonly ties = new Map<number, string>();
+  /** By instruction id and then by an operand's position: its `(tied-def N)`. */
+  readonly ties = new Map<number, string[]>();
   /** By access tag. */
   readonly accesses: string[] = [];
   /** By block id. */
@@ -47,6 +47,8 @@ export class Body {
   /** The blank lines and comments after the last block. */
   tailStart = 0;
   end = 0;
+  /** Otherwise the engine has worked out live-ins for itself, and the lists in the text stay as they are. */
+  tracksLiveness = true;
   /** The first line that is blank, as it was written. */
   blankLine: string | undefined;
 

@@ -61,6 +61,10 @@ export class Printer {
     return undefined;
   }
 
+  protected tie(_instr: number, _op: number): string {
+    return "";
+  }
+
   instruction(instr: number): string {
     const { columns } = this;
     const end = columns.get(View.InstrOperandsEnd, instr);
@@ -71,7 +75,7 @@ export class Printer {
       const isResult =
         !inputs.length &&
         (columns.get(View.OperandInfo, op) & (OperandBit.Def | OperandBit.Implicit)) === OperandBit.Def;
-      (isResult ? results : inputs).push(this.operand(op, isResult));
+      (isResult ? results : inputs).push(this.#operand(op, isResult) + this.tie(instr, op));
     }
     const trailer = this.trailer(instr);
     if (trailer) inputs.push(...trailer.attachments);
@@ -86,7 +90,7 @@ export class Printer {
     return text;
   }
 
-  protected operand(op: number, isResult: boolean): string {
+  #operand(op: number, isResult: boolean): string {
     const { columns, spelling } = this;
     const info = columns.get(View.OperandInfo, op);
     const value = columns.get(View.OperandValue, op);

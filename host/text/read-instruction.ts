@@ -111,7 +111,7 @@ export class InstructionReader {
   #refuse(start: number): never {
     const { scanner } = this;
     const word = scanner.text.slice(start, scanner.at);
-    const reason = `unknown opcode "${word}" for ${this.body.unit.target.name}`;
+    const reason = `unknown opcode "${word}" for ${this.body.unit.target.name} in LLVM 22`;
     return scanner.fail(!word ? "expected an opcode" : word.startsWith("G_") ? GENERIC_MIR : reason, start);
   }
 

@@ -18,8 +18,6 @@ const UNEVEN_BLANKS = /\t| {2}/;
 export class OperandReader {
   readonly #exports: Exports;
   readonly #masks = new Map<string, number>();
-  /** How many operands the instructions before this one have. */
-  #earlier = 0;
   /** For the instruction at hand: the kinds of its operands, which are the first `count` here. */
   readonly kinds: OperandKind[] = [];
   count = 0;
@@ -37,7 +35,6 @@ export class OperandReader {
 
   beginInstr(): void {
     this.#exports.beginInstr();
-    this.#earlier += this.count;
     this.count = 0;
   }
 
@@ -170,7 +167,10 @@ export class OperandReader {
     const tie = scanner.text.slice(start, scanner.at);
     if (/^\(\s*[sp<]/.test(tie)) scanner.fail(GENERIC_MIR, start);
     if (!/^\(\s*tied-def\s+\d+\s*\)$/.test(tie)) scanner.fail('expected "(tied-def N)"', start);
-    this.body.ties.set(this.#earlier + this.count, tie);
+    const { ties, lineStarts } = this.body;
+    const own = ties.get(lineStarts.length) ?? [];
+    own[this.count - 1] = tie;
+    ties.set(lineStarts.length, own);
   }
 
   #readInteger(): void {

@@ -125,7 +125,9 @@ export class Reprinter extends Printer {
   }
 
   #isUntouched(instr: number): boolean {
-    if (this.columns.get(View.InstrMarks, instr) & (Mark.Changed | Mark.LocationDropped)) return false;
+    const marks = this.columns.get(View.InstrMarks, instr);
+    if (marks & Mark.Changed) return false;
+    if (marks & Mark.LocationDropped && readLineEnd(this.#body, this.#scanner, instr).location) return false;
     return !this.#stale.size || !this.#stale.has(instr);
   }
 
@@ -160,6 +162,7 @@ export class Reprinter extends Printer {
 
   #hasSameLiveIns(block: number, { firstLiveIn, endLiveIn }: BlockText): boolean {
     const { columns } = this;
+    if (!this.#body.tracksLiveness) return true;
     let entry = columns.get(View.BlockLiveIn, block);
     for (let expected = endLiveIn - 1; expected >= firstLiveIn; expected--) {
       if (entry !== expected) return false;
@@ -175,6 +178,13 @@ export class Reprinter extends Printer {
     const successors = edges?.reverse().map((edge) => this.#successor(edge));
     const liveIns = this.liveIns(block).map((entry) => this.liveIn(entry) + (this.#body.laneMasks.get(entry) ?? ""));
     return (successors ? line("successors", successors) : "") + (liveIns.length ? line("liveins", liveIns) : "");
+  }
+
+  protected override liveIns(block: number): number[] {
+    const entries = super.liveIns(block);
+    if (this.#body.tracksLiveness) return entries;
+    const text = this.#body.blocks.at(block);
+    return text ? entries.filter((entry) => entry >= text.firstLiveIn && entry < text.endLiveIn) : [];
   }
 
   #successor(edge: number): string {
@@ -195,7 +205,12 @@ export class Reprinter extends Printer {
     return isDebug && location ? { attachments: [...own, location] } : { attachments: own, location };
   }
 
-  protected override operand(op: number, isResult: boolean): string {
-    return super.operand(op, isResult) + (this.#body.ties.get(op) ?? "");
+  /** A copy of an instruction has the ties of its original. */
+  protected override tie(instr: number, op: number): string {
+    const { columns } = this;
+    const origin = columns.get(View.InstrOrigin, instr);
+    const ties = this.#body.ties.get(origin);
+    if (!ties || columns.get(View.InstrOpcode, instr) !== columns.get(View.InstrOpcode, origin)) return "";
+    return ties[op - columns.get(View.InstrOperands, instr)] ?? "";
   }
 }

@@ -140,7 +140,7 @@ describe("refusing", () => {
       "precious",
       false,
     ]);
-    expect(stderr).toBe(`bad.mir:${lineOf(MIR, "ADDWrr")}:20: error: unknown opcode "ADDWRR" for aarch64\n`);
+    expect(stderr).toBe(`bad.mir:${lineOf(MIR, "ADDWrr")}:20: error: unknown opcode "ADDWRR" for aarch64 in LLVM 22\n`);
   });
 
   test("--verify finds what an ordinary run does not look for", () => {

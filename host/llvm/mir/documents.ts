@@ -18,7 +18,7 @@ export interface Documents {
 
 /** The keys that windlass reads. The others are many, and are only checked for their form. */
 const KEYS =
-  /name|body|registers|stack|fixedStack|tracksRegLiveness|isSSA|noPhis|callSites|calledGlobals|debugValueSubstitutions/;
+  /name|body|registers|stack|fixedStack|tracksRegLiveness|isSSA|noPhis|callSites|calledGlobals|jumpTable|debugValueSubstitutions/;
 const KNOWN_KEY = new RegExp(`(["']?)(${KEYS.source})\\1[ \\t]*:`, "y");
 /** A line of a body that has lost its indentation must not pass for a key, and so cut the body short. */
 const ANY_KEY = /(?!successors:|liveins:[ \t]*\$)(["']?)[A-Za-z_][\w-]*\1[ \t]*:(?=\s|\||$)/y;

@@ -12,7 +12,7 @@ import { Unit } from "../../unit.js";
 import type { Document, Entry } from "./documents.js";
 import { functionFlags, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
-import { type CallSite, callSiteEdits, readCallSites, substitutionEdits } from "./references.js";
+import { type CallSite, callSiteEdits, jumpTableEdits, readCallSites, substitutionEdits } from "./references.js";
 import { classEdits, readRegisters } from "./registers.js";
 import { scalar, truth } from "./values.js";
 
@@ -41,6 +41,7 @@ export class MirFunction {
     try {
       const reader = new BodyReader(unit, source, new MirMemory(unit, source, document, index, irFunction));
       const body = (this.#body = reader.body);
+      body.tracksLiveness = liveness !== 0;
       unit.provenance = provenanceOf(body);
       this.#classStarts = readRegisters(reader, document.get("registers"));
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
@@ -71,6 +72,7 @@ export class MirFunction {
     return [{ ...this.#bodySpan, text: this.print() }].concat(
       classEdits(this.#body, this.#classStarts, columns),
       callSiteEdits(this.#callSites, columns),
+      jumpTableEdits(this.#body, this.#document, columns),
       substitutionEdits(this.#body, this.#document, columns),
       this.#phiEdits(columns),
     );

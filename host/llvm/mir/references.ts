@@ -1,30 +1,58 @@
-// The lists in a function's YAML that refer to instructions, by position or by number, and so must follow them.
-import { View } from "../../../assembly/abi/ir.js";
+// The lists in a function's YAML that refer to instructions or blocks, and so must follow them.
+import { Trait, View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../../columns.js";
 import type { Body } from "../../text/body.js";
 import { Scanner } from "../../text/scanner.js";
-import type { Edit, Source } from "../../text/source.js";
+import type { Edit, Source, Span } from "../../text/source.js";
 import { readLineEnd } from "../../text/trailer.js";
 import type { Document, Entry } from "./documents.js";
 import { type Field, items, wholeNumber } from "./values.js";
 
-/** A call is named by the position of its block in the function, and its own position in that block. */
+const NO_CALL = 'a call site needs a "bb" and an "offset" that name a call';
+
+/** A call is named by its block, and its position in that block. */
 export interface CallSite {
   readonly instr: number;
   readonly block: Field;
   readonly offset: Field;
+  /** What takes it off its list. */
+  readonly removal: Edit;
 }
 
-export function readCallSites({ source, blocks }: Body, document: Document): CallSite[] {
-  const sites = ["callSites", "calledGlobals"].flatMap((key) => items(source, document.get(key), ["bb", "offset"]));
-  const layout = sites.length ? blocks.slice(1).sort((a, b) => a.labelStart - b.labelStart) : [];
-  return sites.map(({ start, fields: { bb: block, offset } }) => {
-    const text = layout[wholeNumber(source, block) ?? -1];
-    const instr = text?.firstInstr + (wholeNumber(source, offset) ?? NaN);
-    if (!block || !offset || !(instr < text?.endInstr))
-      throw source.error(start, 'this "bb" and "offset" name no instruction');
-    return { instr, block, offset };
+/**
+ * llc writes a block's number here, but reads its position in the function. Where the two differ, the file is taken
+ * the way that names only calls. What windlass writes is the position.
+ */
+export function readCallSites({ source, blocks, spelling, unit }: Body, document: Document): CallSite[] {
+  const sites = ["callSites", "calledGlobals"].flatMap((key) => listedSites(source, document.get(key)));
+  if (!sites.length) return [];
+  const columns = unit.columns();
+  const layout = columns.list(columns.entry, View.BlockNext);
+  const numbered = new Map(layout.map((block) => [spelling.blocks[block], block]));
+  const callsBy = (blockOf: (bb: number) => number | undefined): number[] =>
+    sites.map(({ block, offset }) => {
+      const { firstInstr, endInstr } = blocks[blockOf(wholeNumber(source, block) as number) ?? 0];
+      const instr = firstInstr + (wholeNumber(source, offset) as number);
+      return instr < endInstr && unit.target.traits[columns.get(View.InstrOpcode, instr)] & Trait.Call ? instr : 0;
+    });
+  const byPosition = callsBy((bb) => layout[bb]);
+  const calls = byPosition.includes(0) ? callsBy((bb) => numbered.get(bb)) : byPosition;
+  if (calls.includes(0)) throw source.error(sites[calls.indexOf(0)].removal.start, NO_CALL);
+  return sites.map((site, at) => ({ ...site, instr: calls[at] }));
+}
+
+function listedSites(source: Source, list: Span | undefined): Omit<CallSite, "instr">[] {
+  const found = items(source, list, ["bb", "offset"]);
+  return found.map(({ start, fields: { bb: block, offset } }, at) => {
+    if (!block || !offset) throw source.error(start, NO_CALL);
+    return { block, offset, removal: removalOf(source, list as Span, start, found[at + 1]?.start) };
   });
+}
+
+function removalOf({ text }: Source, list: Span, start: number, next: number | undefined): Edit {
+  if (next !== undefined) return { start, end: next, text: "" };
+  if (text[start] === "{") return { start, end: text.lastIndexOf("]", list.end - 1), text: "" };
+  return { start, end: list.end, text: "\n" };
 }
 
 export function callSiteEdits(sites: readonly CallSite[], columns: Columns): Edit[] {
@@ -37,9 +65,25 @@ export function callSiteEdits(sites: readonly CallSite[], columns: Columns): Edi
     });
   });
   return sites.flatMap(
-    ({ instr, block, offset }) =>
-      positions.get(instr)?.map((position, at) => ({ ...(at ? offset : block), text: String(position) })) ?? [],
+    ({ instr, block, offset, removal }) =>
+      positions.get(instr)?.map((position, at) => ({ ...(at ? offset : block), text: String(position) })) ?? removal,
   );
+}
+
+const TABLE_BLOCKS = /blocks:\s*(?:\[[^\]]*\]|(?:\s*-[ \t]*['"]%bb\..*)+)/g;
+
+/** A table that names a removed block is out of use, since the jump through it has gone too. It is left empty. */
+export function jumpTableEdits({ source, spelling }: Body, document: Document, columns: Columns): Edit[] {
+  const tables = document.get("jumpTable");
+  if (!tables) return [];
+  const left = new Set(columns.list(columns.entry, View.BlockNext).map((block) => spelling.blocks[block]));
+  return [...source.text.slice(tables.start, tables.end).matchAll(TABLE_BLOCKS)]
+    .filter(([list]) => [...list.matchAll(/%bb\.(\d+)/g)].some(([, number]) => !left.has(Number(number))))
+    .map(({ index, 0: list }) => ({
+      start: tables.start + index,
+      end: tables.start + index + list.length,
+      text: "blocks: []",
+    }));
 }
 
 /** Debug information that names a merged instruction by its number is sent on to the survivor, if that has one too. */
