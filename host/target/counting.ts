@@ -2,19 +2,17 @@
 import { Holds, TestWord } from "../../assembly/abi/target.js";
 import { type Check, listWith, oneOf, recordOf, shape, whole } from "../shape.js";
 
-const { Less, Equal, Greater, Unsigned } = Holds;
-
 const CONDITIONS = {
-  eq: Equal,
-  ne: Less | Greater,
-  lt_s: Less,
-  le_s: Less | Equal,
-  gt_s: Greater,
-  ge_s: Greater | Equal,
-  lt_u: Unsigned | Less,
-  le_u: Unsigned | Less | Equal,
-  gt_u: Unsigned | Greater,
-  ge_u: Unsigned | Greater | Equal,
+  eq: Holds.Equal,
+  ne: Holds.Less | Holds.Greater,
+  lt_s: Holds.Less,
+  le_s: Holds.Less | Holds.Equal,
+  gt_s: Holds.Greater,
+  ge_s: Holds.Greater | Holds.Equal,
+  lt_u: Holds.Unsigned | Holds.Less,
+  le_u: Holds.Unsigned | Holds.Less | Holds.Equal,
+  gt_u: Holds.Unsigned | Holds.Greater,
+  ge_u: Holds.Unsigned | Holds.Greater | Holds.Equal,
 };
 
 /** A comparison of integers, under WebAssembly's name. */
