@@ -59,7 +59,7 @@ export class Writer {
   }
 
   /** Starts a counted loop, and returns its counter and the function that ends it. */
-  openLoop(): [counter: Register, close: () => void] {
+  openLoop(limit = this.limit): [counter: Register, close: () => void] {
     const before = this.at;
     const header = this.next();
     const counter = this.phi();
@@ -67,14 +67,14 @@ export class Writer {
     const close = (): void => {
       const stepped = this.compute("ADDI", counter, 8);
       this.feed(counter, stepped, this.at);
-      this.end("BNE", [stepped, this.limit, header]);
+      this.end("BNE", [stepped, limit, header]);
       this.next();
     };
     return [counter, close];
   }
 
-  loop(body: (counter: Register) => void): void {
-    const [counter, close] = this.openLoop();
+  loop(body: (counter: Register) => void, limit?: Register): void {
+    const [counter, close] = this.openLoop(limit);
     body(counter);
     close();
   }

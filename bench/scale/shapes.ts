@@ -73,6 +73,12 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
         code.loop((counter) => code.store(code.compute("MUL", code.limit, code.compute("LUI", at % 7)), counter, 0)),
       ),
   },
+  "loops of four trips in a row": {
+    write(code, size) {
+      const end = code.compute("ADDI", code.base, 32);
+      times(size, () => code.loop((counter) => code.store(code.limit, counter, 0), end));
+    },
+  },
   "an exit in every block": {
     write(code, size) {
       const header = code.next();
