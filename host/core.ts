@@ -1,12 +1,13 @@
 // The Wasm instance behind an engine, and the few things that the host keeps beside it.
 import { instantiateSync } from "@assemblyscript/loader";
-import { engineBase64 } from "#engine";
+import { bytesByRank, engineText } from "#engine";
 import { Failure, type Limit } from "../assembly/abi/ir.js";
 import { FaultWord } from "../assembly/abi/verify.js";
 import { LimitError, WindlassError } from "./errors.js";
 import { Fault } from "./faults.js";
 import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
+import { unpack } from "./unpack.js";
 
 /** See assembly/index.ts. Every id is a number. */
 export interface Exports {
@@ -60,13 +61,6 @@ const PAGE = 1 << 16;
 const INITIAL_PAGES = 4;
 let compiled: WebAssembly.Module | undefined;
 
-function compile(): WebAssembly.Module {
-  const text = atob(engineBase64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new WebAssembly.Module(bytes);
-}
-
 export class Core {
   readonly exports: Exports;
   readonly memory: WebAssembly.Memory;
@@ -89,7 +83,8 @@ export class Core {
       if (failure === Failure.TooLarge) throw tooLarge(where as Limit);
       throw new LimitError(`the engine has reached its memory limit of ${memoryLimit} bytes`);
     };
-    const { instance } = instantiateSync((compiled ??= compile()), { env: { memory: this.memory }, fail: { fail } });
+    compiled ??= new WebAssembly.Module(unpack(engineText, bytesByRank));
+    const { instance } = instantiateSync(compiled, { env: { memory: this.memory }, fail: { fail } });
     // The loader's wrappers cost more than the calls themselves.
     this.exports = instance.exports as unknown as Exports;
     this.#words = new Int32Array(this.memory.buffer);

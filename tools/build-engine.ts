@@ -2,12 +2,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pack } from "./pack.js";
 
 const MODULE = "build/engine.ts";
+const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts", "host/unpack.ts"];
 
 function digestOfInputs(target: string): string {
   const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
-  const paths = ["asconfig.json", "package-lock.json", ...sources.sort().map((name) => join("assembly", name))];
+  const paths = [...SETTINGS, ...sources.sort().map((name) => join("assembly", name))];
   const hash = createHash("sha256").update(target);
   for (const path of paths.filter(existsSync)) hash.update(`\0${path}\0`).update(readFileSync(path));
   return hash.digest("hex");
@@ -20,6 +22,5 @@ export async function buildEngine(target: string): Promise<void> {
   const { main } = await import("assemblyscript/asc");
   const { error } = await main(["--target", target], { stdout: process.stdout, stderr: process.stderr });
   if (error) throw error;
-  const base64 = readFileSync("build/engine.wasm", "base64");
-  writeFileSync(MODULE, `${heading}export const engineBase64: string = "${base64}";\n`);
+  writeFileSync(MODULE, heading + pack(readFileSync("build/engine.wasm")));
 }

@@ -1,0 +1,21 @@
+// The engine travels as printable ASCII, which parses faster than escapes do. Bytes are ranked by frequency, and all
+// but the rarest take one character, so gzip still sees the code's repeats. In base64 it would be a third larger.
+
+export const enum Packing {
+  /** The characters from here to `~` stand for ranks. */
+  FirstDigit = 35,
+  Digits = 92,
+  /** One of the two characters after this one goes first where a rank needs `Digits` added once or twice. */
+  BeforePrefixes = 31,
+}
+
+export function unpack(text: string, bytesByRank: readonly number[]): Uint8Array<ArrayBuffer> {
+  const bytes = new TextEncoder().encode(text);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const code = bytes[at];
+    const sum = code < Packing.FirstDigit ? (code - Packing.BeforePrefixes) * Packing.Digits + bytes[++at] : code;
+    bytes[length++] = bytesByRank[sum - Packing.FirstDigit];
+  }
+  return bytes.subarray(0, length);
+}
