@@ -89,12 +89,16 @@ function setOptions(core: Core, runner: Runner, given: object): void {
   }
 }
 
-/** Runs checked passes on the open function. With `skip`, it only reports that they did nothing. */
+/**
+ * Runs checked passes on the open function. With `skip`, it only reports that they did nothing.
+ * Without `counts`, the result has only `changed`.
+ */
 export function runPasses(
   core: Core,
   passes: readonly PassName[],
   options: RunOptions | undefined,
   skip: boolean,
+  counts: boolean,
   afterEach?: (name: PassName) => void,
 ): RunResult {
   const result: Record<string, unknown> = { changed: false };
@@ -104,7 +108,7 @@ export function runPasses(
     for (let at = 0; at < passes.length; at++) {
       const name = passes[at];
       const runner = runners.get(name) as Runner;
-      const sums = (result[name] ??= { ...runner.zeros }) as Record<string, number>;
+      const sums = counts && ((result[name] ??= { ...runner.zeros }) as Record<string, number>);
       if (skip) continue;
       core.words.set(runner.initial, core.options);
       if (options?.[name]) setOptions(core, runner, options[name]);
@@ -113,7 +117,7 @@ export function runPasses(
       afterEach?.(name);
       core.observer?.afterPass(name);
       if (counted & (1 << Counter.Edits)) result.changed = true;
-      for (; counted; counted &= counted - 1) {
+      for (; sums && counted; counted &= counted - 1) {
         const counter = 31 - Math.clz32(counted & -counted);
         const counterName = runner.counterNames[counter];
         if (counterName) sums[counterName] += core.words[core.counters + counter];

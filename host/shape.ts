@@ -51,13 +51,14 @@ export function shape<T>(fields: Record<keyof T, Check>, ...required: (keyof T &
   return (value, path) => {
     object(value, path);
     const given = value as Record<string, unknown>;
-    for (const key of new Set([...required, ...Object.keys(given)])) {
+    for (let at = 0; at < required.length; at++) fields[required[at]](given[required[at]], `${path}.${required[at]}`);
+    for (const key in given) {
       if (!Object.hasOwn(fields, key)) {
         throw new WindlassError(
           `${path} has the unknown property "${key}"; it may have ${listOf(Object.keys(fields))}`,
         );
       }
-      if (given[key] !== undefined || required.includes(key as keyof T & string))
+      if (given[key] !== undefined && !required.includes(key as keyof T & string))
         fields[key as keyof T](given[key], `${path}.${key}`);
     }
   };

@@ -32,6 +32,8 @@ export class Unit {
   pipeline: readonly PassName[] | undefined;
   /** Passes leave it alone. */
   isExempt = false;
+  /** Whether anyone reads the counters that `run` returns. */
+  isCounted = true;
   hasChanged = false;
   /** Building has ended, whether or not the function proved to be well formed. */
   isSealed = false;
@@ -129,7 +131,7 @@ export class Unit {
     }
     try {
       const verify = options?.verify ? (pass: string): void => this.#verifyAfter(pass) : undefined;
-      const result = runPasses(core, names, options, this.isExempt, verify);
+      const result = runPasses(core, names, options, this.isExempt, this.isCounted, verify);
       this.hasChanged ||= result.changed;
       return result;
     } catch (error) {

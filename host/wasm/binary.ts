@@ -1,4 +1,5 @@
 // Writes a module's sections. The engine supplies the code of each function.
+// This runs once for a module, and so mostly before V8 has optimized it. Iterators are slow then, and loops count instead.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { Emitted, ValueClass } from "../../assembly/abi/wasm.js";
 import type { Core } from "../core.js";
@@ -63,18 +64,20 @@ const FUNCTION_NAMES = 1;
 const out = new Bytes();
 
 export function encodeModule(core: Core, parts: Parts, withNames: boolean): Uint8Array<ArrayBuffer> {
-  const { memory, data } = parts;
+  const { memory, data, symbols } = parts;
   const imports: (Symbolic | MemoryPart)[] = memory?.imported ? [memory] : [];
   /** By `External`. */
   const own: Symbolic[][] = [[], [], [], []];
   const counts = [0, 0, 0, 0];
   const referenced: FunctionPart[] = [];
-  for (const part of parts.symbols) {
+  for (let at = 0; at < symbols.length; at++) {
+    const part = symbols[at];
     if (part.imported) part.index = counts[part.external]++;
     (part.imported ? imports : own[part.external]).push(part);
     if (part instanceof FunctionPart && part.isReferenced) referenced.push(part);
   }
-  for (const part of parts.symbols) if (!part.imported) part.index = counts[part.external]++;
+  for (let at = 0; at < symbols.length; at++)
+    if (!symbols[at].imported) symbols[at].index = counts[symbols[at].external]++;
   const functions = own[External.Function] as FunctionPart[];
 
   out.clear();
@@ -86,7 +89,7 @@ export function encodeModule(core: Core, parts: Parts, withNames: boolean): Uint
   section(Section.Table, own[External.Table], writeType);
   if (memory && !memory.imported) section(Section.Memory, [memory], writeType);
   section(Section.Global, own[External.Global] as GlobalPart[], writeGlobal);
-  section(Section.Export, [...parts.exports], writeExport);
+  writeExports(parts.exports);
   section(Section.Element, referenced.length ? [...parts.elements, referenced] : parts.elements, writeElements);
   if (data.length) section(Section.DataCount, data, () => {});
   writeCode(core, parts, functions);
@@ -99,7 +102,7 @@ function section<Item>(id: number, items: readonly Item[], write: (item: Item) =
   if (!items.length) return;
   const start = out.beginSection(id);
   out.unsigned(items.length);
-  for (const item of items) write(item);
+  for (let at = 0; at < items.length; at++) write(items[at]);
   out.endSection(start);
 }
 
@@ -111,7 +114,7 @@ function writeFunctionType({ params, results }: FunctionType): void {
 
 function writeClasses(types: readonly ValueClass[]): void {
   out.unsigned(types.length);
-  for (const type of types) out.byte(TYPE_CODES[type]);
+  for (let at = 0; at < types.length; at++) out.byte(TYPE_CODES[types[at]]);
 }
 
 function writeImport(part: Symbolic | MemoryPart): void {
@@ -162,7 +165,15 @@ function writeOffset(offset: number): void {
   writeConstant(ValueClass.I32, [offset | 0, offset >> 31]);
 }
 
-function writeExport([name, part]: [string, Symbolic | MemoryPart]): void {
+function writeExports(exports: Parts["exports"]): void {
+  if (!exports.size) return;
+  const start = out.beginSection(Section.Export);
+  out.unsigned(exports.size);
+  exports.forEach(writeExport);
+  out.endSection(start);
+}
+
+function writeExport(part: Symbolic | MemoryPart, name: string): void {
   out.name(name);
   out.byte(part instanceof MemoryPart ? External.Memory : part.external);
   out.unsigned(part instanceof MemoryPart ? 0 : part.index);
@@ -197,7 +208,7 @@ function writeCode(core: Core, { symbols }: Parts, functions: readonly FunctionP
   let table = core.loaded.get(encodings);
   if (table === undefined) core.loaded.set(encodings, (table = core.store(encodings)));
   const indices = engine.wasmIndices(symbols.length) >> 2;
-  for (const { symbol, index } of symbols) core.words[indices + symbol] = index;
+  for (let at = 0; at < symbols.length; at++) core.words[indices + at] = symbols[at].index;
   section(Section.Code, functions, ({ unit, name, type }) => {
     (unit as Unit).open();
     let record: number;

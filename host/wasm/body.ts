@@ -170,7 +170,8 @@ export class Body {
     const { engine } = this;
     engine.beginInstr();
     const values: ValuePart[] = [];
-    for (const type of results) {
+    for (let at = 0; at < results.length; at++) {
+      const type = results[at];
       const id = engine.addReg(type);
       engine.addOperand(OperandKind.Virtual | OperandBit.Def, id);
       values.push(new ValuePart(id, type, this.scope, 0));

@@ -21,7 +21,8 @@ export function addValues(body: Body, values: readonly unknown[], types: readonl
 }
 
 function endCall(body: Body, opcode: WasmOp, facts: CallFacts, traits: number, results: ValuePart[]): Returned {
-  for (const { region, flags } of facts.accesses) body.access(region, flags, 0);
+  const { accesses } = facts;
+  for (let at = 0; at < accesses.length; at++) body.access(accesses[at].region, accesses[at].flags, 0);
   body.end(opcode, traits);
   return results.length > 1 ? results : results[0];
 }

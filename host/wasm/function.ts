@@ -2,7 +2,7 @@
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { AccessTag, WasmOp } from "../../assembly/abi/wasm.js";
 import type { Core } from "../core.js";
-import { WindlassError } from "../errors.js";
+import { LimitError, WindlassError } from "../errors.js";
 import { Printer } from "../text/print.js";
 import { Spelling } from "../text/spelling.js";
 import { Unit } from "../unit.js";
@@ -19,21 +19,28 @@ export function buildFunction(core: Core, { parts, name, type }: FunctionPart, b
     throw new WindlassError(`the function "${name}" needs a callback, but was given ${describe(build)}`);
   }
   const unit = new Unit(core, wasmTarget().description, name, 0);
+  unit.isCounted = false;
   const outer = switchTo(undefined);
+  let body: Body | undefined;
   try {
-    const body = new Body(parts, unit, type);
+    body = new Body(parts, unit, type);
     unit.provenance = { door: "wasm", listing: () => listingOf(parts, unit), tags: body.tags };
     switchTo(body);
     const params: ValuePart[] = [];
-    for (const param of type.params) {
-      params.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, params.length, 0), param));
+    for (let at = 0; at < type.params.length; at++) {
+      const param = type.params[at];
+      params.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, at, 0), param));
     }
     if (build(theBuilder(), ...params) instanceof Promise) throw body.error("the callback must not be async");
     finish(body);
+    // Finishing packs a function, which pays only where many wait. Most modules of a JIT have one.
+    if (parts.functionCount++) unit.finish();
     return unit;
   } catch (error) {
     unit.dispose();
-    throw error;
+    if (!(error instanceof RangeError && error.message.includes("call stack") && body?.depth)) throw error;
+    const reason = `the stack has overflowed ${body.depth} statements deep; blocks and jumps nest to any depth`;
+    throw new LimitError(`in "${name}": ${reason}`, { cause: error });
   } finally {
     switchTo(outer);
   }
@@ -42,13 +49,14 @@ export function buildFunction(core: Core, { parts, name, type }: FunctionPart, b
 function finish(body: Body): void {
   body.unit.open();
   if (body.depth) throw body.error("an error has left an if, a loop or a switch open");
-  for (const label of body.labels) {
+  for (let at = 0; at < body.labels.length; at++) {
+    const label = body.labels[at];
     if (label.isReached && !label.hasBegun) throw body.error(`${nameOf(body, label)} is jumped to, but never begun`);
   }
   if (body.block && !body.type.results.length) returnValues(body, []);
   if (body.isLive) throw leftOpen(body, "at the function's end");
   const fault = body.engine.wasmFinish(body.variableCount);
-  if (!fault) return body.unit.finish();
+  if (!fault) return;
   const [user, definition] = [fault >> 16, fault & 0xffff];
   const { list } = body.unit.target.opcodes;
   if (!user) throw body.error("a block is left open: it must end in a return, a jump or unreachable");

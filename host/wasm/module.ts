@@ -65,7 +65,7 @@ function classesOf(types: unknown, most: number, what: string): ValueClass[] {
     throw new WindlassError(`the ${what} must be an array of at most ${most} types, such as ["i32"]`);
   }
   const classes: ValueClass[] = [];
-  for (const type of types) classes.push(classOf(type));
+  for (let at = 0; at < types.length; at++) classes.push(classOf(types[at]));
   return classes;
 }
 
@@ -76,6 +76,8 @@ function checkOrder({ initial = 0, maximum = Infinity }: Limits): void {
 export class Module {
   readonly #core: Core;
   readonly #parts = new Parts();
+  /** Those that are not imported. */
+  readonly #functions: FunctionPart[] = [];
   readonly #types = new Map<string, FunctionType>();
   /** By class. Two imports can be one global, so the mutable ones of a type share their storage. */
   readonly #importedStorage: RegionPart[] = [];
@@ -153,6 +155,7 @@ export class Module {
   function(name: unknown, params: unknown, results: unknown, build: unknown, options?: CalleeOptions): FunctionPart {
     const part = this.#function(name, undefined, params, results, options);
     this.#define(part, build);
+    this.#functions.push(part);
     return this.#add(part);
   }
 
@@ -171,6 +174,7 @@ export class Module {
 
   declareFunction(name: unknown, params: unknown, results: unknown, options?: CalleeOptions): FunctionPart {
     const part = this.#add(this.#function(name, undefined, params, results, options));
+    this.#functions.push(part);
     return Object.assign(part, { define: (build: unknown) => this.#define(part, build) });
   }
 
@@ -195,8 +199,8 @@ export class Module {
     const passes = given?.passes ?? PIPELINE;
     // With nothing to run, even an engine that has stopped gives the code as it was written.
     const runs = !Array.isArray(passes) || passes.length > 0 || given?.options !== undefined;
-    for (const part of parts.symbols) {
-      if (!(part instanceof FunctionPart) || part.imported) continue;
+    for (let at = 0; at < this.#functions.length; at++) {
+      const part = this.#functions[at];
       if (!part.unit) throw new WindlassError(`the function "${part.name}" is declared, but never defined`);
       if (runs) part.unit.run(passes, given?.options);
     }
@@ -207,7 +211,7 @@ export class Module {
 
   dispose(): void {
     this.#checkIdle("disposed");
-    for (const part of this.#parts.symbols) if (part instanceof FunctionPart) part.unit?.dispose();
+    for (let at = 0; at < this.#functions.length; at++) this.#functions[at].unit?.dispose();
     this.#isReleased = true;
   }
 
@@ -275,7 +279,7 @@ export class Module {
   #typeOf(givenParams: unknown, givenResults: unknown): FunctionType {
     const params = classesOf(givenParams, MOST_PARAMS, "parameters");
     const results = classesOf(givenResults, MOST_RESULTS, "results");
-    const key = String.fromCharCode(...params, ValueClass.None, ...results);
+    const key = String.fromCharCode(...params.concat(ValueClass.None, results));
     let type = this.#types.get(key);
     if (!type) {
       this.#types.set(key, (type = { index: this.#types.size, params, results }));

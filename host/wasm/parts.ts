@@ -30,6 +30,8 @@ export class Parts {
   readonly data: DataPart[] = [];
   readonly elements: ElementsPart[] = [];
   memory: MemoryPart | undefined = undefined;
+  /** How many functions have been built. */
+  functionCount = 0;
 
   /** Returns `part` if it is of this module and of the right kind. */
   own<Kind extends Part>(part: unknown, kind: PartKind<Kind>, user: string): Kind {
