@@ -1,0 +1,35 @@
+import { describe, expect, test } from "vitest";
+import { LimitError } from "windlass";
+import type { WasmModule } from "windlass/wasm";
+import { SHAPES } from "../../bench/jit/shapes.js";
+import { BOTH, start } from "./support.js";
+
+function nest(module: WasmModule, depth: number) {
+  module.exportFunction("run", ["i32"], ["i32"], (f, limit) => {
+    const total = f.variable(f.i32.const(0));
+    const goesOn = () => f.i32.lt_u(total.get(), limit);
+    const level = () => {
+      total.set(f.i32.add(total.get(), f.i32.const(1)));
+      if (--depth) f.while(goesOn, level);
+    };
+    f.while(goesOn, level);
+    f.return(total.get());
+  });
+}
+
+describe.each(BOTH)("%s", (_, options) => {
+  test.each(Object.entries(SHAPES))("5,000 %s", (_, shape) => {
+    expect(start((module) => shape(module, 5000), options).run(1)).toBe(5000);
+  });
+
+  test("statements nest 2,000 deep", () => {
+    expect(start((module) => nest(module, 2000), options).run(2500)).toBe(2500);
+  });
+});
+
+test("statements that nest deeper than JavaScript's stack allows are refused, and the engine goes on", () => {
+  const tooDeep = () => start((module) => nest(module, 1e6));
+  expect(tooDeep).toThrow(LimitError);
+  expect(tooDeep).toThrow(/in "run": the stack has overflowed \d+ statements deep/);
+  expect(start((module) => nest(module, 3)).run(7)).toBe(7);
+});
