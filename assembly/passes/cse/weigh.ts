@@ -1,5 +1,6 @@
 // Whether a merge pays, by the weighed policy: the instruction saved, against what it costs to keep the
 // earlier value alive until here.
+import { Trait } from "../../abi/ir";
 import { Option } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { effortOf, isFoldedLoad } from "../../analysis/cost";
@@ -7,7 +8,7 @@ import { hasCallBetween } from "../../analysis/calls";
 import { frequency, needFrequency } from "../../analysis/frequency";
 import { loops, needLoops } from "../../analysis/loops";
 import { hasRegisterLimits } from "../../analysis/pressure";
-import { Instr, regs } from "../../ir/tables";
+import { Instr, operands, Reg, regs } from "../../ir/tables";
 import { refuse } from "../remarks";
 import { isOn } from "../settings";
 import { hasVirtualInputs, isOnlyCopied, isUsedByPhiAndNotIn } from "./rules";
@@ -21,7 +22,14 @@ export function paysByWeight(instr: Instr, earlier: Instr): bool {
     return refuse(Remark.Cheap, instr, earlier);
   }
   if (hasCallBetween(earlier, instr) && !paysAcrossCall(instr)) return refuse(Remark.AcrossCall, instr, earlier);
-  return !isUsedByPhiAndNotIn(earlier.result, instr.block) || refuse(Remark.Cheap, instr, earlier);
+  return !isUsedByPhiAndNotIn(throughCopy(earlier), instr.block) || refuse(Remark.Cheap, instr, earlier);
+}
+
+/** A constant often reaches its phi by way of a copy to another class. While that is its one use, it can sink to the edge. */
+function throughCopy(instr: Instr): Reg {
+  const user = operands.user[regs.firstUse[instr.result]];
+  const isCopied = regs.useCount[instr.result] == 1 && user.is(Trait.Copy) && !hasVirtualInputs(instr);
+  return isCopied ? user.result : instr.result;
 }
 
 export function paysAcrossCall(instr: Instr): bool {
