@@ -6,7 +6,7 @@
 // The result is, for each register file, how often the loop is at each level of demand.
 import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
-import { Block, blocks, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "../ir/tables";
+import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { RegisterFile, target } from "../target/target";
@@ -32,6 +32,13 @@ class Tally {
 }
 
 @unmanaged
+@final
+class PhiInput {
+  reg: Reg;
+  next: PhiInput;
+}
+
+@unmanaged
 class Pressure {
   loop: Loop;
   files: u32;
@@ -43,9 +50,8 @@ class Pressure {
   withFree: Column<u32, f32>;
   tallies: Tally;
   measurement: u32;
-  /** A phi's input is used at the end of the block that it comes from. These list them for each block. */
-  firstPhiInput: Column<Block, Operand>;
-  nextPhiInput: Column<Operand, Operand>;
+  /** A phi's input is used at the end of the block that it comes from. */
+  phiInputs: Column<Block, PhiInput>;
   /** By file, for the block at hand. */
   live: Column<u32, i32>;
   peak: Column<u32, i32>;
@@ -57,8 +63,8 @@ export function hasRegisterLimits(): bool {
   return target(Field.FileCount) > 1;
 }
 
-/** Makes room for measurements, while the function has at most so many registers and operands. */
-export function preparePressure(regCapacity: u32, operandCapacity: u32): void {
+/** Makes room for measurements, while the function has at most so many registers. */
+export function preparePressure(regCapacity: u32): void {
   const files = (pressure.files = target(Field.FileCount));
   pressure.measurement = 0;
   pressure.invariants = scratch.column<u32, i32>(4 * files);
@@ -67,8 +73,7 @@ export function preparePressure(regCapacity: u32, operandCapacity: u32): void {
   pressure.peak = pressure.live.from(files);
   pressure.withFree = scratch.column<u32, f32>(files * LEVELS);
   pressure.tallies = changetype<Tally>(scratch.takeZeroed(regCapacity * offsetof<Tally>()));
-  pressure.firstPhiInput = scratch.column<Block, Operand>(blockCapacity());
-  pressure.nextPhiInput = scratch.column<Operand, Operand>(operandCapacity);
+  pressure.phiInputs = scratch.column<Block, PhiInput>(blockCapacity());
 }
 
 /** How many registers of its file the value takes. One that may be anything, or copies a constant register, takes none. */
@@ -92,7 +97,7 @@ export function measurePressure(loop: Loop, body: Column<u32, Block>, count: u32
   pressure.measurement++;
   for (let cell: u32 = 0; cell < 3 * pressure.files; cell++) pressure.invariants[cell] = 0;
   memory.fill(changetype<usize>(pressure.withFree), 0, (pressure.files * LEVELS) << 2);
-  for (let at: u32 = 0; at < count; at++) pressure.firstPhiInput[body[at]] = NO_OPERAND;
+  for (let at: u32 = 0; at < count; at++) pressure.phiInputs[body[at]] = changetype<PhiInput>(0);
   for (let phi = blocks.first[loop.header]; phi.is(Trait.Phi); phi = instrs.next[phi]) listInputs(phi);
   for (let at = count; at-- > 0;) scanBlock(body[at]);
 }
@@ -121,14 +126,16 @@ export function shortageFrequency(file: u32, extra: i32): f32 {
 
 function listInputs(phi: Instr): void {
   for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
-    pressure.nextPhiInput[op] = pressure.firstPhiInput[op.next.block];
-    pressure.firstPhiInput[op.next.block] = op;
+    const input = changetype<PhiInput>(scratch.take(offsetof<PhiInput>()));
+    input.reg = op.reg;
+    input.next = pressure.phiInputs[op.next.block];
+    pressure.phiInputs[op.next.block] = input;
   }
 }
 
 function scanBlock(block: Block): void {
   for (let file: u32 = 1; file < pressure.files; file++) pressure.peak[file] = pressure.live[file];
-  for (let op = pressure.firstPhiInput[block]; op; op = pressure.nextPhiInput[op]) noteUse(op.reg);
+  for (let input = pressure.phiInputs[block]; input; input = input.next) noteUse(input.reg);
   const infos = operands.info;
   for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) {
     let end = instr.end;

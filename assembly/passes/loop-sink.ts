@@ -131,7 +131,7 @@ function noteSunk(instr: Instr): void {
 function isAnyNestShort(): bool {
   if (!hasRegisterLimits()) return false;
   needFrequency();
-  preparePressure(regs.count, operands.count);
+  preparePressure(regs.count);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
     if (!isSunkInto(loop)) continue;

@@ -8,7 +8,7 @@ import { effortOf } from "../analysis/cost";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { Loop, loops, NO_LOOP } from "../analysis/loops";
 import { fileOf, hasRegisterLimits, measurePressure, peakDemand, preparePressure } from "../analysis/pressure";
-import { Block, blocks, fn, Instr, instrs, operands, regs } from "../ir/tables";
+import { Block, blocks, fn, Instr, instrs, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { buildCost, constantWord, describesConstants, signExtend, usePrices } from "../target/immediates";
@@ -24,7 +24,7 @@ export function survey(withPressure: bool): void {
   for (let at: u32 = 0; at < NO_LOOP.end; at++) surveyBlock(loops.order[at]);
   if (describesConstants()) surveyConstants();
   const measures = withPressure && hasRegisterLimits();
-  if (measures) preparePressure(regs.count, operands.count);
+  if (measures) preparePressure(regs.count);
   const usedIn = scratch.zeroed<u32, Loop>(target(Field.FileCount));
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);

@@ -16,14 +16,14 @@ import {
   usesInside,
   weightOf,
 } from "../../analysis/pressure";
-import { Instr, NO_INSTR, operands, Reg, regs } from "../../ir/tables";
+import { NO_INSTR, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column } from "../../store/column";
+import { Column, indexOf } from "../../store/column";
 import { sortBy } from "../../store/sort";
 import { target } from "../../target/target";
 import { remark, wantsRemarks } from "../remarks";
 import { count } from "../settings";
-import { invariants, isInvariant, leaderOf } from "./invariants";
+import { endOfInvariants, groupOf, Invariant, invariants, search, standInFor } from "./invariants";
 
 /** How many instructions are weighed together. A longer chain leaves piece by piece. */
 const MOST_TOGETHER: u32 = 16;
@@ -33,75 +33,80 @@ const ENTRY_CAUTION: f32 = 4;
 @unmanaged
 class Choice {
   loop: Loop;
-  /** These are kept for leaders. */
-  isChosen: Column<Instr, bool>;
+  /** These are kept for the leaders of the loop at hand. */
+  isChosen: Column<Invariant, bool>;
   /** Executed instructions saved for one call of the function. */
-  gain: Column<Instr, f32>;
+  gain: Column<Invariant, f32>;
   /** How often the result would be reloaded, if it got no register. */
-  reloads: Column<Instr, f32>;
+  reloads: Column<Invariant, f32>;
   /** Lower for more gain, that of its inputs included. */
-  rank: Column<Instr, f32>;
+  rank: Column<Invariant, f32>;
+  ranking: Column<u32, Invariant>;
+  leaderCount: u32;
   /** The uses in the loop by instructions that have not been chosen. */
   usesLeft: Column<Reg, i32>;
   /** By register file: what the choices so far, and the one on trial, add to the registers in use. */
   taken: Column<u32, i32>;
   onTrial: Column<u32, i32>;
-  ranking: Column<u32, Instr>;
 }
 
 const choice = changetype<Choice>(memory.data(offsetof<Choice>()));
-const trial = changetype<Column<u32, Instr>>(memory.data(MOST_TOGETHER * sizeof<u32>()));
+const trial = changetype<Column<u32, Invariant>>(memory.data(MOST_TOGETHER * sizeof<u32>()));
 let trialCount: u32 = 0;
 let hasLongChain = false;
 
-export function prepareChoices(instrCapacity: u32, regCapacity: u32): void {
-  choice.isChosen = scratch.column<Instr, bool>(instrCapacity);
-  choice.gain = scratch.column<Instr, f32>(instrCapacity);
-  choice.reloads = scratch.column<Instr, f32>(instrCapacity);
-  choice.rank = scratch.column<Instr, f32>(instrCapacity);
-  choice.ranking = scratch.column<u32, Instr>(instrCapacity);
+export function prepareChoices(regCapacity: u32): void {
   choice.usesLeft = scratch.column<Reg, i32>(regCapacity);
   choice.taken = scratch.column<u32, i32>(target(Field.FileCount));
   choice.onTrial = scratch.column<u32, i32>(target(Field.FileCount));
 }
 
-export function isChosen(instr: Instr): bool {
-  return choice.isChosen[invariants.leader[instr]];
+export function isChosen(invariant: Invariant): bool {
+  return choice.isChosen[invariant.leader];
 }
 
 /** Works out the gains, and returns whether any invariant has one. */
 export function weighInvariants(loop: Loop): bool {
   choice.loop = loop;
+  choice.leaderCount = 0;
+  choice.isChosen = columnForLoop<bool>();
+  choice.gain = columnForLoop<f32>();
+  choice.reloads = columnForLoop<f32>();
+  choice.rank = columnForLoop<f32>();
+  choice.ranking = scratch.column<u32, Invariant>(invariants.count - indexOf(search.first));
   let any = false;
-  for (let at: u32 = 0; at < invariants.count; at++) {
-    const instr = invariants.list[at];
-    if (invariants.leader[instr] != instr) continue;
-    weigh(instr);
-    if (choice.gain[instr] > 0) any = true;
+  for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
+    if (invariant.leader != invariant) continue;
+    weigh((choice.ranking[choice.leaderCount++] = invariant));
+    if (choice.gain[invariant] > 0) any = true;
   }
   return any;
 }
 
-function weigh(leader: Instr): void {
-  const effort = effortOf(leader);
-  let gain = -effort * entryFrequency(choice.loop) * ENTRY_CAUTION;
+function columnForLoop<V>(): Column<Invariant, V> {
+  const first = indexOf(search.first);
+  return scratch.column<Invariant, V>(invariants.count - first).from(-first);
+}
+
+function weigh(leader: Invariant): void {
+  const effort = effortOf(leader.instr);
+  const entries = entryFrequency(choice.loop) * ENTRY_CAUTION;
+  let gain = -effort * entries;
   let reloads: f32 = 0;
-  for (let instr = leader; instr; instr = invariants.follower[instr]) {
-    const often = frequency.ofBlock[instr.block];
+  for (let member = leader; member; member = invariants.follower[member]) {
+    const often = frequency.ofBlock[member.instr.block];
     gain += effort * often;
-    if (effort > 0 && hasRegisterLimits()) gain -= min(min(effort, 1) * often, copiesLeftBy(instr.result, 0));
+    if (effort > 0 && hasRegisterLimits()) gain -= min(min(effort, 1) * often, copiesLeftBy(member.instr.result, 0));
     reloads += often;
   }
   // A remark that it was hoisted after all, for the sake of a user, overrules this one.
-  if (gain <= 0)
-    remarkOnGroup(reloads > entryFrequency(choice.loop) * ENTRY_CAUTION ? Remark.Cheap : Remark.NotColder, leader, 0);
+  if (gain <= 0 && wantsRemarks) remarkOnGroup(reloads > entries ? Remark.Cheap : Remark.NotColder, leader, 0);
   choice.isChosen[leader] = false;
   choice.gain[leader] = gain;
   choice.reloads[leader] = reloads;
   let rank = -gain;
-  for (let op = leader.start; op != leader.end; op = op.next) {
-    if (op.readsVirtual && isInvariant(op.reg))
-      rank += choice.rank[invariants.leader[regs.def[op.reg]]] / f32(regs.useCount[op.reg]);
+  for (let op = leader.instr.start, end = leader.instr.end; op != end; op = op.next) {
+    if (op.readsVirtual && groupOf(op.reg)) rank += choice.rank[groupOf(op.reg)] / f32(regs.useCount[op.reg]);
   }
   choice.rank[leader] = rank;
 }
@@ -121,34 +126,30 @@ function copiesLeftBy(reg: Reg, depth: u32): f32 {
 
 /** The pressure of the loop must have been measured, if the target has limits. */
 export function chooseInvariants(): void {
-  let leaders: u32 = 0;
-  for (let at: u32 = 0; at < invariants.count; at++) {
-    if (invariants.leader[invariants.list[at]] == invariants.list[at]) choice.ranking[leaders++] = invariants.list[at];
-  }
   if (hasRegisterLimits()) {
     countUses();
-    sortBy<Instr, f32>(choice.ranking, 0, leaders, choice.rank);
+    sortBy<Invariant, f32>(choice.ranking, 0, choice.leaderCount, choice.rank);
     hasLongChain = false;
-    for (let at: u32 = 0; at < leaders; at++) consider(choice.ranking[at]);
+    for (let at: u32 = 0; at < choice.leaderCount; at++) consider(choice.ranking[at]);
     if (!hasLongChain) return;
   }
-  for (let at: u32 = 0; at < invariants.count; at++) consider(invariants.leader[invariants.list[at]]);
+  for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next)
+    consider(invariant.leader);
 }
 
 function countUses(): void {
   for (let file: u32 = 0; file < target(Field.FileCount); file++) choice.taken[file] = 0;
-  for (let at: u32 = 0; at < invariants.count; at++) {
-    const instr = invariants.list[at];
-    for (let op = instr.start; op != instr.end; op = op.next) {
-      if (op.readsVirtual && !isInvariant(op.reg)) choice.usesLeft[op.reg] = usesInside(op.reg);
+  for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
+    for (let op = invariant.instr.start, end = invariant.instr.end; op != end; op = op.next) {
+      if (op.readsVirtual && !groupOf(op.reg)) choice.usesLeft[op.reg] = usesInside(op.reg);
       if (!op.definesVirtual) continue;
-      const leader = leaderOf(op.reg);
-      choice.usesLeft[leader] = (leader == op.reg ? 0 : choice.usesLeft[leader]) + regs.useCount[op.reg];
+      if (invariant.leader == invariant) choice.usesLeft[op.reg] = regs.useCount[op.reg];
+      else choice.usesLeft[invariant.leader.instr.result] += regs.useCount[op.reg];
     }
   }
 }
 
-function consider(root: Instr): void {
+function consider(root: Invariant): void {
   if (choice.isChosen[root]) return;
   const isWhole = gatherTrial(root);
   if (!isWhole) hasLongChain = true;
@@ -159,24 +160,25 @@ function consider(root: Instr): void {
 }
 
 /** Chooses, on trial, `root` and all that it needs. Returns false if those are too many. */
-function gatherTrial(root: Instr): bool {
+function gatherTrial(root: Invariant): bool {
   trialCount = 1;
   choice.isChosen[(trial[0] = root)] = true;
   for (let at: u32 = 0; at < trialCount; at++) {
-    for (let op = trial[at].start; op != trial[at].end; op = op.next) {
-      if (!op.readsVirtual || !isInvariant(op.reg) || isChosen(regs.def[op.reg])) continue;
+    for (let op = trial[at].instr.start, end = trial[at].instr.end; op != end; op = op.next) {
+      const needed = op.readsVirtual ? groupOf(op.reg) : root;
+      if (!needed || choice.isChosen[needed]) continue;
       if (trialCount == MOST_TOGETHER) return false;
-      choice.isChosen[(trial[trialCount++] = invariants.leader[regs.def[op.reg]])] = true;
+      choice.isChosen[(trial[trialCount++] = needed)] = true;
     }
   }
   return true;
 }
 
-function fitsOrPays(root: Instr, gain: f32): bool {
+function fitsOrPays(root: Invariant, gain: f32): bool {
   const files = target(Field.FileCount);
   for (let file: u32 = 0; file < files; file++) choice.onTrial[file] = 0;
   for (let at: u32 = 0; at < trialCount; at++) {
-    for (let op = trial[at].start; op != trial[at].end; op = op.next) {
+    for (let op = trial[at].instr.start, end = trial[at].instr.end; op != end; op = op.next) {
       if (op.definesVirtual && choice.usesLeft[op.reg]) choice.onTrial[fileOf(op.reg)] += weightOf(op.reg);
     }
   }
@@ -189,32 +191,33 @@ function fitsOrPays(root: Instr, gain: f32): bool {
     if (more <= 0) continue;
     takesMore = true;
     const shortage = shortageFrequency(file, choice.taken[file] + more);
-    if (shortage > 0) needed = peakDemand(file) + choice.taken[file] + more;
-    cost += f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root) ? 0.5 : 1);
+    if (shortage == 0) continue;
+    needed = peakDemand(file) + choice.taken[file] + more;
+    cost += f32(more) * min(shortage, choice.reloads[root]) * (isRematerializable(root.instr) ? 0.5 : 1);
   }
   if (gain > cost || !takesMore) {
     for (let file: u32 = 1; file < files; file++) choice.taken[file] += choice.onTrial[file];
     if (cost == 0) count(Counter.LowPressure);
-    else if (hasHighLatency(root)) count(Counter.HighLatency);
+    else if (hasHighLatency(root.instr)) count(Counter.HighLatency);
     return true;
   }
   changeUses(1);
-  if (gain > 0) remarkOnGroup(Remark.Pressure, root, needed);
+  if (gain > 0 && wantsRemarks) remarkOnGroup(Remark.Pressure, root, needed);
   return false;
 }
 
-function remarkOnGroup(reason: Remark, leader: Instr, amount: i32): void {
-  for (let instr = leader; instr && wantsRemarks; instr = invariants.follower[instr])
-    remark(reason, instr, NO_INSTR, amount);
+function remarkOnGroup(reason: Remark, leader: Invariant, amount: i32): void {
+  for (let member = leader; member; member = invariants.follower[member])
+    remark(reason, member.instr, NO_INSTR, amount);
 }
 
 /** Takes the uses by the instructions on trial out of the loop, or puts them back. */
 function changeUses(change: i32): void {
   for (let at: u32 = 0; at < trialCount; at++) {
-    for (let instr = trial[at]; instr; instr = invariants.follower[instr]) {
-      for (let op = instr.start; op != instr.end; op = op.next) {
+    for (let member = trial[at]; member; member = invariants.follower[member]) {
+      for (let op = member.instr.start, end = member.instr.end; op != end; op = op.next) {
         if (!op.readsVirtual) continue;
-        const reg = leaderOf(op.reg);
+        const reg = standInFor(op.reg);
         if (!(choice.usesLeft[reg] += change)) choice.onTrial[fileOf(reg)] -= weightOf(reg);
       }
     }

@@ -14,7 +14,6 @@ import { firstTerminator } from "../../ir/layout";
 import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
-import { HashChains } from "../../store/hash";
 import { existingPreheader, preheaderOf } from "../preheaders";
 import { remark } from "../remarks";
 import { count, options } from "../settings";
@@ -22,17 +21,30 @@ import { count, options } from "../settings";
 /** How many equal expressions in other preheaders a search passes before it gives up. */
 const MOST_PROBES = 8;
 
-let available = changetype<HashChains<Instr>>(0);
-let isAvailable = changetype<Column<Instr, bool>>(0);
-let wasHoisted = changetype<Column<Instr, bool>>(0);
+const enum Seen {
+  Available = 1 << 0,
+  Hoisted = 1 << 1,
+}
+
+/** An instruction in a preheader. Few are, so the buckets list these and no column has a cell for each instruction. */
+@unmanaged
+@final
+class Offer {
+  instr: Instr;
+  hash: u32;
+  older: Offer;
+}
+
+let offers = changetype<Column<u32, Offer>>(0);
+let hashShift: u32 = 0;
+let seen = changetype<Column<Instr, u8>>(0);
 let isSeeded = changetype<Column<Loop, bool>>(0);
 
 export function forgetHoisted(): void {
+  hashShift = clz((instrs.count >> 3) | 15);
+  offers = scratch.zeroed<u32, Offer>(1 << (32 - hashShift));
   // Unfolding adds at most one instruction for each that there is.
-  const capacity = 2 * instrs.count;
-  available = HashChains.create<Instr>(scratch, capacity, instrs.count >> 2);
-  isAvailable = scratch.zeroed<Instr, bool>(capacity);
-  wasHoisted = scratch.zeroed<Instr, bool>(capacity);
+  seen = scratch.zeroed<Instr, u8>(2 * instrs.count);
   isSeeded = scratch.zeroed<Loop, bool>(loops.count);
 }
 
@@ -51,10 +63,15 @@ export function isTooHot(instr: Instr, loop: Loop): bool {
 
 /** The same expression in a preheader that runs before the loop, or none. */
 export function findDuplicate(instr: Instr, loop: Loop): Instr {
-  if (!isShareable(instr)) return NO_INSTR;
+  return isShareable(instr) ? findOffer(instr, hashOf(instr), loop) : NO_INSTR;
+}
+
+function findOffer(instr: Instr, hash: u32, loop: Loop): Instr {
   seed(loop);
-  let probes = MOST_PROBES;
-  for (let other = available.first(hashOf(instr)); other && probes--; other = available.next(other)) {
+  for (let entry = offers[hash >> hashShift], probes = MOST_PROBES; entry && probes; entry = entry.older) {
+    if (entry.hash != hash) continue;
+    const other = entry.instr;
+    probes--;
     if (!other.block || loop.contains(other.block) || !dominates(other.block, loop.header)) continue;
     if (areSameExpression(instr, other) && canMerge(instr, other)) return other;
   }
@@ -63,9 +80,11 @@ export function findDuplicate(instr: Instr, loop: Loop): Instr {
 
 /** Returns false if the instruction was merged and is gone. */
 export function hoist(instr: Instr, loop: Loop): bool {
-  if (!wasHoisted[instr]) count(Counter.Hoisted);
-  wasHoisted[instr] = true;
-  const duplicate = findDuplicate(instr, loop);
+  if (!(seen[instr] & Seen.Hoisted)) count(Counter.Hoisted);
+  seen[instr] |= u8(Seen.Hoisted);
+  const shares = isShareable(instr);
+  const hash = shares ? hashOf(instr) : 0;
+  const duplicate = shares ? findOffer(instr, hash, loop) : NO_INSTR;
   if (duplicate) {
     count(Counter.Duplicates);
     remark(Remark.Merged, instr, duplicate);
@@ -73,7 +92,7 @@ export function hoist(instr: Instr, loop: Loop): bool {
     return false;
   }
   moveOut(instr, loop);
-  offer(instr);
+  if (shares) offer(instr, hash);
   return true;
 }
 
@@ -91,13 +110,19 @@ export function moveOut(instr: Instr, loop: Loop): void {
 function seed(loop: Loop): void {
   if (isSeeded[loop]) return;
   isSeeded[loop] = true;
-  for (let instr = blocks.first[existingPreheader(loop)]; instr; instr = instrs.next[instr]) offer(instr);
+  for (let instr = blocks.first[existingPreheader(loop)]; instr; instr = instrs.next[instr]) {
+    if (isShareable(instr)) offer(instr, hashOf(instr));
+  }
 }
 
-function offer(instr: Instr): void {
-  if (isAvailable[instr] || !isShareable(instr)) return;
-  isAvailable[instr] = true;
-  available.add(hashOf(instr), instr);
+function offer(instr: Instr, hash: u32): void {
+  if (seen[instr] & Seen.Available) return;
+  seen[instr] |= u8(Seen.Available);
+  const entry = changetype<Offer>(scratch.take(offsetof<Offer>()));
+  entry.instr = instr;
+  entry.hash = hash;
+  entry.older = offers[hash >> hashShift];
+  offers[hash >> hashShift] = entry;
 }
 
 /** Whether it gives the same result wherever it runs. */

@@ -1,65 +1,94 @@
 // The instructions that may leave one loop if those before them do, in program order. Equal expressions form a
 // group under the first of them, their leader, since they will share one register once they have left.
-import { OperandBit, Trait } from "../../abi/ir";
+import { Trait } from "../../abi/ir";
 import { isCertain, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
 import { areSameOperand, wordOf } from "../../analysis/expression";
 import { Loop, loops } from "../../analysis/loops";
-import { Block, blocks, Instr, instrs, NO_INSTR, NO_REG, Operand, Reg, regs } from "../../ir/tables";
+import { Block, blocks, Instr, instrs, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column, indexOf } from "../../store/column";
+import { Column, id, indexOf } from "../../store/column";
 import { HashChains, mix } from "../../store/hash";
+import { Table } from "../../store/table";
 import { plannedPreheader } from "../preheaders";
 import { isShareable } from "./hoist";
 import { isHeadedByLandingPad, isInvariantStore, isMovable, mayLeave } from "./legality";
 
+/** An instruction, as an invariant of one loop. */
 @unmanaged
-class Invariants {
-  count: u32;
-  list: Column<u32, Instr>;
-  /** For an instruction that varies in its loop: one more than its block's position. 0 for an invariant, or if unseen. */
-  variesAt: Column<Instr, u32>;
-  /** For the results of the invariants in the list: the register of the group's leader. Otherwise none. */
-  standIn: Column<Reg, Reg>;
-  wasCertain: Column<Instr, bool>;
-  leader: Column<Instr, Instr>;
+@final
+export class Invariant {
+  get instr(): Instr {
+    return invariants.instr[this];
+  }
+
+  get leader(): Invariant {
+    return invariants.leader[this];
+  }
+
+  get next(): Invariant {
+    return id<Invariant>(indexOf(this) + 1);
+  }
+}
+
+/** Few instructions are invariant, so these have rows of their own. */
+@unmanaged
+class InvariantTable extends Table<Invariant> {
+  instr: Column<Invariant, Instr>;
+  wasCertain: Column<Invariant, u32>;
+  leader: Column<Invariant, Invariant>;
   /** The next of the same group. */
-  follower: Column<Instr, Instr>;
-  loop: Loop;
+  follower: Column<Invariant, Invariant>;
+}
+
+@unmanaged
+class Search {
+  /** The invariants of the loop at hand go from here to the end of the table. */
+  first: Invariant;
   /** The union of the traits of the instructions in its own blocks. */
   traitsSeen: u32;
-  /** The invariants that stayed in each loop, in program order. */
-  firstKept: Column<Loop, Instr>;
-  nextKept: Column<Instr, Instr>;
+  /** For one that varies, one more than its block's position. For an invariant, minus its latest id. 0 if unseen. */
+  state: Column<Instr, i32>;
+  /** The invariants of a loop end where those of the next begin. */
+  firstOf: Column<Loop, Invariant>;
 }
 
-export const invariants = changetype<Invariants>(memory.data(offsetof<Invariants>()));
+const NO_INVARIANT = changetype<Invariant>(0);
+/** A table that has grown past this gives its storage back when the pass ends. */
+const LARGEST_KEPT: u32 = 1 << 10;
 
-export function prepareInvariants(capacity: u32, regCapacity: u32): void {
-  invariants.list = scratch.column<u32, Instr>(capacity);
-  invariants.variesAt = scratch.zeroed<Instr, u32>(capacity);
-  invariants.standIn = scratch.zeroed<Reg, Reg>(regCapacity);
-  invariants.wasCertain = scratch.column<Instr, bool>(capacity);
-  invariants.leader = scratch.column<Instr, Instr>(capacity);
-  invariants.firstKept = scratch.column<Loop, Instr>(loops.count);
-  invariants.nextKept = scratch.column<Instr, Instr>(capacity);
-  invariants.follower = scratch.column<Instr, Instr>(capacity);
+export const invariants = changetype<InvariantTable>(memory.data(offsetof<InvariantTable>()));
+export const search = changetype<Search>(memory.data(offsetof<Search>()));
+
+export function endOfInvariants(): Invariant {
+  return id<Invariant>(invariants.count);
 }
 
-export function isInvariant(reg: Reg): bool {
-  return invariants.standIn[reg] != NO_REG;
+export function prepareInvariants(capacity: u32): void {
+  invariants.reset(offsetof<InvariantTable>());
+  search.state = scratch.zeroed<Instr, i32>(capacity);
+  search.firstOf = scratch.column<Loop, Invariant>(loops.count);
+}
+
+export function releaseInvariants(): void {
+  if (invariants.capacity > LARGEST_KEPT) invariants.free();
+}
+
+/** The leader of the group that defines a register, or none if it is no invariant of the loop at hand. */
+export function groupOf(reg: Reg): Invariant {
+  const index = -search.state[regs.def[reg]];
+  return index >= i32(indexOf(search.first)) ? id<Invariant>(index).leader : NO_INVARIANT;
 }
 
 /** The register that will stand for this one if its definition leaves the loop. */
-export function leaderOf(reg: Reg): Reg {
-  const standIn = invariants.standIn[reg];
-  return standIn ? standIn : reg;
+export function standInFor(reg: Reg): Reg {
+  const leader = groupOf(reg);
+  return leader && leader.instr != regs.def[reg] ? leader.instr.result : reg;
 }
 
-/** Each loop inside must have been searched before, and what stayed in it passed to `keepForParent`. */
+/** Loops must be taken in the order of their ids. One that is too tall to search is passed to `skipLoop`. */
 export function findInvariants(loop: Loop): void {
-  invariants.loop = loop;
-  invariants.count = 0;
-  invariants.traitsSeen = 0;
+  skipLoop(loop);
+  search.traitsSeen = 0;
   restartWalk(loop);
   for (let at = loop.start; at < loop.end;) {
     const block = loops.order[at];
@@ -68,20 +97,25 @@ export function findInvariants(loop: Loop): void {
     else searchInner(inner, loop);
     at = inner == loop ? at + 1 : inner.end;
   }
-  group();
+  if (invariants.count - indexOf(search.first) > 1) group();
+}
+
+export function skipLoop(loop: Loop): void {
+  search.first = search.firstOf[loop] = endOfInvariants();
 }
 
 function searchBlock(block: Block, position: u32, loop: Loop): void {
   const isOpen = !isHeadedByLandingPad(loop);
+  const start = i32(loop.start);
   let seen: u32 = 0;
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     seen |= instrs.traits[instr];
-    invariants.variesAt[instr] = position + 1;
-    const isCandidate = isMovable(instr) ? !passesRegister(instr) : isInvariantStore(instr);
-    if (isCandidate && isOpen && inputsCanLeave(instr, loop.start) && mayLeave(instr, loop)) add(instr, loop);
+    search.state[instr] = position + 1;
+    const isCandidate = isMovable(instr) ? !passesRegister(instr) : instr.is(Trait.Stores) && isInvariantStore(instr);
+    if (isCandidate && isOpen && inputsCanLeave(instr, start) && mayLeave(instr, loop)) add(instr, loop);
     else if (instr.is(MAY_STOP)) noteStays(instr, loop);
   }
-  invariants.traitsSeen |= seen;
+  search.traitsSeen |= seen;
 }
 
 /** A quick answer for the copies of arguments and results around calls, which are many. */
@@ -90,12 +124,16 @@ function passesRegister(instr: Instr): bool {
   return (instrs.traits[instr] & both) == both && instr.start.isPhysical;
 }
 
-/** What varies in an inner loop varies in this one too, so only what was found there is looked at again. */
+/** What varies in an inner loop varies in this one too, so only the invariants that stayed there are looked at again. */
 function searchInner(inner: Loop, loop: Loop): void {
   if (plannedPreheader(inner)) searchBlock(plannedPreheader(inner), inner.start, loop);
   let isStopped = false;
-  for (let instr = invariants.firstKept[inner]; instr; instr = invariants.nextKept[instr]) {
-    if (invariants.wasCertain[instr] && !isStopped) restartWalk(loops.innermost[instr.block]);
+  const end = search.firstOf[id<Loop>(indexOf(inner) + 1)];
+  for (let kept = search.firstOf[inner]; kept != end; kept = kept.next) {
+    const instr = kept.instr;
+    if (!inner.contains(instr.block)) continue;
+    search.state[instr] = inner.start + 1;
+    if (invariants.wasCertain[kept] && !isStopped) restartWalk(loops.innermost[instr.block]);
     else stopWalk(loops.innermost[instr.block]);
     if (inputsCanLeave(instr, loop.start) && mayLeave(instr, loop)) add(instr, loop);
     else if (mayStop(instr)) isStopped = true;
@@ -103,71 +141,50 @@ function searchInner(inner: Loop, loop: Loop): void {
 }
 
 function add(instr: Instr, loop: Loop): void {
-  invariants.variesAt[instr] = 0;
-  invariants.wasCertain[instr] = isCertain(instr.block, loop);
-  invariants.list[invariants.count++] = instr;
-}
-
-/** Ends the work on a loop, and lists the invariants that are still in it. */
-export function keepForParent(): void {
-  let first = NO_INSTR;
-  for (let at = invariants.count; at-- > 0;) {
-    const instr = invariants.list[at];
-    standInFor(instr, NO_INSTR);
-    if (!invariants.loop.contains(instr.block)) continue;
-    invariants.variesAt[instr] = invariants.loop.start + 1;
-    invariants.nextKept[instr] = first;
-    first = instr;
-  }
-  invariants.firstKept[invariants.loop] = first;
+  const invariant = invariants.add();
+  search.state[instr] = -i32(indexOf(invariant));
+  invariants.instr[invariant] = instr;
+  invariants.wasCertain[invariant] = u32(isCertain(instr.block, loop));
+  invariants.leader[invariant] = invariant;
+  invariants.follower[invariant] = NO_INVARIANT;
 }
 
 /** A definition comes before its uses in the order of blocks, so one that lies past `start` is in the loop. */
-function inputsCanLeave(instr: Instr, start: u32): bool {
+function inputsCanLeave(instr: Instr, start: i32): bool {
   for (let op = instr.start, end = instr.end; op != end; op = op.next) {
-    if (op.readsVirtual && invariants.variesAt[regs.def[op.reg]] > start) return false;
+    if (op.readsVirtual && search.state[regs.def[op.reg]] > start) return false;
   }
   return true;
 }
 
 function group(): void {
-  if (!invariants.count) return;
-  // Keyed by position in the list, plus one.
-  const leaders = HashChains.create<u32>(scratch, invariants.count + 1, invariants.count);
-  for (let at: u32 = 0; at < invariants.count; at++) {
-    const instr = invariants.list[at];
-    invariants.leader[instr] = instr;
-    invariants.follower[instr] = NO_INSTR;
-    standInFor(instr, instr);
-    if (!instr.result || !(isShareable(instr) || instr.is(Trait.Loads))) continue;
+  // The chains are keyed from 1.
+  const base = indexOf(search.first) - 1;
+  const leaders = HashChains.create<u32>(scratch, invariants.count - base, invariants.count - base);
+  for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
+    const instr = invariant.instr;
+    if (!hasOneResult(instr) || !(instr.is(Trait.Loads) || isShareable(instr))) continue;
     const hash = hashByLeaders(instr);
     let entry = leaders.first(hash);
-    while (entry && !areSameByLeaders(instr, invariants.list[entry - 1])) entry = leaders.next(entry);
+    while (entry && !areSameByLeaders(instr, id<Invariant>(base + entry).instr)) entry = leaders.next(entry);
     if (!entry) {
-      leaders.add(hash, at + 1);
+      leaders.add(hash, indexOf(invariant) - base);
       continue;
     }
-    const leader = (invariants.leader[instr] = invariants.list[entry - 1]);
-    invariants.follower[instr] = invariants.follower[leader];
-    invariants.follower[leader] = instr;
-    standInFor(instr, leader);
+    const leader = (invariants.leader[invariant] = id<Invariant>(base + entry));
+    invariants.follower[invariant] = invariants.follower[leader];
+    invariants.follower[leader] = invariant;
   }
 }
 
-function standInFor(instr: Instr, leader: Instr): void {
-  for (
-    let op = instr.start, twin = leader.start;
-    op != instr.end && op.has(OperandBit.Def);
-    op = op.next, twin = twin.next
-  ) {
-    if (op.definesVirtual) invariants.standIn[op.reg] = leader ? twin.reg : NO_REG;
-  }
+function hasOneResult(instr: Instr): bool {
+  return !!instr.result && (instr.operandCount == 1 || !instr.start.next.definesVirtual);
 }
 
 function hashByLeaders(instr: Instr): u32 {
   let hash = mix(0, indexOf(instr.opcode));
-  for (let op = instr.start.next; op != instr.end; op = op.next) {
-    if (!op.definesVirtual) hash = mix(hash, op.readsVirtual ? indexOf(leaderOf(op.reg)) : wordOf(op));
+  for (let op = instr.start.next, end = instr.end; op != end; op = op.next) {
+    hash = mix(hash, op.readsVirtual ? indexOf(standInFor(op.reg)) : wordOf(op));
   }
   return hash;
 }
@@ -181,5 +198,5 @@ function areSameByLeaders(a: Instr, b: Instr): bool {
 }
 
 function readSameLeader(x: Operand, y: Operand): bool {
-  return x.readsVirtual && y.readsVirtual && x.detail == y.detail && leaderOf(x.reg) == leaderOf(y.reg);
+  return x.readsVirtual && y.readsVirtual && x.detail == y.detail && standInFor(x.reg) == standInFor(y.reg);
 }

@@ -7,14 +7,22 @@ import { blockCapacity } from "../../analysis/dominators";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
-import { Block, blocks, fn, Instr, instrs, NO_INSTR, operands, regs } from "../../ir/tables";
+import { Block, blocks, fn, instrs, NO_INSTR, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
 import { target } from "../../target/target";
 import { canHavePreheader, plannedPreheader } from "../preheaders";
 import { chooseInvariants, isChosen, prepareChoices, takeSpareRegister, weighInvariants } from "./choose";
 import { findDuplicate, hoist, isTooHot } from "./hoist";
-import { findInvariants, invariants, keepForParent, prepareInvariants } from "./invariants";
+import {
+  endOfInvariants,
+  findInvariants,
+  invariants,
+  prepareInvariants,
+  releaseInvariants,
+  search,
+  skipLoop,
+} from "./invariants";
 import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "./legality";
 import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
 
@@ -29,24 +37,25 @@ let bodyCount: u32 = 0;
 export function hoistByWeight(): void {
   needFrequency();
   body = scratch.column<u32, Block>(blockCapacity());
-  // Unfolding an instruction adds a load with its register, and writes both operand lists anew.
+  // Unfolding an instruction adds a load with its register.
   const mayUnfold = target(Field.FoldsLoads) != 0 && (fn.traits & Trait.ConstantLoad) != 0;
   const room = mayUnfold ? UNFOLDS_FOR_ANY_FUNCTION + instrs.count / INSTRUCTIONS_PER_UNFOLD : 0;
   unfoldsLeft = room;
-  prepareInvariants(instrs.count + room, regs.count + room);
-  prepareChoices(instrs.count + room, regs.count + room);
-  if (hasRegisterLimits()) preparePressure(regs.count + room, operands.count * (room ? 3 : 1));
+  prepareInvariants(instrs.count + room);
+  prepareChoices(regs.count + room);
+  if (hasRegisterLimits()) preparePressure(regs.count + room);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
-    if (loops.height[loop] >= MOST_LEVELS) continue;
-    findInvariants(loop);
-    if (canHavePreheader(loop)) hoistFrom(loop);
-    keepForParent();
+    if (loops.height[loop] >= MOST_LEVELS) skipLoop(loop);
+    else hoistFrom(loop);
   }
+  releaseInvariants();
 }
 
 function hoistFrom(loop: Loop): void {
-  const mayUnfold = unfoldsLeft != 0 && (invariants.traitsSeen & Trait.ConstantLoad) != 0;
+  findInvariants(loop);
+  if (!canHavePreheader(loop)) return;
+  const mayUnfold = unfoldsLeft != 0 && (search.traitsSeen & Trait.ConstantLoad) != 0;
   const unfolds = mayUnfold && !loops.height[loop] && hasUnfoldable(loop);
   if (!weighInvariants(loop) && !unfolds) return;
   listBody(loop);
@@ -70,11 +79,11 @@ function listBody(loop: Loop): void {
 /** Legality is asked again, since an invariant that stays may hold back one that could trap after it. */
 function moveChosen(loop: Loop): void {
   for (let at = loop.start; at < loop.end; at++) restartWalk(loops.innermost[loops.order[at]]);
-  for (let at: u32 = 0; at < invariants.count; at++) {
-    const instr = invariants.list[at];
+  for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
+    const instr = invariant.instr;
     const innermost = loops.innermost[instr.block];
-    if (instr.is(Trait.Loads) && !invariants.wasCertain[instr]) instrs.traits[instr] |= Trait.Speculated;
-    if (isChosen(instr) && hasInvariantInputs(instr, loop) && mayLeave(instr, loop) && !isTooHot(instr, loop))
+    if (instr.is(Trait.Loads) && !invariants.wasCertain[invariant]) instrs.traits[instr] |= Trait.Speculated;
+    if (isChosen(invariant) && hasInvariantInputs(instr, loop) && mayLeave(instr, loop) && !isTooHot(instr, loop))
       hoist(instr, loop);
     else noteStays(instr, innermost);
   }
