@@ -4,15 +4,14 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/"].map((folder) => `assembly/${folder}`);
+const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/", "verify/", "passes/", "wasm/", "index"].map(
+  (folder) => `assembly/${folder}`,
+);
 const CORE = ["assembly/abi/", "host/"];
 
 /** Each part, and the other parts that it may import. A file belongs to the longest prefix that fits its path. */
 const PARTS = {
   ...Object.fromEntries(ENGINE.map((part, at) => [part, ENGINE.slice(0, at)])),
-  "assembly/": ENGINE,
-  "assembly/wasm/": [...ENGINE, "assembly/"],
-  "assembly/index": [...ENGINE, "assembly/", "assembly/wasm/"],
   "host/": CORE,
   "host/llvm/": CORE,
   "host/wasm/": CORE,
@@ -33,7 +32,7 @@ const oneWayImports = {
     const check = ({ source }) => {
       if (!source?.value?.startsWith(".")) return;
       const to = partOf(resolve(dirname(context.filename), source.value));
-      if (to === from || PARTS[from].includes(to)) return;
+      if (to === from || PARTS[from]?.includes(to)) return;
       context.report({ node: source, message: `Imports point one way: ${from} may not import from ${to}.` });
     };
     return { "ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration": check };

@@ -10,7 +10,10 @@ import { FUNCTION_SIZE, measureThroughput } from "./workers.js";
 const MACHINE = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`;
 
 /** Each is loaded in its turn, so that one peer's code and garbage do not burden the measurements before it. */
-const SOURCES: (() => Promise<{ rows(): Promise<Row[]> }>)[] = [];
+const SOURCES: (() => Promise<{ rows(): Promise<Row[]> }>)[] = [
+  () => import("./corpus/rows.js"),
+  () => import("./jit/rows.js"),
+];
 
 function printTable(title: string, head: string[], body: string[][]): void {
   const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column].length)));
