@@ -1,6 +1,7 @@
 // The engine's exports. All but the first few work on the function that was opened last.
 import { View } from "./abi/ir";
 import { addInteger, endInstr } from "./ir/build";
+import { compactFunction } from "./ir/function";
 import { insertBefore, placeBlockBefore } from "./ir/layout";
 import {
   accesses,
@@ -18,7 +19,7 @@ import {
   wides,
 } from "./ir/tables";
 import { counters, options } from "./passes/settings";
-import { Column } from "./store/column";
+import { Column, indexOf } from "./store/column";
 import { Opcode, RegClass } from "./target/target";
 
 export { allocate } from "./store/heap";
@@ -69,6 +70,7 @@ export function addWideInteger(detail: u32, low: u32, high: i32): void {
 export function placeInstr(opcode: Opcode, traits: u32, marks: u32, block: Block, next: Instr): Instr {
   const instr = endInstr(opcode, traits, marks);
   insertBefore(instr, block, next);
+  if (!(indexOf(instr) & 0x1fff)) compactFunction(false);
   return instr;
 }
 

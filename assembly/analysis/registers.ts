@@ -149,7 +149,17 @@ export function inferPhysicalLiveness(): void {
       if (!isPending[edges.from[edge]]) isPending[(pending[depth++] = edges.from[edge])] = true;
     }
   }
-  for (let block = fn.entry; block; block = blocks.next[block]) listLiveIns(block, liveIn.row(indexOf(block), words));
+  // Lists only grow at the front, so neighbours with the same registers can share one.
+  for (let block = fn.entry; block; block = blocks.next[block]) {
+    const own = liveIn.row(indexOf(block), words);
+    const above = blocks.previous[block];
+    if (above && !blocks.liveIn[block] && own.equals(liveIn.row(indexOf(above), words), words)) {
+      blocks.liveIn[block] = blocks.liveIn[above];
+      continue;
+    }
+    live.clear(words);
+    if (live.addAll(own, words)) listLiveIns(block, live);
+  }
 }
 
 /** A landing pad is entered from within the block's last call, before its results and all that follows are written. */
@@ -180,9 +190,7 @@ function stepBack(instr: Instr, live: BitSet, allocatable: BitSet): void {
 
 /** Registers are numbered with parts before wholes, so this lists the smallest ones that cover the set. */
 function listLiveIns(block: Block, live: BitSet): void {
-  let any: u32 = 0;
-  for (let at: u32 = 0; at < unitWords(); at++) any |= live.word(at);
-  for (let index: u32 = 1; any && index < target(Field.RegisterCount); index++) {
+  for (let index: u32 = 1; index < target(Field.RegisterCount); index++) {
     const register = id<Physical>(index);
     if (!register.touches(live)) continue;
     register.deleteFrom(live);

@@ -160,6 +160,10 @@ function bucketOf(value: i64): u32 {
   return u32((u64(mix(mix(0, u32(value >> 32)), u32(value))) * wides.capacity) >> 32);
 }
 
+/** In a large function, equal accesses share a row. This has the latest row for each hash of a tag. */
+const recentAccesses = memory.data(256 * sizeof<u32>());
+const FEW_ACCESSES: u32 = 1024;
+
 export function addAccess(
   flags: u32,
   size: u32,
@@ -170,7 +174,26 @@ export function addAccess(
   excludes: u32,
   tag: u32,
 ): void {
-  const access = accesses.add();
+  const recent = recentAccesses + (mix(0, tag) >> 24) * sizeof<u32>();
+  let access = load<Access>(recent);
+  if (
+    accesses.count > FEW_ACCESSES &&
+    !pendingAccess &&
+    indexOf(access) - 1 < accesses.count - 1 &&
+    accesses.tag[access] == tag &&
+    accesses.flags[access] == flags &&
+    accesses.size[access] == size &&
+    accesses.object[access] == object &&
+    accesses.offset[access] == offset &&
+    accesses.type[access] == type &&
+    accesses.scopes[access] == scopes &&
+    accesses.excludes[access] == excludes &&
+    !accesses.next[access]
+  ) {
+    pendingAccess = access;
+    return;
+  }
+  store<Access>(recent, (access = accesses.add()));
   accesses.flags[access] = flags;
   accesses.size[access] = size;
   accesses.object[access] = object;

@@ -1,8 +1,8 @@
 // Creating, opening and releasing functions. A handle is the address of the record that holds a function's
 // column addresses while another function is open.
 import { BitSet } from "../store/bitset";
-import { allocate, release } from "../store/heap";
-import { Table } from "../store/table";
+import { allocate, isFragmented, release, resize } from "../store/heap";
+import { LARGE_TABLE, Table } from "../store/table";
 import { unitWords, useTarget } from "../target/target";
 import {
   blocks,
@@ -70,6 +70,31 @@ export function packFunction(): void {
   memory.copy(spare, OPEN_RECORD, RECORD_SIZE);
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) end = table.moveTo(end, packedCapacity(table));
   fn.packedEnd = end;
+}
+
+/**
+ * Closes the holes that a large function's growth has left in the heap, and with `trims` gives up most of its slack.
+ * Its columns move, so only the engine's exports call this.
+ */
+export function compactFunction(trims: bool): void {
+  if (instrs.count < LARGE_TABLE || !(trims || isFragmented())) return;
+  for (let table = FIRST_TABLE; table && trims; table = tableAfter(table)) table.capacity = packedCapacity(table);
+  // Lowest first, so that each column can move into the room that those below it have left.
+  for (let done: usize = 0; ;) {
+    let owner = changetype<Table<u32>>(0);
+    let field: usize = 0;
+    for (let table = FIRST_TABLE; table; table = tableAfter(table)) {
+      for (let column: u32 = 0; column < table.width && table.capacity && !table.borrowed; column++) {
+        const address = load<usize>(table.field(column));
+        if (address <= done || (field && address > load<usize>(field))) continue;
+        owner = table;
+        field = table.field(column);
+      }
+    }
+    if (!field) return;
+    done = load<usize>(field);
+    store<usize>(field, resize(done, owner.capacity << 2, owner.capacity << 2));
+  }
 }
 
 /** With room for the few rows that passes add. The buckets of wide constants depend on the capacity. */

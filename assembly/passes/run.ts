@@ -5,7 +5,7 @@ import { invalidateAnalyses } from "../analysis/cache";
 import { inferPhysicalLiveness } from "../analysis/registers";
 import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
-import { packFunction, prefetchFunction } from "../ir/function";
+import { compactFunction, packFunction, prefetchFunction } from "../ir/function";
 import { blocks, fn, instrs, operands } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { fail } from "../store/fail";
@@ -35,6 +35,8 @@ export function finishFunction(runFollows: bool): void {
   if (blocks.count > u32(Limit.Blocks + 1)) fail(Failure.TooLarge, Limit.Blocks);
   if (operands.count > u32(Limit.Operands + 1)) fail(Failure.TooLarge, Limit.Operands);
   inferEdges();
+  scratch.reset();
+  compactFunction(true);
   checkForm();
   if (!(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
   if (!runFollows) {

@@ -51,6 +51,11 @@ export class BitSet {
     return added != 0;
   }
 
+  equals(other: BitSet, words: u32): bool {
+    for (let at: u32 = 0; at < words; at++) if (this.word(at) != other.word(at)) return false;
+    return true;
+  }
+
   deleteAll(other: BitSet, words: u32): void {
     for (let at: u32 = 0; at < words; at++) this.setWord(at, this.word(at) & ~other.word(at));
   }

@@ -1,5 +1,6 @@
 // The engine's only allocator. Small blocks come from a free list for each power of two. Large ones come
 // from one list in address order, whose neighbours merge, so that a growing column reuses its old space.
+// Blocks lie end to end, so the heap can be walked.
 import { Failure } from "../abi/ir";
 import { fail } from "./fail";
 
@@ -20,27 +21,80 @@ const HEADER: usize = offsetof<Header>();
 const LARGEST_SMALL: usize = 1 << 14;
 const smallLists = memory.data(32 * sizeof<usize>());
 const largeList = changetype<Header>(memory.data(offsetof<Header>()));
+/** Set in the size of each free block while the heap is walked. */
+const FREE: usize = 1;
+let bottom: usize = 0;
 let top: usize = 0;
 
 /** Returns uninitialized memory, aligned to 8 bytes. A failure leaves the heap as it was. */
 export function allocate(bytes: usize): usize {
   if (bytes > 1 << 30) fail(Failure.OutOfMemory, 0);
-  const block = bytes <= LARGEST_SMALL ? takeSmall(bytes) : takeLarge((bytes + HEADER + 7) & ~7);
+  const block = bytes <= LARGEST_SMALL ? takeSmall(bytes) : takeLarge(sizeFor(bytes));
   return changetype<usize>(block) + HEADER;
 }
 
 export function release(address: usize): void {
   if (!address) return;
   const block = changetype<Header>(address - HEADER);
-  if (block.size > LARGEST_SMALL + HEADER) return releaseLarge(block);
+  if (isLarge(block.size)) return releaseLarge(block);
   const list = smallLists + ctz(block.size - HEADER) * sizeof<usize>();
   block.nextFree = load<Header>(list);
   store<Header>(list, block);
 }
 
+/**
+ * Gives a block a new size, keeps its first `kept` bytes, and returns its address. A large block moves as far down
+ * as it can, even over its old place. Making one no larger never fails, and a failure leaves it as it was.
+ */
+export function resize(address: usize, kept: usize, bytes: usize): usize {
+  const block = changetype<Header>(address - HEADER);
+  const size = sizeFor(max(bytes, LARGEST_SMALL + 1));
+  if (!isLarge(block.size) && bytes + HEADER <= block.size) return address;
+  if (!isLarge(block.size) || !fitsAround(block, size)) {
+    const to = allocate(bytes);
+    memory.copy(to, address, kept);
+    release(address);
+    return to;
+  }
+  releaseLarge(block);
+  // Taking the new block writes a header behind it, which may lie in the old contents, so they move first.
+  let hole = largeList.nextFree;
+  while (hole && hole.size < size) hole = hole.nextFree;
+  const to = (hole ? changetype<usize>(hole) : top) + HEADER;
+  if (to != address) memory.copy(to, address, kept);
+  takeLarge(size);
+  return to;
+}
+
+/** Whether more than an eighth of the heap lies unused between large blocks. */
+export function isFragmented(): bool {
+  let unused: usize = 0;
+  for (let hole = largeList.nextFree; hole; hole = hole.nextFree) unused += hole.size;
+  return unused > top >> 3;
+}
+
 /** Starts the heap above memory that something else in the module allocates from. */
 export function startHeapAt(address: usize): void {
-  top = address;
+  bottom = top = address;
+}
+
+function sizeFor(bytes: usize): usize {
+  return (bytes + HEADER + 7) & ~7;
+}
+
+function isLarge(size: usize): bool {
+  return size > LARGEST_SMALL + HEADER;
+}
+
+/** Whether a block, with the free space on both sides of it, has room for `size`. */
+function fitsAround(block: Header, size: usize): bool {
+  let start = changetype<usize>(block);
+  let end = block.end;
+  for (let hole = largeList.nextFree; hole && changetype<usize>(hole) <= end; hole = hole.nextFree) {
+    if (hole.end == start) start = changetype<usize>(hole);
+    else if (changetype<usize>(hole) == end) end = hole.end;
+  }
+  return size <= end - start || (end == top && extendMemory(u64(start) + size));
 }
 
 function takeSmall(bytes: usize): Header {
@@ -60,7 +114,7 @@ function takeNewSmall(size: usize): Header {
 function takeLarge(size: usize): Header {
   for (let before = largeList, block = before.nextFree; block; before = block, block = block.nextFree) {
     if (block.size < size) continue;
-    if (block.size - size <= LARGEST_SMALL + HEADER) {
+    if (!isLarge(block.size - size)) {
       before.nextFree = block.nextFree;
       return block;
     }
@@ -75,16 +129,59 @@ function takeLarge(size: usize): Header {
 }
 
 function takeFromTop(size: usize): Header {
-  if (!top) top = (__heap_base + 7) & ~7;
-  const missing = i32((u64(top) + size + 0xffff) >> 16) - memory.size();
-  // Growing is slow and detaches the host's views, so ask for a sixteenth more than is needed.
-  if (missing > 0 && memory.grow(missing + (memory.size() >> 4) + 2) < 0 && memory.grow(missing) < 0) {
-    fail(Failure.OutOfMemory, 0);
+  if (!top) startHeapAt((__heap_base + 7) & ~7);
+  if (!extendMemory(u64(top) + size)) {
+    if (!mergeFreeBlocks()) fail(Failure.OutOfMemory, 0);
+    return takeLarge(size);
   }
   const block = changetype<Header>(top);
   block.size = size;
   top += size;
   return block;
+}
+
+function extendMemory(end: u64): bool {
+  const missing = i32((end + 0xffff) >> 16) - memory.size();
+  // Growing is slow and detaches the host's views, so ask for a little more than is needed.
+  return missing <= 0 || memory.grow(missing + (memory.size() >> 6) + 4) >= 0 || memory.grow(missing) >= 0;
+}
+
+/** The last resort: joins small free blocks with their free neighbours. Returns whether any were joined. */
+function mergeFreeBlocks(): bool {
+  for (let list = smallLists; list < smallLists + 32 * sizeof<usize>(); list += sizeof<usize>()) {
+    markFree(load<Header>(list));
+    store<Header>(list, NONE);
+  }
+  markFree(largeList.nextFree);
+  let last = largeList;
+  let hasJoined = false;
+  for (let start = bottom; start < top;) {
+    const first = changetype<Header>(start);
+    let end = start;
+    for (; end < top && changetype<Header>(end).size & FREE; end = changetype<Header>(end).end) {
+      changetype<Header>(end).size &= ~FREE;
+    }
+    if (end == start) {
+      end = first.end;
+    } else if (end == top) {
+      top = start;
+      hasJoined = true;
+    } else if (isLarge(end - start)) {
+      hasJoined = hasJoined || end != first.end;
+      first.size = end - start;
+      last.nextFree = first;
+      last = first;
+    } else {
+      for (let at = start; at < end; at = changetype<Header>(at).end) release(at + HEADER);
+    }
+    start = end;
+  }
+  last.nextFree = NONE;
+  return hasJoined;
+}
+
+function markFree(first: Header): void {
+  for (let block = first; block; block = block.nextFree) block.size |= FREE;
 }
 
 function releaseLarge(block: Header): void {

@@ -1,7 +1,9 @@
 import { id } from "./column";
-import { allocate, release } from "./heap";
+import { allocate, release, resize } from "./heap";
 
 const FIRST_CAPACITY: u32 = 64;
+/** From this many rows on, a table's slack, and the holes that its growth leaves, matter to the peak memory. */
+export const LARGE_TABLE: u32 = 1 << 15;
 
 /**
  * Rows that grow together. A subclass declares its columns as fields, each with cells of four bytes.
@@ -41,9 +43,12 @@ export class Table<K> {
 
   grow(): void {
     const old = this.capacity;
-    // Large tables grow gently, since their slack is most of the engine's peak memory.
-    const capacity = old < 1 << 15 ? max(FIRST_CAPACITY, old * 2) : old + (old >> 2);
+    const capacity = old < LARGE_TABLE ? max(FIRST_CAPACITY, old * 2) : old + (old >> 2);
     for (let column: u32 = 0; column < this.width; column++) {
+      if (old >= LARGE_TABLE && !(this.borrowed & (1 << column))) {
+        store<usize>(this.field(column), resize(load<usize>(this.field(column)), old << 2, capacity << 2));
+        continue;
+      }
       const to = allocate(capacity << 2);
       if (old) memory.copy(to, load<usize>(this.field(column)), old << 2);
       else store<u32>(to, 0);
@@ -69,7 +74,8 @@ export class Table<K> {
     store<usize>(this.field(column), address);
   }
 
-  private field(column: u32): usize {
+  /** Where the address of a column is kept. */
+  field(column: u32): usize {
     return changetype<usize>(this) + offsetof<Table<K>>() + (column << 2);
   }
 }

@@ -2,7 +2,7 @@ import { Arena, scratch } from "../../assembly/store/arena";
 import { BitSet } from "../../assembly/store/bitset";
 import { Column } from "../../assembly/store/column";
 import { HashChains, mix } from "../../assembly/store/hash";
-import { allocate, release } from "../../assembly/store/heap";
+import { allocate, release, resize } from "../../assembly/store/heap";
 import { sortBy } from "../../assembly/store/sort";
 import { Table } from "../../assembly/store/table";
 import { random } from "./support";
@@ -43,6 +43,23 @@ describe("the heap", () => {
       starts[slot] = allocate(sizes[slot]);
       if (starts[slot] & 7) faults++;
       memory.fill(starts[slot], u8(slot), sizes[slot]);
+    }
+    expect(faults).toBe(0);
+  });
+
+  test("keeps a block's contents while it grows, shrinks and moves among others", () => {
+    const starts = new Array<usize>(16);
+    const sizes = new Array<u32>(16);
+    let faults = 0;
+    for (let slot = 0; slot < 16; slot++) starts[slot] = allocate(0);
+    for (let round = 0; round < 600; round++) {
+      const slot = random(16);
+      const size = random(100_000);
+      const kept = min(size, sizes[slot]);
+      if (!isFilledWith(starts[slot], sizes[slot], u8(slot))) faults++;
+      starts[slot] = resize(starts[slot], kept, size);
+      if (!isFilledWith(starts[slot], kept, u8(slot))) faults++;
+      memory.fill(starts[slot], u8(slot), (sizes[slot] = size));
     }
     expect(faults).toBe(0);
   });
