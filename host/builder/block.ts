@@ -9,7 +9,7 @@ import type { Options } from "./options.js";
 const NO_INPUTS: readonly unknown[] = [];
 const checkPhi = shape({ tag: () => {}, class: name });
 
-/** A phi's inputs arrive over time, so they wait here until the function is next looked at. */
+/** A phi's inputs arrive over time, so they wait here until the function is printed or run. */
 export class PhiEntity extends ValueEntity {
   readonly #emitter: Emitter;
   readonly #instr: number;
@@ -42,6 +42,11 @@ export class PhiEntity extends ValueEntity {
     if (!this.#needsClass || (value instanceof PhiEntity && value.#needsClass)) return;
     exports.setClass(this.id, (emitter.classes[this.id] = emitter.classes[id]));
     this.#needsClass = false;
+  }
+
+  /** Its inputs so far, as `read` gives them. */
+  inputsAmong(blocks: readonly unknown[]): unknown[] {
+    return this.#inputs.map((id, at) => (at & 1 ? blocks : this.#emitter.values)[id]);
   }
 
   send(): void {

@@ -96,6 +96,7 @@ export class Emitter implements Provenance {
   emit(block: number, form: Form, inputs: readonly unknown[], options: Options | undefined, regClass: number): Results {
     const exports = this.edit();
     if (!Array.isArray(inputs)) throw new WindlassError(`the inputs of ${form.name} must be an array`);
+    if (inputs.length > Limit.Operands) throw tooLarge(Limit.Operands);
     if (options !== undefined) {
       checkOptions(options, form.name);
       regClass = this.classId(options.class, regClass, form.name);

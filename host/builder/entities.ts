@@ -63,8 +63,10 @@ export class SlotEntity extends Entity implements Slot {
   }
 }
 
-export function accessFlagsOf({ readOnly, inBounds }: RegionOptions): number {
-  return (readOnly ? AccessFlag.Constant : 0) | (inBounds ? AccessFlag.NeverTraps : 0);
+export function accessFlagsOf({ readOnly, inBounds, unshared }: RegionOptions): number {
+  return (
+    (readOnly ? AccessFlag.Constant : 0) | (inBounds ? AccessFlag.NeverTraps : 0) | (unshared ? AccessFlag.Unshared : 0)
+  );
 }
 
 export class RegionEntity extends Entity implements Region {

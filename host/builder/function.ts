@@ -7,7 +7,7 @@ import { checkPassNames } from "../run.js";
 import { flag, name as isName, shape, whole } from "../shape.js";
 import { Description } from "../target/description.js";
 import { Unit } from "../unit.js";
-import { BlockEntity, type PhiEntity } from "./block.js";
+import { BlockEntity, PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
 import { accessFlagsOf, NameEntity, RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
 import { readBack } from "./read.js";
@@ -17,7 +17,7 @@ const checkOptions = shape<FunctionOptions>({ name: isName, strictFp: flag, prof
 const checkBlock = shape({ landingPad: flag });
 const checkSlot = shape({ spill: flag });
 const checkSlotSize = whole(0, 2 ** 31 - 1);
-const checkRegion = shape<RegionOptions>({ within: () => {}, readOnly: flag, inBounds: flag });
+const checkRegion = shape<RegionOptions>({ within: () => {}, readOnly: flag, inBounds: flag, unshared: flag });
 
 const WITH_VALUES: readonly Stage[] = ["ssa", "immediates"];
 const WITHOUT_VALUES: readonly Stage[] = ["allocated", "ssa"];
@@ -102,8 +102,17 @@ export class BuiltFunction {
   }
 
   read(): ReturnType<typeof readBack> {
-    this.#sendPhis();
-    return readBack(this.#emitter, { block: (id) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots });
+    const entities = { block: (id: number) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots };
+    const code = readBack(this.#emitter, entities);
+    if (this.#unit.isSealed) return code;
+    // Sending the phis' inputs takes memory, and a JIT reads its function back when the engine has none left.
+    for (const { instructions } of code) {
+      for (const instruction of instructions) {
+        const [result] = instruction.results;
+        if (result instanceof PhiEntity) instruction.inputs = result.inputsAmong(this.#blocks);
+      }
+    }
+    return code;
   }
 
   classOf(value: unknown): string {

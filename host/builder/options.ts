@@ -33,6 +33,7 @@ const checkInFull = shape<EmitOptions>({
     volatile: flag,
     readOnly: flag,
     inBounds: flag,
+    unshared: flag,
   }),
 });
 

@@ -42,6 +42,8 @@ export interface RegionOptions {
   readonly readOnly?: boolean;
   /** Accesses to it never trap, whatever their address. */
   readonly inBounds?: boolean;
+  /** No other thread sees it, so `promote` may write a location again with what it holds. */
+  readonly unshared?: boolean;
 }
 
 /** What you know about one access to memory. Any one fact can prove two accesses apart. */
@@ -60,6 +62,7 @@ export interface Memory {
   readonly volatile?: boolean;
   readonly readOnly?: boolean;
   readonly inBounds?: boolean;
+  readonly unshared?: boolean;
 }
 
 /** An operand. A string is a physical register; numbers and bigints are integers of up to 64 bits. */
