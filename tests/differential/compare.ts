@@ -26,7 +26,7 @@ export interface Difference {
   readonly after?: string;
 }
 
-let engine: Engine = createEngine();
+export let engine: Engine = createEngine();
 
 export function findDifference(program: Program, tally = new Tally(), isShown = false): Difference | undefined {
   const fn = engine.createFunction(targetFor(program.variant), program.options);

@@ -60,6 +60,7 @@ class Writer implements Site {
   readonly #hasClasses: boolean;
   #known: Known[] = [];
   #values = 0;
+  #zero: Operand = 0;
 
   constructor(
     readonly random: Random,
@@ -99,10 +100,12 @@ class Writer implements Site {
     const results = sorts.map((sort) => (typeof sort === "object" && "into" in sort ? sort.into : this.#define(sort)));
     const regClass = this.#hasClasses ? this.random.pick(["gpr", "gpr", "low", "high", "fpr"]) : undefined;
     const isPart = sorts[0] === "private" || (typeof sorts[0] === "object" && "area" in sorts[0]);
-    const instruction = { opcode, results, inputs, tag: { ...tag, class: regClass, isPointer: isPart } };
+    const { memory, area, convention, effects, unnamed, salt } = tag;
+    // Objects of one shape keep a long campaign quick.
+    const details = { class: regClass, isPointer: isPart, memory, area, convention, effects, unnamed, salt };
+    const instruction = { opcode, results, inputs, tag: details, sorts };
     this.code[this.block].push(instruction);
-    if (!tag.unnamed && tag.salt === undefined && !sorts.includes("private"))
-      this.#precedents.push({ ...instruction, sorts });
+    if (!tag.unnamed && tag.salt === undefined && !sorts.includes("private")) this.#precedents.push(instruction);
     return results[0];
   }
 
@@ -133,6 +136,8 @@ class Writer implements Site {
 
   #writeBlock(node: Node): void {
     const { random, block } = this;
+    const isCounted = block > 0 && node.targets.length === 2 && node.targets[0] === block && !node.pad;
+    const endCount = isCounted && !this.isAllocated && random.chance(40) ? this.#startCount() : undefined;
     if (!block) this.#writePrologue();
     else if (!this.isAllocated) for (let count = random.pick([0, 0, 1, 1, 2, 3]); count--;) this.#addPhi();
     this.#writeStatements(random.pick([0, 1, 2, 3, 4, 6, 9]));
@@ -142,9 +147,25 @@ class Writer implements Site {
       this.#writeStatements(random.below(3), true);
     }
     const precedents = this.#precedents.length;
-    this.#writeTerminators(node.targets.map((to) => blockAt(to + 1)));
+    if (endCount) endCount(blockAt(node.targets[1] + 1));
+    else this.#writeTerminators(node.targets.map((to) => blockAt(to + 1)));
     this.#precedents.length = precedents;
     this.#atEnd[block] = this.#known;
+  }
+
+  /** Gives a loop of one block a counter, and returns the function that ends the block with its test. */
+  #startCount(): (exit: Entity) => void {
+    const { random, block } = this;
+    const inputs: Operand[] = [];
+    const counter = this.add("PHI", ["data"], inputs);
+    this.#precedents.pop();
+    return (exit) => {
+      const next = this.add("addImmediate", ["data"], [counter, 1 + random.below(2)]);
+      this.#graph.forEach((targets, from) => {
+        if (targets.includes(block)) inputs.push(from === block ? next : this.#zero, blockAt(from + 1));
+      });
+      this.add("branchIfLess", [], [random.pick([counter, next]), random.below(8), blockAt(block + 1), exit]);
+    };
   }
 
   #writePrologue(): void {
@@ -154,6 +175,7 @@ class Writer implements Site {
       return;
     }
     for (let at = 0, count = 2 + this.random.below(2); at < count; at++) this.add("argument", ["data"], [at]);
+    this.#zero = this.add("const", ["private"], [0]);
     this.#precedents.length = 0;
     for (let count = this.random.below(3); count--;) GROUPS.pointers[0](this);
   }
@@ -190,9 +212,11 @@ class Writer implements Site {
       tag?.area !== "constants" &&
       tag?.area !== "saved" &&
       tag?.area &&
-      random.chance(25)
+      random.chance(40)
     ) {
-      result = this.add("store", [], [this.data(), ...inputs], tag);
+      this.add("store", [], [this.data(), ...inputs], tag);
+      // What was loaded is still needed once it has been overwritten.
+      if (isReadable(results[0])) result = results[0];
     } else if (SWAPPED[opcode] && sorts[0] === "data" && random.chance(50)) {
       result = this.add(SWAPPED[opcode], sorts, [inputs[1], inputs[0], ...inputs.slice(2).map(() => random.below(2))]);
     } else {
@@ -265,7 +289,7 @@ function randomRun(random: Random, isAllocated: boolean): Run {
   const stages = isAllocated ? ["allocated", ...(random.chance(30) ? ["ssa"] : [])] : ["ssa", "immediates"];
   const table = Object.entries(PASSES).filter(([, pass]) => pass.stages.some((stage) => stages.includes(stage)));
   // The passes with the most ways to decide get the most turns.
-  const weighed = table.flatMap((entry) => ("policy" in entry[1].options ? [entry, entry, entry] : [entry]));
+  const weighed = table.flatMap((entry) => ("policy" in entry[1].options ? [entry, entry] : [entry]));
   const chosen = random.chance(15)
     ? undefined
     : Array.from({ length: 1 + random.below(4) }, () => random.pick(weighed));
@@ -282,7 +306,7 @@ function randomRun(random: Random, isAllocated: boolean): Run {
 
 export function generate(seed: number, isAllocated: boolean): Program {
   const random = new Random(seed);
-  const nodes = randomGraph(random, random.pick([2, 3, 4, 5, 6, 8, 12]));
+  const nodes = randomGraph(random, random.pick([2, 3, 3, 4, 4, 5, 6, 8, 12]));
   const code = new Writer(random, isAllocated, nodes).write();
   const isWeighted = random.chance(40);
   return {
@@ -299,6 +323,6 @@ export function generate(seed: number, isAllocated: boolean): Program {
       weights: isWeighted ? 1 + random.below(1000) : undefined,
     })),
     runs: Array.from({ length: random.pick([1, 1, 2]) }, () => randomRun(random, isAllocated)),
-    inputs: Array.from({ length: 4 }, () => random.below(1 << 30)),
+    inputs: Array.from({ length: 3 }, () => random.below(1 << 30)),
   };
 }

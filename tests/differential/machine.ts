@@ -49,9 +49,9 @@ export const BINARY: Record<string, OpcodeSpec> = {
 const OPCODES: Record<string, OpcodeSpec> = {
   ...BINARY,
   argument: {},
-  const: { rematerializable: true, cheap: true },
+  const: { rematerializable: true, cheap: true, sum: { bits: 32, factors: [1] } },
   big: { rematerializable: true, cost: 2 },
-  addImmediate: { addsImmediate: true, cheap: true },
+  addImmediate: { addsImmediate: true, cheap: true, sum: { bits: 32, factors: [1, 1] } },
   select: {},
   eqz: {},
   slow: { latency: 20, cost: 4 },
@@ -94,7 +94,7 @@ const OPCODES: Record<string, OpcodeSpec> = {
   // It goes wherever the execution's seed says.
   branchAny: { branch: true },
   branchIf: { branch: true },
-  branchIfLess: { branch: true },
+  branchIfLess: { branch: true, takenIf: { bits: 32, condition: "lt_s" } },
   branchOnFlags: { branch: true, reads: ["flags"] },
   branchOnMemory: { branch: true, loads: true },
   countDown: { branch: true, results: 1 },

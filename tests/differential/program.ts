@@ -19,6 +19,7 @@ export interface Facts {
   readonly volatile?: boolean;
   readonly readOnly?: boolean;
   readonly inBounds?: boolean;
+  readonly unshared?: boolean;
 }
 
 /** What is said of an instruction besides its operands. It is also the instruction's tag. */

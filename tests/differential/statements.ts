@@ -68,7 +68,8 @@ function factsOf(random: Random, area: string, size: number, offset: number | un
     excludes: isScoped ? [0, 1, 2, 3].filter((scope) => SCOPES[scope] !== area) : undefined,
     volatile: area !== "constants" && random.chance(3),
     readOnly: area === "constants" && random.chance(85),
-    inBounds: inBounds && random.chance(60),
+    inBounds: inBounds && random.chance(70),
+    unshared: random.chance(70),
   };
   return { memory, area };
 }

@@ -1,0 +1,39 @@
+// Shows that the differential test can fail, by breaking the engine's legality checks one at a time. No source
+// file is changed. npm run mutations -- [--functions COUNT]
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import asc from "assemblyscript/asc";
+import { build } from "esbuild";
+import { MUTATIONS } from "./mutations.js";
+import { mutatedSources, SWITCH } from "./sources.js";
+
+const [ENGINE, HUNT] = ["build/mutations/engine.wasm", "build/mutations/hunt.mjs"];
+const { values } = parseArgs({ options: { functions: { type: "string", default: "100000" } } });
+
+const sources = mutatedSources().set("switch.ts", SWITCH);
+const { error } = await asc.main(["switch.ts", "--target", "quick", "--optimizeLevel", "0", "--outFile", ENGINE], {
+  stderr: process.stderr,
+  readFile(name, folder) {
+    const path = relative(".", join(folder, name)).replaceAll(sep, "/");
+    return sources.get(path) ?? (existsSync(path) ? readFileSync(path, "utf8") : null);
+  },
+});
+if (error) throw error;
+
+const contents = `export const engineBase64 = "${readFileSync(ENGINE, "base64")}";`;
+await build({
+  entryPoints: ["tests/mutations/hunt.ts"],
+  outfile: HUNT,
+  bundle: true,
+  format: "esm",
+  conditions: ["windlass-source"],
+  plugins: [{ name: "engine", setup: ({ onLoad }) => onLoad({ filter: /build.engine\.ts$/ }, () => ({ contents })) }],
+});
+
+const { hunt } = await import(pathToFileURL(HUNT).href);
+const missed: string[] = hunt(Number(values.functions));
+for (const fault of missed) console.log(`MISSED in ${values.functions} functions: ${fault}`);
+console.log(`${MUTATIONS.length - missed.length} of ${MUTATIONS.length} broken checks were caught`);
+process.exitCode = missed.length ? 1 : 0;

@@ -1,0 +1,89 @@
+export interface Mutation {
+  /** What goes wrong once the check is broken. */
+  readonly fault: string;
+  /** Below assembly/. */
+  readonly file: string;
+  /** A condition that occurs exactly once in the file. */
+  readonly check: string;
+  /** What the broken condition always says. */
+  readonly says: boolean;
+}
+
+const inFile = (file: string, ...entries: [fault: string, check: string, says: boolean][]): Mutation[] =>
+  entries.map(([fault, check, says]) => ({ fault, file, check, says }));
+
+export const MUTATIONS: Mutation[] = [
+  ...inFile(
+    "passes/licm/legality.ts",
+    ["licm hoists a trap that may not run", "!certain && mayTrap(instr)", false],
+    ["licm hoists a store that the loop reads or overwrites", "loopMayTouch(loop, instr)", false],
+    ["licm hoists a dead write over live flags", "isLiveInto(register, loop.header)", false],
+    ["licm hoists a read of a register that the loop writes", "loopMayWrite(loop, register)", false],
+  ),
+  ...inFile("analysis/loop-effects.ts", [
+    "licm hoists a load past a store",
+    "mayClobber(effects.writers[at], load, loadRuns)",
+    false,
+  ]),
+  ...inFile(
+    "analysis/certainty.ts",
+    ["a block on one arm of a branch counts as certain to run", "!certainty.onEveryPath[block]", false],
+    ["a trap moves ahead of a store or another trap", "instr.is(Trait.Stores) || mayTrap(instr)", false],
+  ),
+  ...inFile(
+    "analysis/alias.ts",
+    ["accesses that overlap in part count as apart", "u32(a - b) < bSize", false],
+    ["a region counts as apart from one within it", "lower > upper", false],
+  ),
+  ...inFile("analysis/memory-paths.ts", ["a load passes a call or a fence", "isBarrier(writer)", false]),
+  ...inFile("analysis/registers.ts", ["a landing pad's registers count as dead", "!mayThrow", true]),
+  ...inFile("analysis/expression.ts", [
+    "cse swaps inputs without flipping the condition",
+    "(operands.value[x] ^ operands.value[y]) != byteOf(rule, CommuteByte.Flip)",
+    false,
+  ]),
+  ...inFile(
+    "passes/cse/index.ts",
+    ["cse reuses a load across a store", "mayChangeBetween(earlier, instr)", false],
+    ["cse forwards a store that has been overwritten", "mayChangeBetween(store, load)", false],
+    ["cse reuses a value that a throw skips", "mayBeSkipped(other)", false],
+    ["cse merges convergent instructions across blocks", "instr.is(Trait.Convergent)", false],
+  ),
+  ...inFile("passes/cse/physical.ts", ["cse reuses flags that have changed", "writesRegister(at, op.physical)", false]),
+  ...inFile("passes/cse/partial.ts", [
+    "cse lifts a trap above a branch",
+    "instr.is(Trait.Loads | Trait.MayTrap | Trait.Convergent)",
+    false,
+  ]),
+  ...inFile("passes/join-loads.ts", [
+    "load-pre ignores a store after the join",
+    "mayChangeSinceStart(join, load)",
+    false,
+  ]),
+  ...inFile(
+    "passes/sink.ts",
+    ["sink moves a load past a store", "mayChangeBefore(instr, block)", false],
+    ["sink drops a trap that is behaviour", "mayTrap(instr)", false],
+  ),
+  ...inFile("passes/loop-sink.ts", [
+    "loop-sink moves a load into a loop that writes it",
+    "!instr.is(Trait.ConstantLoad)",
+    false,
+  ]),
+  ...inFile("passes/dead-code.ts", ["dce removes a trap that is behaviour", "mayTrap(instr)", false]),
+  ...inFile(
+    "passes/post-ra-licm.ts",
+    ["post-ra-licm overwrites a register that is live into the loop", "register.touches(scan.liveIntoHeader)", false],
+    ["post-ra-licm hoists a reload of a slot that the loop stores", "scan.storedIn[base.slot] != loop", true],
+  ),
+  ...inFile("passes/scalar/dead-stores.ts", [
+    "dse removes a store that a load reads",
+    "mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)",
+    false,
+  ]),
+  ...inFile("passes/scalar/promote/events.ts", [
+    "promote ignores an access that overlaps its location",
+    "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",
+    false,
+  ]),
+];
