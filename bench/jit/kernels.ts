@@ -29,8 +29,15 @@ export function prepare(memory: WebAssembly.Memory): WebAssembly.ModuleImports {
 }
 
 const SETTINGS_LAYOUT = {
-  ...{ count: "i32", text: "i32", keys: "i32", amounts: "i32", output: "i32", limit: "i32", hasNulls: "i32" },
-  ...{ rate: "f64", scale: "f64" },
+  count: "i32",
+  text: "i32",
+  keys: "i32",
+  amounts: "i32",
+  output: "i32",
+  limit: "i32",
+  hasNulls: "i32",
+  rate: "f64",
+  scale: "f64",
 } as const;
 
 interface Frame {

@@ -7,9 +7,10 @@ import { type Machine, RAM_SIZE, REGISTERS, RETIRED } from "./machine.js";
 type Builder = FunctionBuilder<["i32"]>;
 type I32 = Value<"i32">;
 
+// prettier-ignore
 const COMPUTES = {
-  ...{ add: "add", sub: "sub", and: "and", or: "or", xor: "xor", mul: "mul" },
-  ...{ sll: "shl", srl: "shr_u", sra: "shr_s", slt: "lt_s", sltu: "lt_u" },
+  add: "add", sub: "sub", and: "and", or: "or", xor: "xor", mul: "mul",
+  sll: "shl", srl: "shr_u", sra: "shr_s", slt: "lt_s", sltu: "lt_u",
 } as const;
 const BRANCHES = { beq: "eq", bne: "ne", blt: "lt_s", bge: "ge_s", bltu: "lt_u", bgeu: "ge_u" } as const;
 const LOADS = { lb: "load8_s", lbu: "load8_u", lh: "load16_s", lhu: "load16_u", lw: "load" } as const;

@@ -149,14 +149,14 @@ export interface FunctionBuilder<Results extends Types = Types> {
   call<Params extends Types, Out extends Types>(
     this: void,
     callee: Callee<Params, Out>,
-    ...args: Values<NoInfer<Params>>
+    ...args: Values<Params>
   ): Returned<Out>;
   call_indirect<Params extends Types, Out extends Types>(
     this: void,
     table: Table<"funcref">,
     signature: Signature<Params, Out>,
     index: I32,
-    ...args: Values<NoInfer<Params>>
+    ...args: Values<Params>
   ): Returned<Out>;
 
   /** Declares a variable here, with its first value. */

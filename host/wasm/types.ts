@@ -156,7 +156,7 @@ export interface WasmModule {
     name: string,
     params: Params,
     results: Results,
-    build: Build<NoInfer<Params>, NoInfer<Results>>,
+    build: NoInfer<Build<Params, Results>>,
     options?: CalleeOptions,
   ): Callee<Params, Results>;
   /** The same, and exports it under its name. */
@@ -164,7 +164,7 @@ export interface WasmModule {
     name: string,
     params: Params,
     results: Results,
-    build: Build<NoInfer<Params>, NoInfer<Results>>,
+    build: NoInfer<Build<Params, Results>>,
     options?: CalleeOptions,
   ): Callee<Params, Results>;
   declareFunction<const Params extends Types, const Results extends Types>(

@@ -37,4 +37,8 @@ export function typed(module: WasmModule) {
     f.return(n);
     f.return(large);
   });
+  module.function("bare", [], [], (f) => f.return());
+  module.function("fewer", ["i32", "f64"], ["i32"], (f, n) => f.return(n));
+  // @ts-expect-error more parameters than the function has
+  module.function("more", ["i32"], [], (f, _n, _x) => f.return());
 }
