@@ -13,6 +13,7 @@ const MACHINE = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${pr
 const SOURCES: (() => Promise<{ rows(): Promise<Row[]> }>)[] = [
   () => import("./corpus/rows.js"),
   () => import("./jit/rows.js"),
+  () => import("./memory.js"),
 ];
 
 function printTable(title: string, head: string[], body: string[][]): void {

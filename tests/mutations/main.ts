@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
+import { pack } from "../../tools/pack.js";
 import { MUTATIONS } from "./mutations.js";
 import { mutatedSources, SWITCH } from "./sources.js";
 
@@ -22,7 +23,7 @@ const { error } = await asc.main(["switch.ts", "--target", "quick", "--optimizeL
 });
 if (error) throw error;
 
-const contents = `export const engineBase64 = "${readFileSync(ENGINE, "base64")}";`;
+const contents = pack(readFileSync(ENGINE));
 await build({
   entryPoints: ["tests/mutations/hunt.ts"],
   outfile: HUNT,

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { createEngine, defineTarget, LimitError } from "windlass";
+
+const target = defineTarget({ opcodes: { one: {}, mark: { results: 0, sideEffects: true } } });
+
+test("a function can have twelve million instructions, and the next is refused at once", () => {
+  const fn = createEngine().createFunction(target);
+  const block = fn.block();
+  for (let at = 0; at < 1000; at++) block.emit("mark", [block.emit("one", [7])]);
+  for (let at = 2000; at < 12_000_000; at++) block.emit("mark");
+  expect(() => block.emit("mark")).toThrow(new LimitError("a function can have at most 12000000 instructions"));
+  expect(fn.run(["cse"]).cse.removed).toBe(999);
+});
+
+test("it can have four million blocks", () => {
+  const fn = createEngine().createFunction(target);
+  for (let at = 0; at < 4_000_000; at++) fn.block();
+  expect(() => fn.block()).toThrow(new LimitError("a function can have at most 4000000 blocks"));
+});
+
+test("an instruction that would take it past 48 million operands is refused before they take any memory", () => {
+  const engine = createEngine();
+  const block = engine.createFunction(target).block();
+  expect(() => block.emit("mark", Array(48_000_001))).toThrow(
+    new LimitError("a function can have at most 48000000 operands"),
+  );
+  expect(engine.memoryBytes).toBeLessThan(1 << 20);
+});
+
+test("regions can nest 256 deep", () => {
+  const fn = createEngine().createFunction(target);
+  let within;
+  for (let depth = 0; depth < 256; depth++) within = fn.region("level", { within });
+  expect(() => fn.region("level", { within })).toThrow(new LimitError("regions can nest at most 256 deep"));
+});
+
+test.each([0, 2 ** 20 - 1, 2 ** 31 + 1, 1.5, "1GB"])("the memory cap cannot be %s", (memoryLimit) => {
+  expect(() => createEngine({ memoryLimit })).toThrow("options.memoryLimit");
+});
