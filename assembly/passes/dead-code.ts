@@ -15,6 +15,8 @@ import { target } from "../target/target";
 import { remark } from "./remarks";
 import { count } from "./settings";
 
+const MAY_HAVE_EFFECT: u32 = (IMMOVABLE & ~Trait.Phi) | Trait.Convergent | Trait.Loads | Trait.MayTrap | Trait.Physical;
+
 export function removeDeadCode(): void {
   const isNeeded = scratch.zeroed<Instr, bool>(instrs.count);
   const pending = scratch.column<u32, Instr>(instrs.count);
@@ -23,7 +25,7 @@ export function removeDeadCode(): void {
   for (let index: u32 = 1; index < instrs.count; index++) {
     const instr = id<Instr>(index);
     if (!instr.block || instr.is(Trait.Debug)) isNeeded[instr] = true;
-    else if (hasEffect(instr)) isNeeded[(pending[depth++] = instr)] = true;
+    else if (instr.is(MAY_HAVE_EFFECT) ? hasEffect(instr) : !instr.result) isNeeded[(pending[depth++] = instr)] = true;
   }
   while (depth) {
     const instr = pending[--depth];

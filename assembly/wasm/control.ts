@@ -5,10 +5,11 @@
 import { OperandKind, Trait } from "../abi/ir";
 import { WasmOp } from "../abi/wasm";
 import { isReachable } from "../analysis/dominators";
+import { solePredecessor } from "../ir/cfg";
 import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, indexOf } from "../store/column";
-import { clearNesting, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
+import { clearNesting, END, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
 import { clearSteps, prepend, Step, steps } from "./steps";
 import { arrivalOf, structure } from "./structure";
 import {
@@ -23,6 +24,7 @@ import {
 } from "./trees";
 
 const UNREACHABLE: u32 = 0x00;
+const ELSE: u32 = 0x05;
 const BR_TABLE: u32 = 0x0e;
 
 /** The input of a phi on some edge. */
@@ -44,6 +46,7 @@ class Control {
   /** By node: the head of the outermost loop that ends with it; and by head, that of the next one. */
   firstEnding: Column<u32, u32>;
   nextEnding: Column<u32, u32>;
+  isArm: Column<u32, bool>;
   copies: Column<Edge, Copy>;
   /** For the neighbours of the block at hand: the edge that joins them to it. */
   edgeOf: Column<Block, Edge>;
@@ -60,9 +63,11 @@ export function listSteps(): void {
   control.loopLevel = scratch.column<u32, u32>(count);
   control.firstEnding = scratch.zeroed<u32, u32>(count);
   control.nextEnding = scratch.column<u32, u32>(count);
+  control.isArm = scratch.zeroed<u32, bool>(count + 1);
   control.copies = scratch.zeroed<Edge, Copy>(edges.count);
   control.edgeOf = scratch.column<Block, Edge>(blocks.count);
   control.tableLevel = scratch.column<Block, u32>(blocks.count);
+  for (let node = count; --node;) if (structure.loopEnd[node]) noteLoop(node);
   for (let node = count; --node;) survey(node);
   clearSteps();
   clearNesting(2 * count + edges.count);
@@ -80,12 +85,13 @@ export function listSteps(): void {
   }
 }
 
+function noteLoop(head: u32): void {
+  control.nextEnding[head] = control.firstEnding[structure.loopEnd[head]];
+  control.firstEnding[structure.loopEnd[head]] = head;
+}
+
 /** Nodes come last to first, so the lowest source is the one that stays. */
 function survey(node: u32): void {
-  if (structure.loopEnd[node]) {
-    control.nextEnding[node] = control.firstEnding[structure.loopEnd[node]];
-    control.firstEnding[structure.loopEnd[node]] = node;
-  }
   const block = structure.block[node];
   if (!block) {
     for (let entry = structure.firstEntry[node]; entry; entry = structure.nextEntry[entry]) {
@@ -94,12 +100,41 @@ function survey(node: u32): void {
     return;
   }
   const fallsTo = indexOf(blocks.last[block].opcode) == WasmOp.BrTable ? node : node + 1;
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+  control.isArm[node + 1] = isArm(node + 1);
+  for (let edge = blocks.firstOut[block]; edge && !control.isArm[node + 1]; edge = edges.nextOut[edge]) {
     const arrival = arrivalOf(block, edges.to[edge]);
     // Two edges can arrive at one dispatcher, and only one of them can fall in.
     if (arrival > fallsTo || (arrival > node && !structure.block[arrival])) control.firstSource[arrival] = node;
   }
   if (blocks.first[block].is(Trait.Phi)) listCopiesInto(block);
+}
+
+/**
+ * Whether the node is all that the branch before it may skip. It then becomes the arm of an `if`, so that V8 meets
+ * the short way last, and keeps at the join the registers of that way and not those that a call in the arm leaves.
+ */
+function isArm(node: u32): bool {
+  if (node + 1 >= structure.count || control.firstEnding[node] || control.firstEnding[node - 1]) return false;
+  const fork = structure.block[node - 1];
+  const arm = structure.block[node];
+  const join = structure.block[node + 1];
+  if (!arm || !join || structure.dispatcher[join] != structure.dispatcher[arm] || solePredecessor(arm) != fork)
+    return false;
+  const branch = blocks.last[fork];
+  const jump = blocks.last[arm];
+  if (indexOf(branch.opcode) != WasmOp.BrIf || indexOf(jump.opcode) != WasmOp.Br || jump.start.block != join)
+    return false;
+  return (
+    (branch.start.plus(1).block == join || branch.start.plus(2).block == join) && arrivalOf(fork, join) == node + 1
+  );
+}
+
+/** Ends the `if` around an arm. Its `else` has the copies of the way that skips the arm. */
+function prependElse(fork: Block, join: Block): void {
+  for (let edge = blocks.firstOut[fork]; edge; edge = edges.nextOut[edge]) control.edgeOf[edges.to[edge]] = edge;
+  prepend(Step.Byte, END);
+  prependEdge(fork, join, false);
+  if (control.copies[control.edgeOf[join]]) prepend(Step.Byte, ELSE);
 }
 
 function listCopiesInto(block: Block): void {
@@ -121,6 +156,7 @@ function listCopiesInto(block: Block): void {
 
 function prependBlock(block: Block, node: u32): void {
   enterBlock(block);
+  if (control.isArm[node]) prependElse(structure.block[node - 1], structure.block[node + 1]);
   for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) control.edgeOf[edges.to[edge]] = edge;
   const last = blocks.last[block];
   const opcode = indexOf(last.opcode);
@@ -147,7 +183,9 @@ function prependBranch(block: Block, node: u32, branch: Instr): void {
   // The way that can fall through comes last.
   const inverts = arrivalOf(block, then) == node + 1;
   prependJump(block, inverts ? then : otherwise, false);
-  if (then == otherwise) {
+  if (control.isArm[node + 1]) {
+    prepend(Step.If, u32(!inverts));
+  } else if (then == otherwise) {
     prepend(Step.Byte, DROP);
   } else {
     const taken = inverts ? otherwise : then;

@@ -9,8 +9,8 @@ export const PIPELINE: readonly PassName[] = [
   "licm",
   // Loads of one pointer become one base, by which `promote` knows its locations.
   "cse",
-  "promote",
   "dse",
+  "promote",
   "fold",
   "dce",
   // Last, so that no other pass works on both versions of a loop.

@@ -8,71 +8,71 @@ import { wasmModule } from "windlass/wasm";
 import { observe } from "./machine.js";
 import { programOf } from "./programs.js";
 
-export const PASSES: PassName[] = "fold peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
-
-const options = { verify: true, unswitch: { limit: 400 } };
+export const PASSES = "fold peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
+export const LARGEST_CHOICE = 5039;
 
 /** A wrong pass can make a loop endless, and only a script's timeout can stop one. */
 const sandbox = createContext({ task: undefined });
 const runTask = new Script("task()");
 
-function withDeadline(task: () => void): void {
-  sandbox.task = task;
-  runTask.runInContext(sandbox, { timeout: 10_000 });
-}
+export class Comparison {
+  readonly totals = { functions: 0, runs: 0, traps: 0, calls: 0 };
+  /** How many modules each pipeline changed. */
+  readonly changedBy: Record<string, number> = {};
+  #engine = createEngine();
+  #step = "";
 
-export interface Totals {
-  programs: number;
-  runs: number;
-  traps: number;
-  /** How many programs each pipeline changed. */
-  changedBy: Record<string, number>;
-}
-
-/** Tries the default pipeline and passes in a random order, and with `singly` each pass alone. Throws on a difference. */
-export function comparePrograms(count: number, seed: number, singly: boolean): Totals {
-  const totals: Totals = { programs: 0, runs: 0, traps: 0, changedBy: {} };
-  let engine = createEngine();
-
-  function compare(choices: number[], shuffled: PassName[], globalsAreOne: boolean): void {
-    const { source, isShared } = programOf(choices);
+  /** Throws if the default pipeline, or one of `others`, changes what the program does. */
+  check(declarations: number[], functions: number[][], others: PassName[][]): void {
+    const program = programOf(declarations, functions);
     // eslint-disable-next-line @typescript-eslint/no-implied-eval -- a failure can then show the program as code
-    const build = new Function("module", source) as (module: unknown) => void;
-    const pipelines = {
-      default: undefined,
-      shuffled,
-      ...Object.fromEntries(singly ? PASSES.map((one) => [one, [one]]) : []),
-    };
-    let step = "as written";
-    const compile = (passes?: PassName[]): Uint8Array<ArrayBuffer> => {
-      const module = wasmModule(engine);
-      build(module);
-      return module.compile({ passes, options }) as Uint8Array<ArrayBuffer>;
+    const build = new Function("module", program.source) as (module: unknown) => void;
+    sandbox.task = () => {
+      const written = this.#compile(build, []);
+      const expected = observe(written, program);
+      this.#count(functions.length, expected);
+      for (const passes of [undefined, ...others]) {
+        const bytes = this.#compile(build, passes);
+        if (Buffer.compare(bytes, written) === 0) continue;
+        const name = !passes ? "default" : passes.length > 1 ? "shuffled" : passes[0];
+        this.changedBy[name] = (this.changedBy[name] ?? 0) + 1;
+        strictEqual(observe(bytes, program).join("\n"), expected.join("\n"));
+      }
     };
     try {
-      withDeadline(() => {
-        const written = compile([]);
-        const expected = observe(written, isShared, globalsAreOne);
-        totals.programs++;
-        totals.runs += expected.filter((line) => /^(returns|ends)/.test(line)).length;
-        totals.traps += expected.filter((line) => line.startsWith("ends")).length;
-        for (const [name, passes] of Object.entries(pipelines)) {
-          step = `compiling with ${passes?.join() ?? name}`;
-          const bytes = compile(passes);
-          if (Buffer.compare(bytes, written) === 0) continue;
-          step = `running after ${passes?.join() ?? name}`;
-          totals.changedBy[name] = (totals.changedBy[name] ?? 0) + 1;
-          strictEqual(observe(bytes, isShared, globalsAreOne).join("\n"), expected.join("\n"));
-        }
-      });
+      runTask.runInContext(sandbox, { timeout: 30_000 });
     } catch (cause) {
-      engine = createEngine();
-      throw new Error(`${step}:\n${source}`, { cause });
+      this.#engine = createEngine();
+      throw new Error(`with the passes [${this.#step}]:\n${program.source}`, { cause });
     }
   }
 
-  const choices = fc.noBias(fc.array(fc.nat(5039), { maxLength: 1500, size: "max" }));
-  const order = fc.array(fc.constantFrom(...PASSES), { minLength: 2, maxLength: 8 });
-  fc.assert(fc.property(choices, order, fc.boolean(), compare), { seed, numRuns: count });
-  return totals;
+  /** Checks one function at a time, with passes in a random order and each alone, and shrinks a failure. */
+  search(parameters: fc.Parameters<[number[], number[], PassName[]]>): void {
+    const choices = (maxLength: number) => fc.noBias(fc.array(fc.nat(LARGEST_CHOICE), { maxLength, size: "max" }));
+    const order = fc.array(fc.constantFrom(...PASSES), { maxLength: 8 });
+    const property = fc.property(choices(12), choices(1500), order, (declarations, body, shuffled) =>
+      this.check(declarations, [body], [shuffled, ...PASSES.map((pass) => [pass])]),
+    );
+    fc.assert(property, parameters);
+  }
+
+  #compile(build: (module: unknown) => void, passes?: PassName[]): Uint8Array<ArrayBuffer> {
+    this.#step = passes?.join() ?? "default";
+    const module = wasmModule(this.#engine);
+    build(module);
+    // Few random loops are small enough for unswitch's own limit.
+    const options = { verify: passes?.length !== 0, unswitch: { limit: 200 } };
+    return module.compile({ passes, options }) as Uint8Array<ArrayBuffer>;
+  }
+
+  #count(functions: number, lines: string[]): void {
+    const { totals } = this;
+    totals.functions += functions;
+    for (const line of lines) {
+      if (line.startsWith("ends")) totals.traps++;
+      if (line.startsWith("ends") || line.startsWith("returns")) totals.runs++;
+      else totals.calls++;
+    }
+  }
 }

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
-import { comparePrograms, PASSES } from "./compare.js";
+import { Comparison, PASSES } from "./compare.js";
 
-const COUNT = 150;
+const COUNT = 200;
 
 test("optimized programs behave as they were written", () => {
-  const { changedBy, runs, traps } = comparePrograms(COUNT, 1, true);
+  const comparison = new Comparison();
+  comparison.search({ seed: 1, numRuns: COUNT });
   // The programs must give the passes work, and some must trap, or agreeing would prove nothing.
-  for (const pass of PASSES.slice(0, 7)) expect(changedBy[pass], pass).toBeGreaterThan(COUNT / 25);
+  for (const pass of PASSES) expect(comparison.changedBy[pass], pass).toBeGreaterThan(COUNT / 20);
+  const { traps, runs } = comparison.totals;
   expect(traps / runs).toBeGreaterThan(0.05);
-  expect(traps / runs).toBeLessThan(0.7);
+  expect(traps / runs).toBeLessThan(0.6);
 });

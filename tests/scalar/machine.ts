@@ -1,5 +1,5 @@
 // Runs a compiled program of programs.ts, and records all that can be seen of it.
-import { HEAP } from "./programs.js";
+import { HEAP, type Program } from "./programs.js";
 
 /** n, a, b, s, h, ok, maybe, minus. Where `ok` is 0, `maybe` points into another region or out of bounds. */
 const ARGUMENTS = [
@@ -20,7 +20,7 @@ function hash(words: Int32Array, start: number, end: number): number {
 }
 
 /** A line for each call of an import with effects, and for the end of each run. */
-export function observe(bytes: Uint8Array<ArrayBuffer>, isShared: boolean, globalsAreOne: boolean): string[] {
+export function observe(bytes: Uint8Array<ArrayBuffer>, { isShared, globalsAreOne, count }: Program): string[] {
   const memory = memories[Number(isShared)];
   const words = new Int32Array(memory.buffer);
   const seen: string[] = [];
@@ -55,13 +55,14 @@ export function observe(bytes: Uint8Array<ArrayBuffer>, isShared: boolean, globa
   };
   const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env });
   const { g2, long } = exports as Record<string, WebAssembly.Global>;
-  for (const list of ARGUMENTS) {
-    const memoryBytes = new Uint8Array(memory.buffer);
+  const memoryBytes = new Uint8Array(memory.buffer);
+  for (let run = 0; run < count * ARGUMENTS.length; run++) {
+    const list = ARGUMENTS[run % ARGUMENTS.length];
     memoryBytes.set(START);
     memoryBytes.set(START.subarray(0, 256), HEAP);
     let outcome;
     try {
-      outcome = `returns ${(exports.run as (...list: number[]) => number)(...list)}`;
+      outcome = `returns ${(exports[`run${Math.floor(run / ARGUMENTS.length)}`] as (...list: number[]) => number)(...list)}`;
     } catch (error) {
       outcome = `ends with ${(error as Error).message}`;
     }

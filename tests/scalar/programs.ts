@@ -283,19 +283,24 @@ class Writer {
 }
 
 export interface Program {
-  /** The body of a function of `module`. */
+  /** The body of a function of `module`. It exports `run0`, `run1` and so on. */
   readonly source: string;
   readonly isShared: boolean;
+  /** Whether the two imported globals are to be the same one. */
+  readonly globalsAreOne: boolean;
+  readonly count: number;
 }
 
-export function programOf(choices: readonly number[]): Program {
-  const writer = new Writer(choices);
-  const isShared = writer.oneIn(5);
-  const promise = (): string => `inBounds: ${!writer.oneIn(4)}`;
+/** A module with a function for each list of `functions`. */
+export function programOf(declarations: readonly number[], functions: readonly (readonly number[])[]): Program {
+  let next = 0;
+  const oneIn = (count: number): boolean => (declarations[next++] ?? 0) % count === count - 1;
+  const isShared = oneIn(5);
+  const promise = (): string => `inBounds: ${!oneIn(4)}`;
   const source = `
 const memory = module.importMemory("env", "memory", { initial: 1, maximum: 1, shared: ${isShared} });
 const state = memory.region("state", { ${promise()} }), low = state.region("low"), high = state.region("high");
-const table = memory.region("table", { readOnly: ${writer.oneIn(2)}, ${promise()} });
+const table = memory.region("table", { readOnly: ${oneIn(2)}, ${promise()} });
 const data = memory.region("data", { ${promise()} }), heap = memory.region("heap");
 const g0 = module.importGlobal("env", "g0", "i32"), g1 = module.importGlobal("env", "g1", "i32");
 const g2 = module.global("i32"), long = module.global("i64");
@@ -306,14 +311,18 @@ const peek = callee("peek", ["i32"], { reads: [low], pure: true });
 const watch = callee("watch", [], { reads: [high, g2], alwaysReturns: true });
 const poke = callee("poke", [], { writes: [low, g2], alwaysReturns: true });
 const risky = callee("risky", [], { writes: [data] });
-module.exportFunction("run", Array(8).fill("i32"), ["i32"], (f, n, a, b, s, h, ok, maybe, minus) => {
+${functions.map(functionOf).join("\n")}`;
+  return { source, isShared, globalsAreOne: oneIn(2), count: functions.length };
+}
+
+function functionOf(choices: readonly number[], index: number): string {
+  return `module.exportFunction("run${index}", Array(8).fill("i32"), ["i32"], (f, n, a, b, s, h, ok, maybe, minus) => {
 const { i32, i64, f32, f64 } = f, k = i32.const;
 const toLong = (x) => i64.mul(i64.extend_i32_s(x), i64.const(0x100000003n));
 const fromLong = (x) => i32.xor(i32.wrap_i64(x), i32.wrap_i64(i64.shr_u(x, i64.const(32))));
 const v0 = f.variable(a), v1 = f.variable(b), v2 = f.variable(k(0));
 const finish = () => f.return(i32.add(i32.mul(v0.get(), k(31)), i32.xor(v1.get(), v2.get())));
-${writer.body()}
+${new Writer(choices).body()}
 finish();
 });`;
-  return { source, isShared };
 }

@@ -1,8 +1,8 @@
 // What the passes that move and remove stores ask about an instruction.
-import { OperandBit, Trait } from "../../abi/ir";
+import { Mark, OperandBit, Trait } from "../../abi/ir";
 import { Field } from "../../abi/target";
 import { mayTrap } from "../../analysis/alias";
-import { Instr } from "../../ir/tables";
+import { accesses, Instr, instrs } from "../../ir/tables";
 import { target } from "../../target/target";
 import { isPlainStore } from "../cse/candidates";
 
@@ -24,4 +24,12 @@ export function onlyStores(instr: Instr): bool {
   if (!isPlainStore(instr) || instr.is(Trait.MayTrap | Trait.Convergent)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) if (op.has(OperandBit.Def)) return false;
   return true;
+}
+
+/** For a copy that does the work of other trips than its original. Scopes hold only within one trip. */
+export function noteOtherTrip(copy: Instr): void {
+  for (let access = instrs.access[copy]; access; access = accesses.next[access]) {
+    instrs.marks[copy] |= Mark.OtherTrip;
+    if (accesses.scopes[access] | accesses.excludes[access]) instrs.traits[copy] |= Trait.Speculated;
+  }
 }

@@ -22,6 +22,7 @@ import { markChanged } from "../../ir/uses";
 import { scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
 import { target } from "../../target/target";
+import { noteOtherTrip } from "./accesses";
 import { beginReshaping, isIn } from "./loop-shape";
 import { spend } from "./settings";
 
@@ -127,6 +128,7 @@ function copyBlock(block: Block): void {
     const twin = endInstr(instr.opcode, instrs.traits[instr], instrs.marks[instr]);
     instrs.origin[twin] = instrs.origin[instr];
     markChanged(twin);
+    if (copies.isFirstTrip) noteOtherTrip(twin);
     insertBefore(twin, copy, NO_INSTR);
   }
   const below = fallsInto(block);

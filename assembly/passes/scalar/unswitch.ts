@@ -10,14 +10,14 @@ import { hasLoops, Loop, loopHeadedBy, loops, needLoops, NO_LOOP } from "../../a
 import { addEdge } from "../../ir/build";
 import { clearKills, emitClone, emitJump } from "../../ir/edit";
 import { firstTerminator } from "../../ir/layout";
-import { Block, blocks, edges, Instr, NO_INSTR, operands } from "../../ir/tables";
+import { Block, blocks, edges, Instr, NO_BLOCK, NO_INSTR, operands } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
 import { remark } from "../remarks";
 import { decidingBranch, destinationOf, jumpInstead, pruneGraph, removeFrom } from "./branches";
 import { joinValues, prepareGates } from "./join-values";
 import { canCopy, copies, copyLoop, prepareCopies } from "./loop-copy";
-import { needPreheader } from "./loop-shape";
+import { beginReshaping, isIn, needPreheader } from "./loop-shape";
 import { setting, tally } from "./settings";
 
 const MOST_ROUNDS: u32 = 3;
@@ -28,6 +28,7 @@ let chosen = changetype<Column<Loop, Instr>>(0);
 export function unswitchLoops(): void {
   for (let round: u32 = 0; round < MOST_ROUNDS; round++) {
     needLoops();
+    beginReshaping();
     if (!hasLoops() || !chooseLoops(setting(ScalarOption.Limit) >> round)) return;
     prepareCopies();
     prepareGates();
@@ -66,7 +67,7 @@ function findBranch(loop: Loop): Instr {
 function isInvariantFork(branch: Instr, loop: Loop): bool {
   let named = 0;
   for (let op = branch.start; op != branch.end; op = op.next) {
-    if (op.readsVirtual && loop.contains(op.reg.block)) return false;
+    if (op.readsVirtual && isIn(loop, op.reg.block)) return false;
     if (op.kind == OperandKind.Block) named++;
   }
   return branch.start.readsVirtual && named == (branch.is(Trait.Barrier) ? 2 : 1);
@@ -74,7 +75,8 @@ function isInvariantFork(branch: Instr, loop: Loop): bool {
 
 /** The loop itself serves where the branch takes its first destination, and the copy where it does not. */
 function split(loop: Loop): bool {
-  const preheader = needPreheader(loop);
+  // If the condition comes from a loop that has just been copied, it may now be a phi of this one.
+  const preheader = isInvariantFork(chosen[loop], loop) ? needPreheader(loop) : NO_BLOCK;
   if (!preheader) return false;
   const other = copyLoop(loop, false);
   removeFrom(firstTerminator(preheader));

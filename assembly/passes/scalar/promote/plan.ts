@@ -30,6 +30,8 @@ const ADDED_PER_ACCESS: u32 = 8;
 const SLOW_PATH: f32 = 0.25;
 /** Of a register file with a limit, variables take at most one register in this many. */
 const REGISTER_SHARE = 3;
+/** Past this many variables even a target without limits runs short, and one store a trip costs less than a register. */
+const FEW_VARIABLES = 4;
 
 @unmanaged
 class Plan {
@@ -147,14 +149,22 @@ function isSlowPath(at: u32): bool {
 
 function chooseDeferred(): void {
   plan.deferred = 0;
+  let variables = 0;
+  for (let set = events.readable; set; set &= set - 1) variables += i32(location(firstOf(set)).loadWeight > 0);
   for (let set = events.readable; set; set &= set - 1) {
     const index = firstOf(set);
     const store = location(index).store;
     if (!store) continue;
-    const objection = objectionToDeferring(index);
+    let objection = objectionToDeferring(index);
+    if (objection == Remark.Promoted && savesOneStore(index) && ++variables > FEW_VARIABLES)
+      objection = Remark.Pressure;
     if (objection == Remark.Promoted) plan.deferred |= bit(index);
     else if (wantsRemarks) explain(objection, store, events.flushes, index);
   }
+}
+
+function savesOneStore(index: u32): bool {
+  return location(index).loadWeight == 0 && location(index).storeWeight < 1.1 * scope.weight[1];
 }
 
 /** `Promoted` if there is none. */

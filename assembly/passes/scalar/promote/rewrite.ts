@@ -25,6 +25,7 @@ import { Column, id, indexOf } from "../../../store/column";
 import { byteOf, Opcode, target } from "../../../target/target";
 import { forward } from "../../cse/forward";
 import { remark } from "../../remarks";
+import { noteOtherTrip } from "../accesses";
 import { mayRun } from "../loop-shape";
 import { tally } from "../settings";
 import { events } from "./events";
@@ -134,8 +135,9 @@ function makePattern(index: u32, source: Instr, isLoad: bool, preheader: Block):
   }
   const isSure =
     (events.visited & bit(index)) != 0 || (!isLoad && !(plan.overstored & bit(index)) && !place.isSpeculated);
-  if (!isSure || accesses.scopes[access] | accesses.excludes[access]) traits |= Trait.Speculated;
+  if (!isSure) traits |= Trait.Speculated;
   const pattern = endInstr(opcode, traits, instrs.marks[source] & Mark.Promises);
+  noteOtherTrip(pattern);
   instrs.origin[pattern] = instrs.origin[source];
   insertBefore(pattern, preheader, firstTerminator(preheader));
   makeAvailable(pattern);
