@@ -12,7 +12,7 @@ function peakOf(passes?: readonly PassName[]): number {
   const code = new Writer(engine);
   writeKernel(code, INSTRUCTIONS);
   code.end("PseudoRET");
-  code.fn.run(passes as undefined);
+  code.fn.run(passes);
   return engine.memoryBytes / code.instructions;
 }
 

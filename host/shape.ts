@@ -6,10 +6,9 @@ export type Check = (value: unknown, path: string) => void;
 
 function expecting(what: string, test: (value: unknown) => boolean): Check {
   return (value, path) => {
-    if (!test(value))
-      throw new WindlassError(
-        `${path} must be ${what}, not ${typeof value === "string" ? `"${value}"` : String(value)}`,
-      );
+    if (test(value)) return;
+    const given = typeof value === "string" ? `"${value}"` : Array.isArray(value) ? "an array" : String(value);
+    throw new WindlassError(`${path} must be ${what}, not ${given}`);
   };
 }
 

@@ -81,7 +81,7 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   };
   const results = functions.map((fn, done) => {
     progress.show(`optimizing ${done + 1} of ${functions.length}: ${(current = fn).name}`);
-    return passes ? fn.run(passes, options) : fn.run(undefined, options);
+    return fn.run(passes, options);
   });
   if (recorder && flags.remarks) {
     const format = flags.remarksFormat === "json" ? JSON.stringify : formatRemark;
