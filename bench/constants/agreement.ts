@@ -23,33 +23,39 @@ function tally(text: string): Tally[] {
   }));
 }
 
-async function* inputs(paths: readonly string[]): AsyncGenerator<string> {
-  for (const path of paths) {
-    if (path.endsWith(".ll")) yield path;
-    else {
-      for (const target of TARGETS)
-        for (const level of LEVELS) yield await new Case(resolve(path), target, level, "constants").input();
-    }
+async function inputsOf(paths: readonly string[]): Promise<string[]> {
+  const files = paths.filter((path) => path.endsWith(".ll"));
+  for (const source of paths.filter((path) => !path.endsWith(".ll"))) {
+    for (const target of TARGETS)
+      for (const level of LEVELS) files.push(await new Case(resolve(source), target, level, "constants").input());
   }
+  return files;
 }
 
 const describe = (tallies: Tally[]): string =>
   `${sum(tallies.map(({ bases }) => bases))} bases, ${sum(tallies.map(({ offsets }) => offsets))} offsets`;
 
-const paths = process.argv.slice(2);
-const all = { llvm: [] as Tally[], windlass: [] as Tally[] };
-let differing = 0;
-for await (const input of inputs(paths.length ? paths : [...programsFor("constants"), ...programsFor("ssa")])) {
-  const recipe = { passes: ["const-hoist"], options: { "const-hoist": { policy: "llvm" } } } as const;
-  const ours = tally(optimize("constants", readFileSync(input, "utf8"), input, recipe).text);
-  const theirs = tally((await command(["opt-22", "-S", "-passes=consthoist", input])).stdout);
-  theirs.forEach((llvm, at) => {
-    all.llvm.push(llvm);
-    all.windlass.push(ours[at]);
-    if (describe([llvm]) === describe([ours[at]])) return;
-    differing++;
-    console.log(`${input}: ${llvm.name}: LLVM ${describe([llvm])}; windlass ${describe([ours[at]])}`);
-  });
+async function compare(files: readonly string[], useFrequency: boolean): Promise<void> {
+  console.log(`\n${useFrequency ? "With" : "Without"} block frequencies:`);
+  const recipe = { passes: ["const-hoist"], options: { "const-hoist": { policy: "llvm", useFrequency } } } as const;
+  const opt = ["opt-22", "-S", "-passes=consthoist", `-consthoist-with-block-frequency=${useFrequency}`];
+  const all = { llvm: [] as Tally[], windlass: [] as Tally[] };
+  let differing = 0;
+  for (const file of files) {
+    const ours = tally(optimize("constants", readFileSync(file, "utf8"), file, recipe).text);
+    tally((await command([...opt, file])).stdout).forEach((llvm, at) => {
+      all.llvm.push(llvm);
+      all.windlass.push(ours[at]);
+      if (describe([llvm]) === describe([ours[at]])) return;
+      differing++;
+      console.log(`  ${file}: ${llvm.name}: LLVM ${describe([llvm])}; windlass ${describe([ours[at]])}`);
+    });
+  }
+  console.log(`  LLVM ${describe(all.llvm)}; windlass ${describe(all.windlass)}`);
+  console.log(`  ${differing} of ${all.llvm.length} functions differ`);
 }
-console.log(`LLVM:     ${describe(all.llvm)}\nwindlass: ${describe(all.windlass)}`);
-console.log(`${differing} of ${all.llvm.length} functions differ`);
+
+const paths = process.argv.slice(2);
+const files = await inputsOf(paths.length ? paths : [...programsFor("constants"), ...programsFor("ssa")]);
+await compare(files, false);
+await compare(files, true);
