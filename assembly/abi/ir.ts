@@ -40,6 +40,8 @@ export const enum Trait {
   Speculated = 1 << 24,
   /** A call that never throws or traps, and always ends. */
   AlwaysReturns = 1 << 25,
+  /** The bits from here up count how many of its last operands are known to be no virtual registers. */
+  TailShift = 28,
 }
 
 /** Marks on one instruction. The bits below `LocationDropped` are promises, such as "does not overflow". */

@@ -30,18 +30,21 @@ export function prepareCalls(): void {
 
 /** `earlier` must dominate `later`. */
 export function hasCallBetween(earlier: Instr, later: Instr): bool {
-  if (!(fn.traits & Trait.Call)) return false;
-  countCalls(later.block);
-  if (later.block == earlier.block) return calls.before[later] != calls.before[earlier];
-  return calls.before[later] != 0 || hasCallBefore(earlier, later.block);
+  if (later.block == earlier.block) return callsBefore(later) != callsBefore(earlier);
+  return callsBefore(later) != 0 || hasCallBefore(earlier, later.block);
 }
 
 /** The same, up to the start of a block that the instruction's own block strictly dominates. */
 export function hasCallBefore(earlier: Instr, block: Block): bool {
-  return countCalls(earlier.block) != calls.before[earlier] || hasCallOnPath(earlier.block, block);
+  return countCalls(earlier.block) != callsBefore(earlier) || hasCallOnPath(earlier.block, block);
+}
+
+function callsBefore(instr: Instr): u32 {
+  return countCalls(instr.block) ? calls.before[instr] : 0;
 }
 
 function hasCallOnPath(home: Block, block: Block): bool {
+  if (!(fn.traits & Trait.Call)) return false;
   calls.visitedBy[home] = ++calls.question;
   let stepsLeft = MOST_STEPS;
   let depth: u32 = 1;
@@ -51,7 +54,7 @@ function hasCallOnPath(home: Block, block: Block): bool {
       const from = edges.from[edge];
       if (!--stepsLeft) return true;
       if (calls.visitedBy[from] == calls.question) continue;
-      if (countCalls(from)) return true;
+      if (blocks.traits[from] & Trait.Call) return true;
       calls.visitedBy[from] = calls.question;
       pending[depth++] = from;
     }
@@ -66,13 +69,15 @@ export function noteAfterCalls(instr: Instr): void {
 
 /** The same question as `hasCallBetween`, from the end of a block that strictly dominates the instruction's. */
 export function hasCallSince(block: Block, instr: Instr): bool {
-  if (!(fn.traits & Trait.Call)) return false;
-  countCalls(instr.block);
-  return calls.before[instr] != 0 || hasCallOnPath(block, instr.block);
+  return callsBefore(instr) != 0 || hasCallOnPath(block, instr.block);
 }
 
 function countCalls(block: Block): u32 {
-  if (calls.inBlock[block]) return calls.inBlock[block] - 1;
+  if (!(blocks.traits[block] & Trait.Call)) return 0;
+  return calls.inBlock[block] ? calls.inBlock[block] - 1 : numberCalls(block);
+}
+
+function numberCalls(block: Block): u32 {
   let count: u32 = 0;
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     calls.before[instr] = count;

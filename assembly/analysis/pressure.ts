@@ -138,7 +138,7 @@ function scanBlock(block: Block): void {
   for (let input = pressure.phiInputs[block]; input; input = input.next) noteUse(input.reg);
   const infos = operands.info;
   for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) {
-    let end = instr.end;
+    let end = instr.virtualEnd;
     if (instr.is(Trait.Debug | Trait.Phi | Trait.Call)) {
       if (instr.is(Trait.Debug)) continue;
       if (instr.is(Trait.Call)) noteCall(instr);
@@ -147,8 +147,7 @@ function scanBlock(block: Block): void {
     }
     for (let op = instr.start; op != end; op = op.next) {
       const info = infos[op];
-      if (info & OperandBit.Implicit) break;
-      if ((info & OperandBit.Kind) != OperandKind.Virtual) continue;
+      if ((info & (OperandBit.Kind | OperandBit.Implicit)) != OperandKind.Virtual) continue;
       const tally = pressure.tallies.of(op.reg);
       if (tally.countedFor != pressure.measurement) {
         if (!(info & OperandBit.Def)) noteLastUse(op.reg);

@@ -35,13 +35,16 @@ import {
 } from "./tables";
 import { linkUse } from "./uses";
 
+const ALL_TRAITS: u32 = (1 << Trait.TailShift) - 1;
+const LONGEST_TAIL: u32 = u32.MAX_VALUE >> Trait.TailShift;
+
 let pendingOperands: Operand = NO_OPERAND;
 let pendingAccess: Access = NO_ACCESS;
 
 /** A block that is not yet in the layout. */
 export function addBlock(flags: u32): Block {
   const block = blocks.add();
-  blocks.flags[block] = 0;
+  blocks.flags[block] = blocks.traits[block] = 0;
   flagBlock(block, flags);
   blocks.first[block] = NO_INSTR;
   blocks.last[block] = NO_INSTR;
@@ -232,19 +235,31 @@ export function attachOperands(instr: Instr): void {
   instrs.operands[instr] = pendingOperands;
   instrs.operandsEnd[instr] = end;
   instrs.digest[instr] = Digest.Unknown;
+  let traits = instrs.traits[instr] & ALL_TRAITS;
+  let virtualEnd = pendingOperands;
   for (let op = pendingOperands; op != end; op = op.next) {
     if (op.kind == OperandKind.Virtual) {
+      virtualEnd = op.next;
       if (op.has(OperandBit.Def)) regs.def[op.reg] = instr;
       else linkUse(op, instr);
     } else if (op.isPhysical) {
-      instrs.traits[instr] |= Trait.Physical;
+      traits |= Trait.Physical;
       if (op.has(OperandBit.Def)) op.physical.addTo(fn.writtenUnits);
     } else if (op.kind == OperandKind.Mask) {
-      instrs.traits[instr] |= Trait.Physical;
+      traits |= Trait.Physical;
       fn.maskedUnits.addAll(clobberedUnits(operands.value[op]), unitWords());
     }
   }
-  fn.traits |= instrs.traits[instr];
+  fn.traits |= traits;
+  instrs.traits[instr] = traits | (min(indexOf(end) - indexOf(virtualEnd), LONGEST_TAIL) << Trait.TailShift);
+}
+
+/** Puts a virtual register in the place of another kind of operand. */
+export function makeUse(op: Operand, user: Instr, reg: Reg): void {
+  operands.info[op] = OperandKind.Virtual;
+  operands.value[op] = indexOf(reg);
+  instrs.traits[user] &= ALL_TRAITS;
+  linkUse(op, user);
 }
 
 /** Adds what the accesses show: whether the instruction is ordered, loads a constant, or may trap. */

@@ -42,10 +42,10 @@ export function remove(instr: Instr): void {
 
 /** The same, for one that a pass made on trial, whose removal is no change to the function. */
 export function discard(instr: Instr): void {
-  for (let op = instr.start; op != instr.end; op = op.next) {
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) {
     if (op.readsVirtual) unlinkUse(op);
   }
-  for (let op = instr.start; op != instr.end; op = op.next) {
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) {
     if (!op.definesVirtual || regs.def[op.reg] != instr) continue;
     while (regs.firstUse[op.reg]) undefineUse(regs.firstUse[op.reg]);
     regs.def[op.reg] = NO_INSTR;
@@ -125,7 +125,7 @@ export function extendFor(to: Reg, from: Reg): void {
   clearKills(to);
   const def = regs.def[to];
   if (def.is(Trait.Phi)) return clearBits(def, def.start, OperandBit.Dead);
-  for (let op = def.start; op != def.end; op = op.next) {
+  for (let op = def.start, end = def.virtualEnd; op != end; op = op.next) {
     if (op.definesVirtual && op.reg == to) clearBits(def, op, OperandBit.Dead);
   }
 }
@@ -145,7 +145,11 @@ export function replaceReg(from: Reg, to: Reg): void {
 
 /** Whether the results of two instructions of the same expression can share registers. */
 export function canMerge(redundant: Instr, survivor: Instr): bool {
-  for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
+  for (
+    let op = redundant.start, twin = survivor.start, end = redundant.virtualEnd;
+    op != end;
+    op = op.next, twin = twin.next
+  ) {
     if (op.definesVirtual && !canStandFor(twin.reg, op.reg)) return false;
   }
   return true;
@@ -153,7 +157,11 @@ export function canMerge(redundant: Instr, survivor: Instr): bool {
 
 /** Lets `survivor` do the work of both. It keeps only the promises and memory facts that hold for both. */
 export function merge(redundant: Instr, survivor: Instr): void {
-  for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
+  for (
+    let op = redundant.start, twin = survivor.start, end = redundant.virtualEnd;
+    op != end;
+    op = op.next, twin = twin.next
+  ) {
     if (op.definesVirtual) replaceReg(op.reg, twin.reg);
   }
   const lost = instrs.marks[survivor] & ~instrs.marks[redundant] & Mark.Promises;

@@ -6,6 +6,7 @@ import { Block, blocks, fn, Instr, instrs, NO_BLOCK, NO_INSTR } from "./tables";
 export function insertBefore(instr: Instr, block: Block, next: Instr): void {
   const previous = next ? instrs.previous[next] : blocks.last[block];
   instrs.block[instr] = block;
+  blocks.traits[block] |= instrs.traits[instr];
   instrs.previous[instr] = previous;
   instrs.next[instr] = next;
   if (previous) instrs.next[previous] = instr;

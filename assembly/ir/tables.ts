@@ -1,6 +1,6 @@
 // The columns of the open function. They sit at fixed addresses, so a cell is two loads away;
 // function.ts swaps another function's columns in.
-import { OperandBit, OperandKind } from "../abi/ir";
+import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { BitSet } from "../store/bitset";
 import { Column, id, indexOf } from "../store/column";
 import { Table } from "../store/table";
@@ -29,6 +29,11 @@ export class Instr {
 
   get end(): Operand {
     return instrs.operandsEnd[this];
+  }
+
+  /** No operand from here on is a virtual register. */
+  get virtualEnd(): Operand {
+    return id<Operand>(indexOf(this.end) - (instrs.traits[this] >> Trait.TailShift));
   }
 
   get operandCount(): u32 {
@@ -211,6 +216,8 @@ class RegTable extends Table<Reg> {
 @unmanaged
 class BlockTable extends Table<Block> {
   flags: Column<Block, u32>;
+  /** The union of the traits that instructions had when they came into it. */
+  traits: Column<Block, u32>;
   first: Column<Block, Instr>;
   last: Column<Block, Instr>;
   /** The layout. A block that does not end in a barrier falls through to the next. */

@@ -27,7 +27,7 @@ import {
   replaceReg,
 } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
-import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR, regs } from "../ir/tables";
+import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR, operands, regs } from "../ir/tables";
 import { redirectUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
@@ -55,7 +55,7 @@ export function removeLoadsAtJoins(): void {
   needFrequency();
   if (dominators.count < 3 || !(fn.traits & Trait.Loads)) return;
   const end = instrs.count;
-  capacity = end + end / 2 + 64;
+  capacity = end + end / 8 + 256;
   prepareMemoryPaths(capacity);
   table = HashChains.create<Instr>(scratch, end, end >> 2);
   for (let index: u32 = 1; index < end; index++) {
@@ -103,6 +103,9 @@ function endsQuietly(block: Block): bool {
 function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
   if (instrs.count + 2 * MOST_PREDECESSORS > capacity || !isWorthTrying(load, join) || mayChangeSinceStart(join, load))
     return false;
+  const instrCount = instrs.count;
+  const operandCount = operands.count;
+  const regCount = regs.count;
   let made: u32 = 0;
   let added: f32 = 0;
   for (let edge = blocks.firstIn[join]; edge; edge = edges.nextIn[edge], made++) {
@@ -116,6 +119,10 @@ function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
     while (made--) {
       if (sources[made]) remark(Remark.NotColder, load, sources[made]);
       discard(trials[made]);
+      // Most trials fail, and their rows would make the tables grow.
+      instrs.count = instrCount;
+      operands.count = operandCount;
+      regs.count = regCount;
     }
     return false;
   }

@@ -3,7 +3,7 @@ import { ConstantCounter, ConstantWord } from "../../abi/constants";
 import { OperandKind } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { AddressByte, Packed } from "../../abi/target";
-import { addDef, addInteger, addReg, addUse, beginInstr } from "../../ir/build";
+import { addDef, addInteger, addReg, addUse, beginInstr, makeUse } from "../../ir/build";
 import { emit, emitClone, noteEdit } from "../../ir/edit";
 import {
   accesses,
@@ -18,7 +18,7 @@ import {
   Reg,
   regs,
 } from "../../ir/tables";
-import { linkUse, markChanged, redirectUse } from "../../ir/uses";
+import { markChanged, redirectUse } from "../../ir/uses";
 import { id, indexOf } from "../../store/column";
 import { constantWord, inputsOf, isAddressOffset, rulesOf } from "../../target/immediates";
 import { byteOf, Opcode, RegClass } from "../../target/target";
@@ -68,9 +68,7 @@ export function serve(use: Use, reg: Reg): void {
 }
 
 export function makeRegister(user: Instr, op: Operand, reg: Reg): void {
-  operands.info[op] = OperandKind.Virtual;
-  operands.value[op] = indexOf(reg);
-  linkUse(op, user);
+  makeUse(op, user, reg);
   markChanged(user);
   if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
   noteEdit();

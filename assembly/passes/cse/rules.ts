@@ -38,7 +38,7 @@ function isSameOrPredecessor(block: Block, later: Block): bool {
 }
 
 export function hasVirtualInputs(instr: Instr): bool {
-  for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) return true;
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) if (op.readsVirtual) return true;
   return false;
 }
 

@@ -42,7 +42,7 @@ export function paysAcrossCall(instr: Instr): bool {
 }
 
 function freesInput(instr: Instr): bool {
-  for (let op = instr.start; op != instr.end; op = op.next)
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next)
     if (op.readsVirtual && regs.useCount[op.reg] == 2) return true;
   return false;
 }

@@ -105,7 +105,7 @@ function weigh(leader: Invariant): void {
   choice.gain[leader] = gain;
   choice.reloads[leader] = reloads;
   let rank = -gain;
-  for (let op = leader.instr.start, end = leader.instr.end; op != end; op = op.next) {
+  for (let op = leader.instr.start, end = leader.instr.virtualEnd; op != end; op = op.next) {
     if (op.readsVirtual && groupOf(op.reg)) rank += choice.rank[groupOf(op.reg)] / f32(regs.useCount[op.reg]);
   }
   choice.rank[leader] = rank;
@@ -140,7 +140,7 @@ export function chooseInvariants(): void {
 function countUses(): void {
   for (let file: u32 = 0; file < target(Field.FileCount); file++) choice.taken[file] = 0;
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
-    for (let op = invariant.instr.start, end = invariant.instr.end; op != end; op = op.next) {
+    for (let op = invariant.instr.start, end = invariant.instr.virtualEnd; op != end; op = op.next) {
       if (op.readsVirtual && !groupOf(op.reg)) choice.usesLeft[op.reg] = usesInside(op.reg);
       if (!op.definesVirtual) continue;
       if (invariant.leader == invariant) choice.usesLeft[op.reg] = regs.useCount[op.reg];
@@ -164,7 +164,7 @@ function gatherTrial(root: Invariant): bool {
   trialCount = 1;
   choice.isChosen[(trial[0] = root)] = true;
   for (let at: u32 = 0; at < trialCount; at++) {
-    for (let op = trial[at].instr.start, end = trial[at].instr.end; op != end; op = op.next) {
+    for (let op = trial[at].instr.start, end = trial[at].instr.virtualEnd; op != end; op = op.next) {
       const needed = op.readsVirtual ? groupOf(op.reg) : root;
       if (!needed || choice.isChosen[needed]) continue;
       if (trialCount == MOST_TOGETHER) return false;
@@ -178,7 +178,7 @@ function fitsOrPays(root: Invariant, gain: f32): bool {
   const files = target(Field.FileCount);
   for (let file: u32 = 0; file < files; file++) choice.onTrial[file] = 0;
   for (let at: u32 = 0; at < trialCount; at++) {
-    for (let op = trial[at].instr.start, end = trial[at].instr.end; op != end; op = op.next) {
+    for (let op = trial[at].instr.start, end = trial[at].instr.virtualEnd; op != end; op = op.next) {
       if (op.definesVirtual && choice.usesLeft[op.reg]) choice.onTrial[fileOf(op.reg)] += weightOf(op.reg);
     }
   }
@@ -215,7 +215,7 @@ function remarkOnGroup(reason: Remark, leader: Invariant, amount: i32): void {
 function changeUses(change: i32): void {
   for (let at: u32 = 0; at < trialCount; at++) {
     for (let member = trial[at]; member; member = invariants.follower[member]) {
-      for (let op = member.instr.start, end = member.instr.end; op != end; op = op.next) {
+      for (let op = member.instr.start, end = member.instr.virtualEnd; op != end; op = op.next) {
         if (!op.readsVirtual) continue;
         const reg = standInFor(op.reg);
         if (!(choice.usesLeft[reg] += change)) choice.onTrial[fileOf(reg)] -= weightOf(reg);

@@ -103,7 +103,7 @@ export function moveOut(instr: Instr, loop: Loop): void {
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));
   // A mark on an input's last use before the loop would now come too early.
-  for (let op = instr.start; op != instr.end; op = op.next)
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next)
     if (op.readsVirtual || op.definesVirtual) clearKills(op.reg);
 }
 

@@ -151,7 +151,7 @@ function add(instr: Instr, loop: Loop): void {
 
 /** A definition comes before its uses in the order of blocks, so one that lies past `start` is in the loop. */
 function inputsCanLeave(instr: Instr, start: i32): bool {
-  for (let op = instr.start, end = instr.end; op != end; op = op.next) {
+  for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) {
     if (op.readsVirtual && search.state[regs.def[op.reg]] > start) return false;
   }
   return true;
