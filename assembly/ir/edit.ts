@@ -199,10 +199,3 @@ function keepAccessesOfBoth(redundant: Instr, survivor: Instr): void {
     if (!list) return;
   }
 }
-
-/** Leaves an instruction that is about to be removed with its results alone. */
-export function dropInputs(instr: Instr): void {
-  for (let op = instr.start; op != instr.end; op = op.next) {
-    if (op.readsVirtual) undefineUse(op);
-  }
-}

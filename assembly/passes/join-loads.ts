@@ -6,8 +6,8 @@ import { OperandBit, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
 import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
-import { hashOfAddress, isBarrier, WRITES_MEMORY } from "../analysis/alias";
-import { mayStop } from "../analysis/certainty";
+import { isBarrier, WRITES_MEMORY } from "../analysis/alias";
+import { MAY_STOP, mayStop } from "../analysis/certainty";
 import { isFoldedLoad } from "../analysis/cost";
 import { dominates, dominators, isReachable } from "../analysis/dominators";
 import { areSameExpression } from "../analysis/expression";
@@ -34,6 +34,7 @@ import { Column, id, indexOf } from "../store/column";
 import { HashChains } from "../store/hash";
 import { Opcode, target } from "../target/target";
 import { isOrdinaryLoad, isPlainStore } from "./cse/candidates";
+import { currentDigest } from "./cse/digest";
 import { canForward, forward, isWidened, needsConversion } from "./cse/forward";
 import { remark } from "./remarks";
 import { count } from "./settings";
@@ -60,14 +61,17 @@ export function removeLoadsAtJoins(): void {
   table = HashChains.create<Instr>(scratch, end, end >> 2);
   for (let index: u32 = 1; index < end; index++) {
     const instr = id<Instr>(index);
-    if (instr.block && (isCandidate(instr) || isPlainStore(instr))) table.add(hashOfAddress(instr), instr);
+    if (!instr.is(Trait.Loads | Trait.Stores) || !instr.block) continue;
+    if (isPlainStore(instr) || isCandidate(instr)) table.add(currentDigest(instr), instr);
   }
   for (let at: u32 = 1; at < dominators.count; at++) {
     const block = dominators.preorder[at];
+    if (!(blocks.traits[block] & Trait.Loads)) continue;
     const join = joinAbove(block);
     let isCertain = join == block;
     for (let instr = blocks.first[block], next = instr; join && instr; instr = next) {
       next = instrs.next[instr];
+      if (!instr.is(MAY_STOP)) continue;
       if (isBarrier(instr)) break;
       if (indexOf(instr) < end && isCandidate(instr) && tryToRemove(instr, join, isCertain)) continue;
       if (mayStop(instr)) isCertain = false;
@@ -119,11 +123,11 @@ function tryToRemove(load: Instr, join: Block, isCertain: bool): bool {
     while (made--) {
       if (sources[made]) remark(Remark.NotColder, load, sources[made]);
       discard(trials[made]);
-      // Most trials fail, and their rows would make the tables grow.
-      instrs.count = instrCount;
-      operands.count = operandCount;
-      regs.count = regCount;
     }
+    // Most trials fail, and their rows would make the tables grow.
+    instrs.count = instrCount;
+    operands.count = operandCount;
+    regs.count = regCount;
     return false;
   }
   const result = addReg(regs.regClass[load.result]);
@@ -151,7 +155,7 @@ function isWorthTrying(load: Instr, join: Block): bool {
     else if (dominates(join, op.reg.block)) return false;
   }
   if (isWidened(load.result) || isFoldedLoad(load)) return false;
-  const first = table.first(hashOfAddress(load));
+  const first = table.first(currentDigest(load));
   return varies || first != load || table.next(first) != NO_INSTR;
 }
 
@@ -185,7 +189,7 @@ function emitTrial(load: Instr, from: Block, join: Block): Instr {
 
 function findSource(trial: Instr): Instr {
   let probes = MOST_PROBES;
-  for (let other = table.first(hashOfAddress(trial)); other && probes--; other = table.next(other)) {
+  for (let other = table.first(currentDigest(trial)); other && probes--; other = table.next(other)) {
     if (!other.block || !dominates(other.block, trial.block) || mayBeSkipped(other)) continue;
     const fits = other.is(Trait.Stores)
       ? canForward(other, trial)

@@ -17,7 +17,7 @@ import { clobbersLiveRegister, isDeadWrite, isInvariantRegister } from "../analy
 import { ENTERED_UNSEEN } from "../ir/cfg";
 import { clearKills, emitClone, moveBefore } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
-import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../ir/tables";
+import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
 import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
@@ -62,9 +62,17 @@ export function sinkToColdCode(): void {
     if (dominators.size[block] == 1) continue;
     for (let instr = blocks.last[block], previous = instr; instr; instr = previous) {
       previous = instrs.previous[instr];
-      if (isMovable(instr) && instr.result && collectTree(instr) && maySink(instr)) sink(instr);
+      if (!isMovable(instr) || isPlainlyNeeded(instr.result, block)) continue;
+      if (collectTree(instr) && maySink(instr)) sink(instr);
     }
   }
+}
+
+/** A quick answer for most instructions. It also holds where there is no result, or no use. */
+function isPlainlyNeeded(result: Reg, home: Block): bool {
+  if (!regs.useCount[result]) return true;
+  const user = operands.user[regs.firstUse[result]];
+  return user.block == home && !user.is(Trait.Phi | Trait.Debug);
 }
 
 /** The block where a use needs its value: for a phi, the one that the input comes from. */

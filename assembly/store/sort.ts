@@ -1,9 +1,20 @@
 import { Column } from "./column";
 
-/** Orders `items[start..end)` by rising `keys[item]`, in place, by heapsort. Ties go by id. */
+const MOST_INSERTED: u32 = 12;
+
+/** Orders `items[start..end)` by rising `keys[item]`, in place: a few by insertion, more by heapsort. Ties go by id. */
 export function sortBy<K, V>(items: Column<u32, K>, start: u32, end: u32, keys: Column<K, V>): void {
   const heap = items.from(start);
   const count = end - start;
+  if (count <= MOST_INSERTED) {
+    for (let next: u32 = 1; next < count; next++) {
+      const item = heap[next];
+      let at = next;
+      for (; at && precedes<K, V>(item, heap[at - 1], keys); at--) heap[at] = heap[at - 1];
+      heap[at] = item;
+    }
+    return;
+  }
   for (let root = count >> 1; root-- > 0;) siftDown<K, V>(heap, root, count, keys);
   for (let last = count; last-- > 1;) {
     const largest = heap[0];

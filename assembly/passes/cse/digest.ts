@@ -21,6 +21,11 @@ export function makeDigests(): void {
   }
 }
 
+export function currentDigest(instr: Instr): u32 {
+  if (instrs.digest[instr] == u32(Digest.Unknown)) instrs.digest[instr] = digestOf(instr);
+  return instrs.digest[instr];
+}
+
 export function digestOf(instr: Instr): u32 {
   let hash: u32;
   if (isFiledByAddress(instr)) hash = hashOfAddress(instr);
