@@ -40,6 +40,7 @@ function checkInstructions(block: Block, owners: Column<Operand, Instr>, uses: C
       owners[op] = instr;
       if ((op.isPhysical || op.kind == OperandKind.Mask) && !instr.is(Trait.Physical)) rejectInstr(Rule.Traits, instr);
       if (op.kind != OperandKind.Virtual) continue;
+      if (indexOf(op) >= indexOf(instr.virtualEnd)) rejectInstr(Rule.Traits, instr);
       if (operands.value[op] - 1 >= regs.count - 1) rejectInstr(Rule.UseLists, instr);
       if (op.readsVirtual) uses[op.reg] += 1;
       else if (regs.def[op.reg] != instr) rejectOperand(Rule.DefinedOnce, instr, op);
