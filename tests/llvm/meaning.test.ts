@@ -128,9 +128,11 @@ test.each([
     %0:gr64 = MOV64ri @a, debug-instr-number 1
     %1:gr64 = MOV64ri @a, debug-instr-number 2
     DBG_INSTR_REF !5, !DIExpression(DW_OP_LLVM_arg, 0), dbg-instr-ref(2, 0), debug-location !6
-    RET 0, implicit %0, implicit %1`;
+    RET 0, implicit %0, implicit %1, debug-instr-number 3`;
   const substitution = "{ srcinst: 2, srcop: 0, dstinst: 1, dstop: 0, subreg: 0 }";
   expect(optimized(bare(body, list))).toContain(expected.replace("NEW", substitution));
+  // Without a higher number in the function, llc would use this one again.
+  expect(optimized(bare(body.replace(", debug-instr-number 3", ""), list))).not.toContain("srcinst: 2");
 });
 
 test("a narrowed class reaches the list of registers", () => {

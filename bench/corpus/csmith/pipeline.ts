@@ -20,8 +20,11 @@ export function setupOf(batch: number): Setup {
 
 /** AArch64 would merge the globals of a whole batch, and spell out their joint type at every use. */
 const NO_GLOBAL_MERGE = "-aarch64-enable-global-merge=false";
-/** `llc` cannot read back a stack slot that two variables with debug information share. */
-const NO_SHARED_SLOTS = "-no-stack-coloring";
+/**
+ * With debug information, `llc` cannot read back a stack slot that two variables share. It also hands out the numbers
+ * of instruction references anew, which can send it into an endless loop.
+ */
+const RESUMABLE_DEBUG = ["-no-stack-coloring", "-experimental-debug-variable-locations=false"];
 
 const MOST_SECONDS = 10;
 
@@ -61,7 +64,7 @@ export async function compileAndRun(
     changed[stage] = [...new Set(result.changed.map(seedOfFunction).filter(Number.isInteger))];
     return output;
   };
-  const first = setup.flags.includes("-g") ? [NO_GLOBAL_MERGE, NO_SHARED_SLOTS] : [NO_GLOBAL_MERGE];
+  const first = setup.flags.includes("-g") ? [NO_GLOBAL_MERGE, ...RESUMABLE_DEBUG] : [NO_GLOBAL_MERGE];
   const { constants, ssa, "post-ra": postRa } = STAGES;
   writeFileSync(file("programs.c"), batchSource(programs));
   copyFileSync(await frontEnd(programs, target, setup), file("constants.ll"));

@@ -94,15 +94,27 @@ export function substitutionEdits(body: Body, document: Document, columns: Colum
     readLineEnd(body, scanner, instr)
       .attachments.find((text) => text.startsWith("debug-instr-number"))
       ?.split(/\s+/)[1];
+  const highestLeft = (): number => {
+    let most = 0;
+    for (let instr = 1; instr < count; instr++) {
+      if (columns.get(View.InstrBlock, instr)) most = Math.max(most, Number(numberOf(instr) ?? 0));
+    }
+    return most;
+  };
   const survivors = new Map<number, number>();
   const added: string[] = [];
+  let highest: number | undefined;
   for (let instr = 1; instr < count; instr++) {
     const from = !columns.get(View.InstrBlock, instr) && numberOf(instr);
     const survivor = from && survivorOf(instr, columns, survivors);
     // Only in an instruction of the same kind is the value sure to be in the same operand.
     if (!survivor || survivor >= count) continue;
     const to = columns.get(View.InstrOpcode, survivor) === columns.get(View.InstrOpcode, instr) && numberOf(survivor);
-    if (to) added.push(`{ srcinst: ${from}, srcop: 0, dstinst: ${to}, dstop: 0, subreg: 0 }`);
+    if (!to) continue;
+    // llc numbers new instructions from the highest that it finds. A substitution for such a number could close a
+    // cycle, which it would follow for ever.
+    if (Number(from) < (highest ??= highestLeft()))
+      added.push(`{ srcinst: ${from}, srcop: 0, dstinst: ${to}, dstop: 0, subreg: 0 }`);
   }
   return added.length ? [appendItems(body.source, document, "debugValueSubstitutions", added)] : [];
 }
