@@ -79,12 +79,14 @@ export function makePlan(): bool {
 function sweepForwards(): bool {
   let hasChanged = false;
   for (let at: u32 = 1; at < scope.count; at++) {
-    let dirty: u64 = 0;
-    let clean: u64 = 0;
+    // Many loops may share an exit, so it is handed its sets and does not search its predecessors for them.
+    const isExit = at >= scope.firstExit;
+    let dirty = isExit ? plan.dirty[at] : u64(0);
+    let clean = isExit ? plan.clean[at] : u64(0);
     let loose: u64 = 0;
-    for (let edge = blocks.firstIn[scope.block[at]]; edge; edge = edges.nextIn[edge]) {
+    for (let edge = blocks.firstIn[scope.block[at]]; edge && !isExit; edge = edges.nextIn[edge]) {
       const from = edges.from[edge];
-      if (!isInside(from) && (at >= scope.firstExit || !mayRun(from))) continue;
+      if (!mayRun(from)) continue;
       const place = isInside(from) ? scope.place[from] : 0;
       dirty |= plan.dirty[place];
       clean |= plan.clean[place];
@@ -104,6 +106,13 @@ function sweepForwards(): bool {
       if (index == NOWHERE) continue;
       dirty |= bit(index);
       clean &= ~bit(index);
+    }
+    if (isExit) continue;
+    for (let edge = blocks.firstOut[scope.block[at]]; edge; edge = edges.nextOut[edge]) {
+      const to = scope.place[edges.to[edge]];
+      if (to < scope.firstExit) continue;
+      plan.dirty[to] |= dirty;
+      plan.clean[to] |= clean;
     }
     if ((dirty ^ plan.dirty[at]) | (clean ^ plan.clean[at]) | (loose ^ plan.loose[at])) hasChanged = true;
     plan.dirty[at] = dirty;

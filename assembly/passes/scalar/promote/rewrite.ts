@@ -173,7 +173,7 @@ function enterBlock(at: u32): void {
   const loop = at < scope.firstExit ? loopHeadedBy(block) : NO_LOOP;
   let differ: u64 = 0;
   let isFirst = true;
-  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+  for (let edge = blocks.firstIn[block]; edge && live; edge = edges.nextIn[edge]) {
     const from = edges.from[edge];
     if (!mayRun(from)) continue;
     if (sourceOf(from) >= at) {
