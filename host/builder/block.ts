@@ -46,7 +46,11 @@ export class PhiEntity extends ValueEntity {
 
   /** Its inputs so far, as `read` gives them. */
   inputsAmong(blocks: readonly unknown[]): unknown[] {
-    return this.#inputs.map((id, at) => (at & 1 ? blocks : this.#emitter.values)[id]);
+    return this.#inputs.map((input, at) => {
+      if (typeof input === "number") return (at & 1 ? blocks : this.#emitter.values)[input];
+      const signed = BigInt.asIntN(64, input);
+      return Number.isSafeInteger(Number(signed)) ? Number(signed) : signed;
+    });
   }
 
   send(): void {

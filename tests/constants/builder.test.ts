@@ -255,3 +255,16 @@ test("remarks say what became of each constant", () => {
     "phi-constants phi phi-constant",
   ]);
 });
+
+test("a phi's constants are read back as they were given, before they reach the engine and after", () => {
+  const fn = engine.createFunction<any>(machine());
+  const [entry, loop] = [fn.block(), fn.block()];
+  const phi = loop.phi();
+  phi.addInput(7, entry);
+  phi.addInput(2n ** 63n, loop);
+  loop.emit("jump", [loop]);
+  const expected = [7, entry, -(2n ** 63n), loop];
+  expect(fn.read()[1].instructions[0].inputs).toEqual(expected);
+  fn.print();
+  expect(fn.read()[1].instructions[0].inputs).toEqual(expected);
+});
