@@ -22,7 +22,7 @@ const PARTS = {
 
 function partOf(file) {
   const path = relative(import.meta.dirname, file).replaceAll(sep, "/");
-  const fitting = Object.keys(PARTS).filter((part) => path.startsWith(part));
+  const fitting = Object.keys(PARTS).filter((part) => `${path}/`.startsWith(part));
   return fitting.sort((a, b) => b.length - a.length)[0] ?? path;
 }
 

@@ -42,7 +42,7 @@ async function compare(files: readonly string[], useFrequency: boolean): Promise
   const all = { llvm: [] as Tally[], windlass: [] as Tally[] };
   let differing = 0;
   for (const file of files) {
-    const ours = tally(optimize("constants", readFileSync(file, "utf8"), file, recipe).text);
+    const ours = tally(optimize("constants", readFileSync(file, "utf8"), file, () => recipe).text);
     tally((await command([...opt, file])).stdout).forEach((llvm, at) => {
       all.llvm.push(llvm);
       all.windlass.push(ours[at]);

@@ -5,6 +5,7 @@ const eslint = new ESLint();
 
 test.each([
   ["assembly/passes/x.ts", "../analysis/loops", true],
+  ["assembly/index.ts", "./verify", true],
   ["assembly/analysis/x.ts", "../passes/run", false],
   ["assembly/verify/x.ts", "../passes/run", false],
   ["host/x.ts", "../assembly/abi/ir.js", true],

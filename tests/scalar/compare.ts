@@ -25,7 +25,7 @@ export class Comparison {
   /** Throws if the default pipeline, or one of `others`, changes what the program does. */
   check(declarations: number[], functions: number[][], others: PassName[][]): void {
     const program = programOf(declarations, functions);
-    // eslint-disable-next-line @typescript-eslint/no-implied-eval -- a failure can then show the program as code
+    // A failure can then show the program as code.
     const build = new Function("module", program.source) as (module: unknown) => void;
     sandbox.task = () => {
       const written = this.#compile(build, []);
