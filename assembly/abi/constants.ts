@@ -1,9 +1,10 @@
 // What the host and the engine agree on about constants: the block of words at `Field.Immediates`, the detail of an
 // integer operand, and the numbers of the passes that share constants.
+import { Pass } from "./passes";
 
 export const enum ConstantPass {
-  Hoist = 32,
-  Phis,
+  Hoist = Pass.FirstConstant,
+  Phis = Pass.FirstConstant + 1,
 }
 
 export const enum ConstantOption {

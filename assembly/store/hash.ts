@@ -27,14 +27,6 @@ export class HashChains<K> {
     return table;
   }
 
-  /** A second table, for ids that this one never holds, which shares its columns. */
-  sibling(arena: Arena, expected: u32): HashChains<K> {
-    const table = HashChains.create<K>(arena, 0, expected);
-    table.chain = this.chain;
-    table.hashes = this.hashes;
-    return table;
-  }
-
   add(hash: u32, key: K): void {
     this.hashes[key] = hash;
     this.chain[key] = this.newest(hash);
@@ -42,12 +34,8 @@ export class HashChains<K> {
   }
 
   /** The newest entry of the bucket, whatever its hash. */
-  newest(hash: u32): K {
+  private newest(hash: u32): K {
     return this.buckets[hash >> this.shift];
-  }
-
-  dropNewest(hash: u32): void {
-    this.buckets[hash >> this.shift] = this.chain[this.newest(hash)];
   }
 
   first(hash: u32): K {

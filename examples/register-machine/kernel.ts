@@ -8,8 +8,8 @@ import type { Engine, IrFunction, Value } from "windlass";
 import { machine, type Machine } from "./target.js";
 
 /** Where the guest keeps its data, in cells. */
-export const GAIN = 0;
-export const BOOST = 1;
+const GAIN = 0;
+const BOOST = 1;
 export const SAMPLES = 2;
 
 export function buildKernel(engine: Engine): IrFunction<Machine> {

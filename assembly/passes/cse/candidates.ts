@@ -2,7 +2,7 @@ import { Trait } from "../../abi/ir";
 import { crossesFiles, IMMOVABLE } from "../../analysis/cost";
 import { Instr } from "../../ir/tables";
 
-export const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
+const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
 
 /** Whether its results depend on nothing but its operands, and it is worth a place in the table. */
 export function isPureExpression(instr: Instr): bool {

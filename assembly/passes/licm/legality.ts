@@ -81,7 +81,7 @@ export function isInvariantStore(instr: Instr): bool {
   return hasRegister;
 }
 
-export function readsRestoredRegister(op: Operand): bool {
+function readsRestoredRegister(op: Operand): bool {
   for (let depth = 0; op.readsVirtual && depth < COPY_DEPTH; depth++) {
     const def = regs.def[op.reg];
     if (!def.is(Trait.Copy)) return false;

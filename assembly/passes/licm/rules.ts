@@ -48,7 +48,7 @@ export function paysByClassicRules(instr: Instr): bool {
   return isRematerializable(instr) || (instr.is(Trait.ConstantLoad) && isOn(Option.ClassicConstLoads));
 }
 
-export function feedsInvariantStore(instr: Instr): bool {
+function feedsInvariantStore(instr: Instr): bool {
   if (!instr.is(Trait.Copy) || !instr.is(Trait.Physical)) return false;
   for (let use = regs.firstUse[instr.result]; instr.result && use; use = operands.nextUse[use]) {
     if (isInvariantStore(operands.user[use])) return true;
