@@ -53,7 +53,7 @@ export class Describer {
   /** Undefined for an entry about an instruction that the user never sees. */
   describe(entry: Entry, pass: PassName): Note | undefined {
     const { kind, subject, amount } = entry;
-    const instr = this.#originOf(subject) || subject;
+    const instr = this.#originOf(subject);
     const instruction = this.#sites.of(instr, instr);
     const wording = WORDINGS[kind];
     if (!instruction || !wording || this.#isIncidental(entry, pass)) return undefined;
@@ -62,6 +62,7 @@ export class Describer {
     const otherId = this.#asUserKnows(culprit);
     const other = this.#sites.of(otherId, this.#originOf(otherId));
     const isMissed = kind >= Number(RemarkRange.FirstReason);
+    const blamed = this.#actor(culprit);
     const facts: Facts = {
       door: this.#door,
       pass,
@@ -69,12 +70,13 @@ export class Describer {
       block: this.#history.blockOf(subject)?.name,
       other: other && (otherId === instr ? "a copy of it" : this.#mention(otherId, other, instruction)),
       hasMoved: this.#history.hasMoved(subject),
+      isOtherOrdered: blamed.isOrdered,
       amount,
       register: this.#unit.target.registers.names.list[amount],
       limit: this.#limitFor(subject),
     };
     const message = `${isMissed ? `${refusalOf(facts)}: ` : ""}${wording.words(facts)}`;
-    const hint = isMissed ? hintFor(kind, facts, this.#actor(subject), this.#actor(culprit)) : undefined;
+    const hint = isMissed ? hintFor(kind, facts, this.#actor(subject), blamed) : undefined;
     const remark = {
       function: this.#unit.name,
       pass,
@@ -92,9 +94,9 @@ export class Describer {
     return { remark, data, entry, key };
   }
 
-  /** Users of the Wasm builder write no phis, and forwarding is only how `promote` removes a load. */
+  /** Users of the Wasm builder write no phis, and passes other than `cse` forward only as a step of their own work. */
   #isIncidental({ kind, subject }: Entry, pass: PassName): boolean {
-    if (kind === Kind.Forwarded) return pass === "promote";
+    if (kind === Kind.Forwarded) return pass !== "cse";
     return this.#door === "wasm" && (this.#traitsOf(subject) & Trait.Phi) !== 0;
   }
 

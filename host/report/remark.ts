@@ -72,7 +72,10 @@ export type Remark = {
   readonly instruction: Site;
   /** The instruction that is to blame, or that does the work now. */
   readonly other?: Site;
-  /** The registers needed (`pressure`), places (`sunk`), trips (`unrolled`), uses (`constant-shared`) or the offset (`rebased`). */
+  /**
+   * The registers needed (`pressure`), places (`sunk`), trips (`unrolled`), uses (`constant-shared`) or the offset
+   * (`rebased`).
+   */
   readonly amount?: number;
   /** For people. Its wording may change between versions; `kind` does not. */
   readonly message: string;

@@ -13,6 +13,7 @@ export interface Facts {
   readonly block?: string;
   /** Such as "the store at line 12". */
   readonly other?: string;
+  readonly isOtherOrdered: boolean;
   readonly hasMoved: boolean;
   readonly amount: number;
   /** The name of the physical register that `amount` may stand for. */
@@ -56,7 +57,10 @@ function ordinal(count: number): string {
   return `${count}${suffix ?? "th"}`;
 }
 
-export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
+type Estimate = Kind.BlockFrequency | Kind.Loop | Kind.LoopPressure | Kind.BlockCost;
+
+/** The type makes sure that no kind of remark is left without words. */
+export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Partial<Record<Estimate, never>>> = {
   [Kind.Hoisted]: { name: "hoisted", words: (facts) => `hoisted out of the loop${to(facts)}` },
   [Kind.Unfolded]: { name: "unfolded", words: () => "its constant load is split off, and hoisted out of the loop" },
   [Kind.Merged]: {
@@ -120,8 +124,10 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
 
   [Kind.Clobbered]: {
     name: "clobbered",
-    words: ({ other = "a store or a call", amount }) =>
-      amount ? `${other} writes the same address` : `may be overwritten by ${other}`,
+    words: ({ other = "a store or a call", amount, isOtherOrdered }) => {
+      if (isOtherOrdered) return `may not pass ${other}, which is volatile or atomic`;
+      return amount ? `${other} writes the same address` : `may be overwritten by ${other}`;
+    },
   },
   [Kind.Observed]: {
     name: "observed",
@@ -172,6 +178,7 @@ export const WORDINGS: Readonly<Partial<Record<Kind, Wording>>> = {
     words: ({ amount, limit, pass }) => {
       if (pass === "sink") return "its inputs would need more registers than its result does";
       if (!amount || (limit && amount <= limit)) return "registers are too scarce for what it would save";
+      if (limit && amount > limit + 1) return `the loop would need ${amount} registers, and the target has ${limit}`;
       const article = /^(?:8|11$|18$)/.test(String(amount)) ? "an" : "a";
       return `would need ${article} ${ordinal(amount)} register${limit ? `, and the target has ${limit}` : ""}`;
     },

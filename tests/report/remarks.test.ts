@@ -165,6 +165,18 @@ describe("a remark points at the user's own instruction", () => {
   });
 });
 
+test("a volatile access is named as the cause, with no hint", () => {
+  const fill = (body: any, base: any, fn: any) => {
+    body.emit("load", [base, 8], { memory: { volatile: true } });
+    return body.emit("load", [base], { tag: 1, memory: { region: fn.region("a", { inBounds: true }) } });
+  };
+  const [remark] = remarksOn(fill).filter(({ instruction }) => instruction.tag);
+  expect([remark.message.replace(/\d+/, "N"), remark.hint]).toEqual([
+    "not hoisted: may not pass the load at line N, which is volatile or atomic",
+    undefined,
+  ]);
+});
+
 test("a lack of registers says how many the loop would need", () => {
   const invariants = (body: any, base: any) => {
     let chain = body.emit("load", [base]);

@@ -103,6 +103,13 @@ const HINTS: Record<
         kit.f.call(kit.module.importFunction("env", "log", [], [], yes ? { effects: { alwaysReturns: true } } : {})),
       ),
   ],
+  'if "log" never throws, add `alwaysReturns`': [
+    "promote",
+    "trap-intervenes",
+    "effects",
+    (kit, alwaysReturns) =>
+      counting(kit, () => kit.f.call(kit.module.importFunction("env", "log", [], [], { effects: { alwaysReturns } }))),
+  ],
   'if no access to "in" ever traps': [
     "dse",
     "trap-intervenes",
