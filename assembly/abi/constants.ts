@@ -1,10 +1,10 @@
 // What the host and the engine agree on about constants: the block of words at `Field.Immediates`, the detail of an
 // integer operand, and the numbers of the passes that share constants.
-import { Pass } from "./passes";
 
+/** They start at `Pass.FirstConstant`. */
 export const enum ConstantPass {
-  Hoist = Pass.FirstConstant,
-  Phis = Pass.FirstConstant + 1,
+  Hoist = 32,
+  Phis,
 }
 
 export const enum ConstantOption {

@@ -19,9 +19,8 @@ function throughBuilder(engine: Engine, seed: number) {
 
 function throughWasm(engine: Engine, seed: number) {
   const module = wasmModule(engine);
-  new Function("module", programOf(Array.from({ length: 500 }, (_, at) => (scramble(seed, at) >>> 0) % 5040)).source)(
-    module,
-  );
+  const choices = Array.from({ length: 500 }, (_, at) => (scramble(seed, at) >>> 0) % 5040);
+  new Function("module", programOf(choices, [choices]).source)(module);
   return module.compile().join();
 }
 
