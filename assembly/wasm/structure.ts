@@ -28,6 +28,9 @@ class Structure {
 
 export const structure = changetype<Structure>(memory.data(offsetof<Structure>()));
 
+/** A side exit is moved only past more blocks than this. */
+const FAR: u32 = 6;
+
 /** A loop that the layout has entered and not yet left. */
 @unmanaged
 @final
@@ -45,15 +48,34 @@ export function findStructure(): void {
   structure.block = scratch.column<u32, Block>(capacity);
   structure.loopEnd = scratch.column<u32, u32>(capacity);
   structure.firstEntry = scratch.column<u32, Block>(capacity);
-  structure.node = scratch.column<Block, u32>(blocks.count);
+  structure.node = scratch.zeroed<Block, u32>(blocks.count);
   structure.dispatcher = scratch.column<Block, u32>(blocks.count);
   structure.nextEntry = scratch.column<Block, Block>(blocks.count);
   structure.label = scratch.column<Block, u32>(blocks.count);
   let open = changetype<Open>(0);
   for (let at: u32 = 0; at < dominators.count; at++) {
-    open = place(loops.order[at], at, open);
+    const block = loops.order[at];
+    if (!structure.node[block]) {
+      open = place(block, at, open);
+      for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+        const to = edges.to[edge];
+        if (loops.position[to] > at + FAR && isSideExit(to)) place(to, loops.position[to], open);
+      }
+    }
     for (; open && open.last <= at; open = open.outer) structure.loopEnd[open.node] = structure.count - 1;
   }
+}
+
+/**
+ * Whether a block can go straight after its one predecessor, even inside a loop that it leaves. At its own place, it would keep
+ * the locals that it reads from everything in between, and a long row of guards would need locals for each.
+ */
+function isSideExit(block: Block): bool {
+  if (edges.nextIn[blocks.firstIn[block]]) return false;
+  const way = blocks.firstOut[block];
+  if (!way) return true;
+  const to = edges.to[way];
+  return !edges.nextOut[way] && (loops.position[to] > loops.position[block] || dominates(to, block));
 }
 
 function place(block: Block, at: u32, open: Open): Open {

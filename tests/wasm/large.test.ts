@@ -1,8 +1,9 @@
+import binaryen from "binaryen";
 import { describe, expect, test } from "vitest";
 import { LimitError } from "windlass";
 import type { WasmModule } from "windlass/wasm";
 import { SHAPES } from "../../bench/jit/shapes.js";
-import { BOTH, start } from "./support.js";
+import { BOTH, compile, instantiate, start } from "./support.js";
 
 function nest(module: WasmModule, depth: number) {
   module.exportFunction("run", ["i32"], ["i32"], (f, limit) => {
@@ -22,9 +23,35 @@ describe.each(BOTH)("%s", (_, options) => {
     expect(start((module) => shape(module, 5000), options).run(1)).toBe(5000);
   });
 
+  test.each(["break", "return", "branch"])("a row of guards that %s needs few locals", (how) => {
+    const bytes = compile((module) => {
+      module.exportFunction("run", ["i32"], ["i32"], (f, start) => {
+        const value = f.variable(start);
+        f.loop(() => {
+          for (let at = 0; at < 200; at++) {
+            value.set(f.i32.mul(value.get(), f.i32.add(value.get(), f.i32.const(1))));
+            const leave = how === "break" ? f.break : () => f.return(value.get());
+            const isSmall = f.i32.lt_u(value.get(), f.i32.const(1000));
+            if (how !== "branch") f.if(f.i32.eqz(isSmall), () => leave());
+            else f.if(isSmall, () => {}, leave);
+          }
+        });
+        f.return(value.get());
+      });
+    }, options);
+    const read = binaryen.readBinary(bytes);
+    expect(binaryen.getFunctionInfo(read.getFunctionByIndex(0)).vars.length).toBeLessThan(30);
+    read.dispose();
+    expect(instantiate(bytes).run(2)).toBe(1806);
+  });
+
   test("statements nest 2,000 deep", () => {
     expect(start((module) => nest(module, 2000), options).run(2500)).toBe(2500);
   });
+});
+
+test("a function that optimizing would take past Wasm's limit on locals stays as it was written", () => {
+  expect(start((module) => SHAPES["constants in one loop"](module, 50_010), {}).run(1)).toBe(50_010);
 });
 
 test("statements that nest deeper than JavaScript's stack allows are refused, and the engine goes on", () => {
