@@ -13,7 +13,7 @@ printTable("Run time, over that of the kernel as optimized by hand:", RUN, (name
   return others.map((time) => (time / byHand).toFixed(2));
 });
 
-const COMPILE = ["as written", "windlass", "binaryen"] as const;
+const COMPILE = ["windlass", "binaryen"] as const;
 printTable("Microseconds to build, optimize and emit:", [...COMPILE, "binaryen -O3"], (name) =>
   [...compileTimes(KERNELS[name], COMPILE, 600), ...compileTimes(KERNELS[name], ["binaryen -O3"], 30)].map((time) =>
     time.toFixed(0),

@@ -1,13 +1,10 @@
 // Writes a module's sections. The engine supplies the code of each function.
 // This runs once for a module, and so mostly before V8 has optimized it. Iterators are slow then, and loops count instead.
 import { AccessFlag } from "../../assembly/abi/ir.js";
-import { Emitted, ValueClass } from "../../assembly/abi/wasm.js";
+import { ValueClass } from "../../assembly/abi/wasm.js";
 import type { Core } from "../core.js";
-import { LimitError } from "../errors.js";
-import type { Unit } from "../unit.js";
 import { Bytes } from "./bytes.js";
-import type { WasmExports } from "./exports.js";
-import { LONGEST_TABLE, MOST_FUNCTION_BYTES, MOST_LOCALS } from "./limits.js";
+import { codeOf, setIndices } from "./code.js";
 import {
   type DataPart,
   type ElementsPart,
@@ -21,7 +18,7 @@ import {
   type Symbolic,
   type TablePart,
 } from "./parts.js";
-import { TYPE_CODES, wasmTarget } from "./target.js";
+import { TYPE_CODES } from "./target.js";
 import type { Limits } from "./types.js";
 
 const enum Section {
@@ -203,32 +200,8 @@ function writeData({ bytes, offset }: DataPart): void {
 }
 
 function writeCode(core: Core, { symbols }: Parts, functions: readonly FunctionPart[]): void {
-  const engine = core.exports as WasmExports;
-  const { encodings } = wasmTarget();
-  let table = core.loaded.get(encodings);
-  if (table === undefined) core.loaded.set(encodings, (table = core.store(encodings)));
-  const indices = engine.wasmIndices(symbols.length) >> 2;
-  for (let at = 0; at < symbols.length; at++) core.words[indices + at] = symbols[at].index;
-  section(Section.Code, functions, ({ unit, name, type }) => {
-    (unit as Unit).open();
-    let record: number;
-    try {
-      record = engine.wasmEmit(type.params.length, table) >> 2;
-    } finally {
-      engine.endRun();
-    }
-    const { words } = core;
-    const start = words[record + Emitted.Start];
-    const size = words[record + Emitted.End] - start;
-    checkLimit(name, words[record + Emitted.Locals], MOST_LOCALS, "locals");
-    checkLimit(name, words[record + Emitted.LongestTable], LONGEST_TABLE, "ways into one cycle of blocks");
-    checkLimit(name, size, MOST_FUNCTION_BYTES, "bytes of code");
-    out.sized(new Uint8Array(words.buffer, start, size));
-  });
-}
-
-function checkLimit(name: string, count: number, most: number, what: string): void {
-  if (count > most) throw new LimitError(`the function "${name}" has ${count} ${what}, and Wasm engines allow ${most}`);
+  setIndices(core, symbols);
+  section(Section.Code, functions, (part) => out.sized(codeOf(part)));
 }
 
 function writeNames(functions: readonly FunctionPart[]): void {

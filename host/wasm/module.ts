@@ -5,6 +5,7 @@ import type { Core } from "../core.js";
 import { listOf, WindlassError } from "../errors.js";
 import { flag, shape, whole } from "../shape.js";
 import { encodeModule } from "./binary.js";
+import { optimize } from "./code.js";
 import { wordsOf } from "./constants.js";
 import { callFactsOf } from "./effects.js";
 import { buildFunction } from "./function.js";
@@ -202,7 +203,7 @@ export class Module {
     for (let at = 0; at < this.#functions.length; at++) {
       const part = this.#functions[at];
       if (!part.unit) throw new WindlassError(`the function "${part.name}" is declared, but never defined`);
-      if (runs) part.unit.run(passes, given?.options);
+      if (runs) optimize(part, passes, given?.options);
     }
     const bytes = encodeModule(this.#core, parts, given?.names ?? false);
     this.dispose();

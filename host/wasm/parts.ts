@@ -104,7 +104,7 @@ export class MemoryPart extends RegionPart {
 /** Imports come first in a module's index spaces, so such a part has its index only once all are known. */
 export abstract class Symbolic extends Part {
   symbol = -1;
-  index = -1;
+  index = 0;
 
   constructor(
     parts: Parts,
