@@ -285,11 +285,19 @@ class Writer implements Site {
 }
 
 /** Passes and options come from the table, so a new pass is tested from the day that it is added. */
-function randomRun(random: Random, isAllocated: boolean): Run {
-  const stages = isAllocated ? ["allocated", ...(random.chance(30) ? ["ssa"] : [])] : ["ssa", "immediates"];
+function passesAt(...stages: string[]) {
   const table = Object.entries(PASSES).filter(([, pass]) => pass.stages.some((stage) => stages.includes(stage)));
   // The passes with the most ways to decide get the most turns.
-  const weighed = table.flatMap((entry) => ("policy" in entry[1].options ? [entry, entry] : [entry]));
+  return table.flatMap((entry) => ("policy" in entry[1].options ? [entry, entry] : [entry]));
+}
+
+const BEFORE_ALLOCATION = passesAt("ssa", "immediates");
+const AFTER_ALLOCATION = passesAt("allocated");
+/** Code without virtual registers is in SSA form too. */
+const WITHOUT_VALUES = passesAt("allocated", "ssa");
+
+function randomRun(random: Random, isAllocated: boolean): Run {
+  const weighed = !isAllocated ? BEFORE_ALLOCATION : random.chance(30) ? WITHOUT_VALUES : AFTER_ALLOCATION;
   const chosen = random.chance(15)
     ? undefined
     : Array.from({ length: 1 + random.below(4) }, () => random.pick(weighed));

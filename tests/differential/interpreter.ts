@@ -47,7 +47,8 @@ const ARITHMETIC: Record<string, (a: number, b: number, c: number) => number> = 
   slow: (a) => scramble(a),
 };
 
-const SIZES: Record<string, number> = { load8: 1, store8: 1, load16: 2, store16: 2 };
+const arithmetic = new Map(Object.entries(ARITHMETIC));
+const SIZES = new Map(Object.entries({ load8: 1, store8: 1, load16: 2, store16: 2 }));
 
 /** Thrown to end a run. It is no `Error`, since a stack trace would cost more than the run. */
 class End {
@@ -190,10 +191,12 @@ class Machine {
     const { opcode, results, inputs, tag = NO_DETAILS } = instruction;
     const { registers } = this;
     if (opcode === "debug") return undefined;
-    const [a, b, c] = [this.read(inputs[0]), this.read(inputs[1]), this.read(inputs[2])];
-    const size = SIZES[opcode] ?? 4;
-    let result = ARITHMETIC[opcode]?.(a, b, c);
+    const a = inputs.length > 0 ? this.read(inputs[0]) : 0;
+    const b = inputs.length > 1 ? this.read(inputs[1]) : 0;
+    const c = inputs.length > 2 ? this.read(inputs[2]) : 0;
+    let result = arithmetic.get(opcode)?.(a, b, c);
     if (result === undefined) {
+      const size = SIZES.get(opcode) ?? 4;
       switch (opcode) {
         case "argument":
           result = this.sample(200 + a);
@@ -361,5 +364,5 @@ export function interpret(code: readonly BlockCode[], { seed, strictFp, fuel, ch
     if (!(error instanceof End)) throw error;
     ending = error;
   }
-  return { ...ending, events: machine.events };
+  return { end: ending.end, state: ending.state, events: machine.events };
 }
