@@ -1,6 +1,7 @@
 // Which instructions are certain to run once their loop is entered: every path from the header reaches them
 // before any exit, any cycle, and anything that may not return. Where traps are behaviour, they must also come
-// before every store and every other possible trap. Only such an instruction may take a trap out of the loop.
+// before every store, floating-point exception and other possible trap. Only such an instruction may take a trap
+// out of the loop.
 //
 // The part about paths is computed here. The part about instructions follows the caller's walk, which goes
 // in an order where forward edges lead to later blocks, and reports each instruction that stays behind.
@@ -74,11 +75,11 @@ export function noteStays(instr: Instr, loop: Loop): void {
 
 /** An instruction with none of these traits never stops. */
 export const MAY_STOP: u32 =
-  Trait.Call | Trait.SideEffects | Trait.Ordered | Trait.Stores | Trait.Loads | Trait.MayTrap;
+  Trait.Call | Trait.SideEffects | Trait.Ordered | Trait.Stores | Trait.Loads | Trait.MayTrap | Trait.FpException;
 
 export function mayStop(instr: Instr): bool {
   if (instr.is(Trait.Call | Trait.SideEffects | Trait.Ordered)) return true;
-  return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores) || mayTrap(instr));
+  return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr));
 }
 
 /** Whether what the walk has now reached in `block` is certain to run once `loop` is entered. */

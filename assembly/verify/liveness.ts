@@ -4,6 +4,7 @@ import { BlockFlag, FunctionFlag, OperandBit, OperandKind, Trait } from "../abi/
 import { RegisterFlag } from "../abi/target";
 import { Rule } from "../abi/verify";
 import { isReachable, needDominators } from "../analysis/dominators";
+import { isConstantRegister } from "../analysis/registers";
 import { Block, blocks, edges, fn, Instr, instrs, liveIns, NO_INSTR, operands, Reg, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { BitSet } from "../store/bitset";
@@ -28,7 +29,9 @@ export function checkLiveness(): void {
 }
 
 function hasValue(register: Physical, live: BitSet): bool {
-  return register.touches(live) || register.is(RegisterFlag.Reserved | RegisterFlag.Restored);
+  if (register.touches(live) || register.is(RegisterFlag.Reserved | RegisterFlag.Restored)) return true;
+  // Passes move the readers of a register that nothing writes, and no one else sees the lists that the engine made.
+  return !(fn.flags & FunctionFlag.LivenessGiven) && isConstantRegister(register);
 }
 
 function checkReads(instr: Instr, live: BitSet, killedIn: Column<Reg, Block>): void {

@@ -28,7 +28,7 @@ export const MUTATIONS: Mutation[] = [
   ...inFile(
     "analysis/certainty.ts",
     ["a block on one arm of a branch counts as certain to run", "!certainty.onEveryPath[block]", false],
-    ["a trap moves ahead of a store or another trap", "instr.is(Trait.Stores) || mayTrap(instr)", false],
+    ["a trap moves ahead of a store or another trap", "instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr)", false],
   ),
   ...inFile(
     "analysis/alias.ts",
