@@ -12,6 +12,7 @@ const MACHINE = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${pr
 /** Each is loaded in its turn, so that one peer's code and garbage do not burden the measurements before it. */
 const SOURCES: (() => Promise<{ rows(): Promise<Row[]> }>)[] = [
   () => import("./corpus/rows.js"),
+  () => import("./constants/rows.js"),
   () => import("./jit/rows.js"),
   () => import("./memory.js"),
 ];

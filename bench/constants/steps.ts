@@ -14,7 +14,14 @@ function run(module: LlvmModule, passes: PassName[], options?: PassOptions): voi
 
 function pass(name: PassName, options?: PassOptions): Step {
   return (engine, shape, size) => {
-    const module = readIr(engine, shape.write(size));
+    const text = shape.write(size);
+    let module = readIr(engine, text);
+    // When the engine's memory grows, V8 collects its whole heap. Among many small runs, that would be all the time.
+    if (module.functions.length > 1) {
+      run(module, [name], options);
+      module.dispose();
+      module = readIr(engine, text);
+    }
     return () => run(module, [name], options);
   };
 }

@@ -32,11 +32,12 @@ async function timeLlvm(subject: Case, input: string): Promise<number> {
       ? await command(["opt-22", `-passes=${llvmPasses.join()}`, "-time-passes", "-disable-output", input])
       : await llc(subject.target, `-run-pass=${llvmPasses.join()}`, "-time-passes", input, "-o", "-");
   const wallTimes = new Map<string, number>();
-  for (const [, seconds, name] of stderr.matchAll(/(\d+\.\d+) \([ \d.]+%\) {2}(\D.*)/g)) {
+  for (const [, seconds, name] of stderr.matchAll(/(\d+\.\d+) \([ \d.]+%\) {2}([A-Za-z].*)/g)) {
     wallTimes.set(name.trim(), Number(seconds) * 1e9);
   }
   if (!wallTimes.has(timers[0])) throw new Error(`-time-passes has no row "${timers[0]}"`);
-  return sum(timers.map((name) => wallTimes.get(name) ?? 0));
+  // `opt` counts analyses within the pass that asks for them, and among them the setting up of the target.
+  return sum(timers.map((name) => wallTimes.get(name) ?? 0)) - (wallTimes.get("TargetIRAnalysis") ?? 0);
 }
 
 function timeWindlass(subject: Case, text: string, passes: readonly PassName[]): number {

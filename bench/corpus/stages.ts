@@ -33,7 +33,7 @@ export const STAGES: Readonly<Record<StageName, Stage>> = {
     extension: "ll",
     llvmPasses: ["consthoist"],
     counterparts: ["const-hoist"],
-    timers: ["ConstantHoistingPass", "DominatorTreeAnalysis", "BlockFrequencyAnalysis"],
+    timers: ["ConstantHoistingPass"],
     stop: [],
     resume: ["-disable-constant-hoisting"],
   },

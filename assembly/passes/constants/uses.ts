@@ -7,7 +7,6 @@ import { dominators, isReachable } from "../../analysis/dominators";
 import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
-import { sortBy } from "../../store/sort";
 import { Table } from "../../store/table";
 import {
   constantWord,
@@ -107,6 +106,7 @@ export const uses = changetype<UseTable>(memory.data(offsetof<UseTable>()));
 let leaderThrough = changetype<Column<Instr, Use>>(0);
 let leaderFrom = changetype<Column<Block, Use>>(0);
 let keys = changetype<Column<Use, u64>>(0);
+let spare = changetype<Uses>(0);
 /** Where each use stands in the list that `listByConstant` made. */
 let ranks = changetype<Column<Use, u32>>(0);
 
@@ -219,6 +219,7 @@ export function newList(): Uses {
 export function listByConstant(list: Uses): u32 {
   keys = scratch.column<Use, u64>(uses.count);
   ranks = scratch.column<Use, u32>(uses.count);
+  spare = newList();
   let count: u32 = 0;
   for (let index: u32 = 1; index < uses.count; index++) {
     const use = id<Use>(index);
@@ -267,11 +268,22 @@ export function sortByConstant(list: Uses, count: u32): void {
   sortUses(list, count);
 }
 
-/** Most lists are short or in order already. */
+/** A merge sort, since most lists consist of a few stretches that are in order already. Ties go by id. */
 function sortUses(list: Uses, count: u32): void {
-  let at: u32 = 1;
-  while (at < count && keys[list[at - 1]] < keys[list[at]]) at++;
-  if (at < count) sortBy<Use, u64>(list, 0, count, keys);
+  for (let size: u32 = 1; size < count; size <<= 1) {
+    for (let middle = size; middle < count; middle += 2 * size) {
+      if (precedes(list[middle - 1], list[middle])) continue;
+      copyUses(spare, list.from(middle - size), size);
+      const end = min(middle + size, count);
+      for (let to = middle - size, left: u32 = 0, right = middle; left < size; to++) {
+        list[to] = right < end && precedes(list[right], spare[left]) ? list[right++] : spare[left++];
+      }
+    }
+  }
+}
+
+function precedes(a: Use, b: Use): bool {
+  return keys[a] == keys[b] ? indexOf(a) < indexOf(b) : keys[a] < keys[b];
 }
 
 export function copyUses(to: Uses, from: Uses, count: u32): void {
