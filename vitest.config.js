@@ -8,6 +8,9 @@ export default defineConfig({
   // Tests import "windlass" as users do, and get the sources.
   ssr: { resolve: { conditions: ["windlass-source", "node"] } },
   test: {
+    // The default leaves one core free, which is half of a small machine.
+    maxWorkers: "100%",
+    slowTestThreshold: 10_000,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

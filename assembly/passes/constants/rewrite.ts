@@ -19,7 +19,7 @@ import {
   regs,
 } from "../../ir/tables";
 import { markChanged, redirectUse } from "../../ir/uses";
-import { id, indexOf } from "../../store/column";
+import { id } from "../../store/column";
 import { constantWord, inputsOf, isAddressOffset, rulesOf } from "../../target/immediates";
 import { byteOf, Opcode, RegClass } from "../../target/target";
 import { remark } from "../remarks";
