@@ -50,7 +50,8 @@ describe.each(TARGETS)("%s", (target) => {
     let expected: string;
 
     async function run(input: string, ...flags: string[]) {
-      await llc(target, ...FLAGS, ...flags, input, "-o", file("program.s"));
+      // After MIR, llc's own assembler no longer finds the label of an `asm goto`.
+      await llc(target, ...FLAGS, ...flags, "-no-integrated-as", input, "-o", file("program.s"));
       await link(file("program.s"), target, program.endsWith(".cpp"), file("program"));
       return (await emulate(file("program"), target)).output;
     }

@@ -97,7 +97,7 @@ APART word variadic(int count, ...) {
   return sum;
 }
 
-APART word größe(word (*step)(int), int count) {
+APART word indirect_calls(word (*step)(int), int count) {
   word sum = 0;
   for (int i = 0; i < count; i++) sum += step(i) * 0x1234567891;
   return sum & 1 ? sum : step(count);
@@ -108,5 +108,5 @@ int main(void) {
   printf("%lx\n", returns_twice(20));
   printf("%lx\n", assembly(40));
   printf("%lx\n", variadic(10, 1ul, 2ul, 3ul, 4ul, 5ul, 6ul, 7ul, 8ul, 9ul, 10ul));
-  printf("%lx\n", größe(jump_table, 9));
+  printf("%lx\n", indirect_calls(jump_table, 9));
 }
