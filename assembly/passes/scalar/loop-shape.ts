@@ -65,7 +65,8 @@ export function isOwnExit(block: Block, loop: Loop): bool {
 
 /** A new block that takes over the edges to `block` from inside the loop, or those from outside. None if it cannot. */
 export function gatherEdges(block: Block, loop: Loop, fromInside: bool): Block {
-  if (!canInsertBefore(block)) return NO_BLOCK;
+  // A block ahead of the entry becomes the entry, so it would not be the loop's alone.
+  if (!canInsertBefore(block) || (fromInside && block == fn.entry)) return NO_BLOCK;
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
     const from = edges.from[edge];
     if (!spend(1)) return NO_BLOCK;
