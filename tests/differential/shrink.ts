@@ -94,7 +94,8 @@ function withoutBlock(code: readonly BlockCode[], gone: number, heir: number): B
 
 /** Drops the inputs of phis whose edges are gone. */
 function tidied(code: readonly BlockCode[]): BlockCode[] {
-  const leadsTo = (from: Operand, to: number): boolean => !!code[from.id - 1] && successorsOf(code, from.id - 1).includes(to);
+  const leadsTo = (from: Operand, to: number): boolean =>
+    !!code[from.id - 1] && successorsOf(code, from.id - 1).includes(to);
   return code.map((block) => ({
     ...block,
     instructions: block.instructions.map((it) =>

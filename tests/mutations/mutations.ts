@@ -28,7 +28,11 @@ export const MUTATIONS: Mutation[] = [
   ...inFile(
     "analysis/certainty.ts",
     ["a block on one arm of a branch counts as certain to run", "!certainty.onEveryPath[block]", false],
-    ["a trap moves ahead of a store or another trap", "instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr)", false],
+    [
+      "a trap moves ahead of a store or another trap",
+      "instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr)",
+      false,
+    ],
   ),
   ...inFile(
     "analysis/alias.ts",
@@ -81,9 +85,13 @@ export const MUTATIONS: Mutation[] = [
     "mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)",
     false,
   ]),
-  ...inFile("passes/scalar/promote/events.ts", [
-    "promote ignores an access that overlaps its location",
-    "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",
-    false,
-  ]),
+  ...inFile(
+    "passes/scalar/promote/events.ts",
+    [
+      "promote ignores an access that overlaps its location",
+      "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",
+      false,
+    ],
+    ["promote defers a store past a trap", "!isSafe && target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
+  ),
 ];
