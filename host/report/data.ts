@@ -68,6 +68,12 @@ export interface Summary {
   readonly missed: number;
 }
 
+/** The indices of the functions, in the order in which the page lists them. */
+export const byGain = (functions: readonly Summary[]): number[] =>
+  [...functions.keys()].sort(
+    (a, b) => functions[b].gain - functions[a].gain || functions[b].missed - functions[a].missed,
+  );
+
 export interface Report {
   readonly functions: readonly Summary[];
   load(index: number): FunctionData;

@@ -22,6 +22,8 @@ export class FunctionRecord {
   readonly #changes: Note[] = [];
   /** By instruction id, then by pass: the latest reason. */
   readonly #reasons = new Map<number, Map<PassName, Note>>();
+  /** By block: how many trips of its loop now make one round. */
+  readonly #unrolled = new Map<number, number>();
   readonly #before: Estimates;
   #after: Estimates;
 
@@ -44,6 +46,8 @@ export class FunctionRecord {
     if (!entries.length) return;
     const describer = new Describer(this.#unit, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {
+      const block = entry.kind === Kind.Unrolled && this.#history.blockOf(entry.subject);
+      if (block) this.#unrolled.set(block.id, entry.amount * (this.#unrolled.get(block.id) ?? 1));
       const note = describer.describe(entry, pass);
       if (!note) continue;
       const reasons = this.#reasons.get(entry.subject);
@@ -58,7 +62,7 @@ export class FunctionRecord {
   }
 
   afterRun(): void {
-    if (this.#history.steps.length > 1) this.#after = estimate(this.#unit);
+    if (this.#history.steps.length > 1) this.#after = estimate(this.#unit, this.#unrolled);
   }
 
   /** In the order in which their instructions were built, and for each in the order of the passes. */

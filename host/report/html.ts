@@ -2,6 +2,7 @@
 import { script, style } from "#viewer";
 import { WindlassError } from "../errors.js";
 import { name, shape } from "../shape.js";
+import { byGain } from "./data.js";
 import { Recorder, type Recording } from "./recorder.js";
 
 /** How `htmlReport` writes the page. */
@@ -25,6 +26,8 @@ export function htmlReport(recording: Recording, options: ReportOptions = {}): s
   checkOptions(options, "options");
   const { title = "Optimization report" } = options;
   const report = recording.report();
+  // The viewer follows the first function, and shows that while the browser reads the others.
+  const data = byGain(report.functions).map((index) => embedded(`function-${index}`, report.load(index)));
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -40,8 +43,9 @@ export function htmlReport(recording: Recording, options: ReportOptions = {}): s
 <noscript>This report needs JavaScript.</noscript>
 <div id="report"></div>
 ${embedded("functions", report.functions)}
-${report.functions.map((_, index) => embedded(`function-${index}`, report.load(index))).join("\n")}
+${data[0] ?? ""}
 <script>${script}</script>
+${data.slice(1).join("\n")}
 </body>
 </html>
 `;

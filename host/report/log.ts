@@ -28,8 +28,11 @@ export function takeLog(core: Core, Amounts: Int32ArrayConstructor | Float32Arra
   });
 }
 
-/** Only between runs: it drops the analyses that it makes, so that passes decide the same with it and without. */
-export function estimate(unit: Unit): Estimates {
+/**
+ * Only between runs: it drops the analyses that it makes, so that passes decide the same with it and without.
+ * The engine guesses as many rounds for an unrolled loop as before, so `unrolled` gives, by block, the trips in a round.
+ */
+export function estimate(unit: Unit, unrolled?: ReadonlyMap<number, number>): Estimates {
   const exports = unit.open();
   try {
     exports.resetRemarks(false);
@@ -39,9 +42,12 @@ export function estimate(unit: Unit): Estimates {
   }
   const { classes } = unit.target;
   const estimates: Estimates = { cost: 0, blocks: {}, loops: [] };
+  const tripsIn = (block: number, header: number): number => (header === block && unrolled?.get(block)) || 1;
   for (const { kind, subject, other, amount } of takeLog(unit.core, Float32Array)) {
-    if (kind === Kind.BlockCost) estimates.cost += Math.min(amount, 1e30);
-    else if (kind === Kind.BlockFrequency) estimates.blocks[subject] = [Number(amount.toPrecision(3)), other];
+    if (kind === Kind.BlockCost)
+      estimates.cost += Math.min(amount, 1e30) / tripsIn(subject, estimates.blocks[subject]?.[1]);
+    else if (kind === Kind.BlockFrequency)
+      estimates.blocks[subject] = [Number((amount / tripsIn(subject, other)).toPrecision(3)), other];
     else if (kind === Kind.Loop) estimates.loops.push({ header: subject, parent: other, pressure: [] });
     else {
       const pressure = { file: classes.fileNames[other], needed: amount, limit: classes.limit[other] };

@@ -13,5 +13,14 @@ const report: Report = {
 const viewer = new Viewer(byId("report"), (name) =>
   history.replaceState(null, "", `#${new URLSearchParams({ function: name }).toString()}`),
 );
-viewer.show(report, nameInAddress());
-addEventListener("hashchange", () => viewer.show(report, nameInAddress()));
+const show = (): void => viewer.show(report, nameInAddress());
+
+// Until the page has been read to its end, only the first function's data is there.
+const showsFirst = nameInAddress() === undefined;
+document.body.inert = true;
+if (showsFirst) show();
+addEventListener("DOMContentLoaded", () => {
+  document.body.inert = false;
+  if (!showsFirst) show();
+  addEventListener("hashchange", show);
+});

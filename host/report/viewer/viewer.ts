@@ -1,5 +1,5 @@
 // The whole view: a list of functions by gain, with search, beside the one that is chosen.
-import type { Report, Summary } from "../data.js";
+import { byGain, type Report, type Summary } from "../data.js";
 import { counted, rounded } from "../figures.js";
 import { html } from "./dom.js";
 import { functionView, type Switches } from "./function.js";
@@ -48,9 +48,7 @@ export class Viewer {
   #listMatches(): void {
     const { functions } = this.#report as Report;
     const query = this.#search.value.trim().toLowerCase();
-    this.#matches = [...functions.keys()]
-      .filter((index) => functions[index].name.toLowerCase().includes(query))
-      .sort((a, b) => functions[b].gain - functions[a].gain || functions[b].missed - functions[a].missed);
+    this.#matches = byGain(functions).filter((index) => functions[index].name.toLowerCase().includes(query));
     const count = `${query ? `${this.#matches.length} of ` : ""}${counted(functions.length, "function")}`;
     const meaning = "Estimated instructions saved for each call";
     this.#count.replaceChildren(html("span", {}, count), html("span", { title: meaning }, "gain"));
