@@ -96,11 +96,14 @@ function findGains(loop: Loop): Instr {
   let reason = NO_INSTR;
   // Up to here, `licm` can hoist what may trap without any copy.
   let isCertain = true;
+  let room = setting(ScalarOption.Limit);
   for (let at = loop.start; at < loop.end; at++) {
     const block = loops.order[at];
     if (!dominates(block, latch)) continue;
     for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
       if (!instr.is(MAY_STOP)) continue;
+      // The loop is too large to copy, so there is no need to know more.
+      if (!room--) return reason;
       if (!instr.is(VARIES) && mayTrap(instr) && hasInvariantInputs(instr, loop, 0)) {
         if (!isInvariant(instr, loop, 0)) {
           if (!reason && opensWayToPromotion(instr, loop, latch)) reason = instr;
