@@ -102,6 +102,7 @@ describe("an error names the place and the cause", () => {
     [inFunction("  %x = add i32 %a 1\n  ret i32 %x"), '4:19: error: expected ",", not "1"'],
     [inFunction("  %é = add i32 %a, 1\n  ret i32 %a"), "4:3: error: a name with"],
     [inFunction("  %x = add i32 %a, 1"), "5:1: error: the block %entry does not end in a terminator"],
+    [inFunction("  %x\u00a0= add i32 %a, 1\n  ret i32 %x"), '4:5: error: expected "=", not the character U+00A0'],
     [inFunction("  ret i32 %b"), "4:11: error: there is no value %b"],
     [inFunction("  br label %exit"), "4:12: error: there is no block %exit"],
     [inFunction("  br label %entry"), "4:12: error: nothing may branch to a function's first block"],

@@ -34,6 +34,7 @@ const SIGILS: Readonly<Record<string, Token | undefined>> = {
 };
 const CLOSERS: Readonly<Record<string, string | undefined>> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 const BRACKET_OR_SKIPPED = /[()[\]{}<>";/]/g;
+const NO_BREAK_SPACE = 0xa0;
 const INTEGER = /^-?\d+$/;
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 
@@ -73,7 +74,8 @@ export class Lexer {
       end = start;
     } else if (sigil !== undefined) {
       end = text[end] === '"' ? this.#stringEnd(end) : this.#nameEnd(end);
-      if (text.charCodeAt(end) > 127) throw this.error('a name with characters outside ASCII needs quotes: %"é"');
+      if (text.charCodeAt(end) > NO_BREAK_SPACE)
+        throw this.error('a name with characters outside ASCII needs quotes: %"é"');
       this.kind = end === start + 1 ? Token.Mark : sigil;
     } else if (text[start] === '"') {
       end = this.#stringEnd(start);
@@ -147,6 +149,9 @@ export class Lexer {
 
   #found(): string {
     if (this.kind === Token.End) return "the end of the file";
+    // A no-break space, say, would look like any other.
+    const code = this.source.text.codePointAt(this.start) ?? 0;
+    if (code > 127) return `the character U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
     return JSON.stringify(this.text.length > 40 ? `${this.text.slice(0, 40)}...` : this.text);
   }
 
