@@ -48,7 +48,7 @@ beforeAll(async () => {
   });
   inNode = JSON.parse(execFileSync(process.execPath, [join(folder, "node.mjs")], { encoding: "utf8" }));
   expect(inNode.length).toBeGreaterThan(0);
-  server = await preview({ root: folder, build: { outDir: "." }, preview: { port: 0 } });
+  server = await preview({ configFile: false, build: { outDir: folder }, preview: { port: 0 } });
 });
 afterAll(async () => {
   await server?.close();
