@@ -31,7 +31,7 @@ const RULES: Record<Rule, string> = {
   [Rule.Layout]: "links: the layout is broken",
   [Rule.Edges]: "links: the edges are broken",
   [Rule.UseLists]: "links: the use list of @ is broken",
-  [Rule.Traits]: "links: the instruction's traits hide a physical register",
+  [Rule.Traits]: "links: the instruction's traits hide a register",
   [Rule.CachedDominators]: "analyses: the cached dominators are stale",
   [Rule.CachedLoops]: "analyses: the cached loops are stale",
   [Rule.CachedFrequency]: "analyses: the cached frequencies are stale",
