@@ -30,7 +30,12 @@ await build({
   bundle: true,
   format: "esm",
   conditions: ["windlass-source"],
-  plugins: [{ name: "engine", setup: ({ onLoad }) => onLoad({ filter: /build.engine\.ts$/ }, () => ({ contents })) }],
+  plugins: [
+    {
+      name: "engine",
+      setup: ({ onLoad }) => onLoad({ filter: /build.engine\.ts$/ }, () => ({ contents, loader: "ts" })),
+    },
+  ],
 });
 
 const { hunt } = await import(pathToFileURL(HUNT).href);
