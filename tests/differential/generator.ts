@@ -67,7 +67,7 @@ class Writer implements Site {
     readonly isAllocated: boolean,
     private readonly nodes: Node[],
   ) {
-    const groups = Object.keys(GROUPS).concat("loads", "stores", "stores", "flags", "traps");
+    const groups = Object.keys(GROUPS).concat("loads", "stores", "stores", "flags", "traps", "updates");
     for (let count = 1 + random.below(5); count--;) this.#statements.push(...GROUPS[random.pick(groups)]);
     this.code = nodes.map(() => []);
     this.#graph = nodes.map(({ targets, pad }) => (pad ? [...targets, pad] : targets));

@@ -164,6 +164,16 @@ export const GROUPS: Record<string, Statement[]> = {
   ],
   loads: [(site) => load(site, "load", 4), (site) => load(site, "load", 4)],
   stores: [(site) => load(site, "load", 4), (site) => store(site, "store", 4)],
+  // A location is read and then written, perhaps just before a trap.
+  updates: [
+    (site) => {
+      const isSpilled = site.isAllocated && site.random.chance(60);
+      const [base, offset, tag] = isSpilled ? [slot(2), 0, { memory: { size: 4 } }] : address(site, 4, true);
+      site.add("note", [], [site.add("load", ["data"], [base, offset], tag)]);
+      site.add("store", [], [site.data(), base, offset], tag);
+      if (site.random.chance(40)) binary("div_s")(site);
+    },
+  ],
   narrow: [
     (site) => load(site, "load8", 1),
     (site) => store(site, "store8", 1),
