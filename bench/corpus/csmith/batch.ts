@@ -10,6 +10,8 @@ import { compileAndRun, type Outcome, type Setup, setupOf } from "./pipeline.js"
 import { type Program, usablePrograms } from "./programs.js";
 
 export const BATCH_SIZE = 50;
+/** The time that `llc` takes to read MIR grows with the square of the debug information in it. */
+const MOST_WITH_DEBUG = 2;
 
 /** One program on one target. */
 export interface Trial {
@@ -96,8 +98,14 @@ export function testBatch(batch: number, stages: readonly StageName[]): Promise<
     const seeds = Array.from({ length: BATCH_SIZE }, (_, at) => batch * BATCH_SIZE + at);
     const programs = await usablePrograms(seeds);
     const trials: Trial[] = [];
-    for (const target of TARGETS)
-      trials.push(...(await new Tester(target, setupOf(batch), stages, folder).test(programs)));
+    const setup = setupOf(batch);
+    const perFile = setup.flags.includes("-g") ? MOST_WITH_DEBUG : BATCH_SIZE;
+    for (const target of TARGETS) {
+      const tester = new Tester(target, setup, stages, folder);
+      for (let at = 0; at < programs.length; at += perFile) {
+        trials.push(...(await tester.test(programs.slice(at, at + perFile))));
+      }
+    }
     return trials;
   });
 }

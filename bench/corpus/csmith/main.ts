@@ -66,7 +66,7 @@ async function campaign({ from, to, stage, log, jobs }: Flags): Promise<void> {
 await new Command("csmith")
   .description("Compile random C programs with windlass at every stage, and check what they print.")
   .option("--from <seed>", "the first seed", multipleOf(BATCH_SIZE), 0)
-  .option("--to <seed>", "the seed after the last", multipleOf(BATCH_SIZE), 2000)
+  .option("--to <seed>", "the seed after the last", multipleOf(BATCH_SIZE), 2100)
   .addOption(new Option("--stage <names...>", "run windlass at these stages only").choices(STAGE_NAMES))
   .option("--log <file>", "record each batch here, and leave out those that are recorded without a fault")
   .option("-j, --jobs <count>", "how many batches run at once", multipleOf(1), availableParallelism())
