@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/", "verify/", "passes/", "wasm/", "index"].map(
+const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/", "verify/", "passes/", "wasm/", "index", "unpack"].map(
   (folder) => `assembly/${folder}`,
 );
 const CORE = ["assembly/abi/", "host/"];

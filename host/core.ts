@@ -1,13 +1,12 @@
 // The Wasm instance behind an engine, and the few things that the host keeps beside it.
 import { instantiateSync } from "@assemblyscript/loader";
-import { bytesByRank, engineText } from "#engine";
 import { Failure, type Limit } from "../assembly/abi/ir.js";
 import { FaultWord } from "../assembly/abi/verify.js";
 import { LimitError, WindlassError } from "./errors.js";
 import { Fault } from "./faults.js";
 import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
-import { unpack } from "./unpack.js";
+import { unpackEngine } from "./unpack.js";
 
 /** See assembly/index.ts. Every id is a number. */
 export interface Exports {
@@ -83,7 +82,7 @@ export class Core {
       if (failure === Failure.TooLarge) throw tooLarge(where as Limit);
       throw new LimitError(`the engine has reached its memory limit of ${memoryLimit} bytes`);
     };
-    compiled ??= new WebAssembly.Module(unpack(engineText, bytesByRank));
+    compiled ??= new WebAssembly.Module(unpackEngine());
     const { instance } = instantiateSync(compiled, { env: { memory: this.memory }, fail: { fail } });
     // The loader's wrappers cost more than the calls themselves.
     this.exports = instance.exports as unknown as Exports;

@@ -1,21 +1,15 @@
-// The engine travels as printable ASCII, which parses faster than escapes do. Bytes are ranked by frequency, and all
-// but the rarest take one character, so gzip still sees the code's repeats. In base64 it would be a third larger.
+import { bytesByRank, engineText, unpackerBytes } from "#engine";
+import { Packing } from "../assembly/abi/packing.js";
 
-export const enum Packing {
-  /** The characters from here to `~` stand for ranks. */
-  FirstDigit = 35,
-  Digits = 92,
-  /** One of the two characters after this one goes first where a rank needs `Digits` added once or twice. */
-  BeforePrefixes = 31,
-}
-
-export function unpack(text: string, bytesByRank: readonly number[]): Uint8Array<ArrayBuffer> {
-  const bytes = new TextEncoder().encode(text);
-  let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const code = bytes[at];
-    const sum = code < Packing.FirstDigit ? (code - Packing.BeforePrefixes) * Packing.Digits + bytes[++at] : code;
-    bytes[length++] = bytesByRank[sum - Packing.FirstDigit];
-  }
-  return bytes.subarray(0, length);
+/** The engine's Wasm, from the text in which the package carries it. */
+export function unpackEngine(): Uint8Array<ArrayBuffer> {
+  const end = Packing.TextStart + engineText.length;
+  const memory = new WebAssembly.Memory({ initial: (end >> 16) + 1 });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpackerBytes)), {
+    env: { memory },
+  });
+  const bytes = new Uint8Array(memory.buffer);
+  bytes.set(bytesByRank);
+  new TextEncoder().encodeInto(engineText, bytes.subarray(Packing.TextStart));
+  return bytes.subarray(Packing.TextStart, (exports.unpack as (end: number) => number)(end));
 }

@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pack } from "./pack.js";
+import { pack, UNPACKER } from "./pack.js";
 
 const MODULE = "build/engine.ts";
-const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts", "host/unpack.ts"];
+const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts"];
 
 function digestOfInputs(target: string): string {
   const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
@@ -20,7 +20,10 @@ export async function buildEngine(target: string): Promise<void> {
   const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
   if (existsSync(MODULE) && readFileSync(MODULE, "utf8").startsWith(heading)) return;
   const { main } = await import("assemblyscript/asc");
-  const { error } = await main(["--target", target], { stdout: process.stdout, stderr: process.stderr });
-  if (error) throw error;
+  const unpacker = ["assembly/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER];
+  for (const args of [["--target", target], unpacker]) {
+    const { error } = await main(args, { stdout: process.stdout, stderr: process.stderr });
+    if (error) throw error;
+  }
   writeFileSync(MODULE, heading + pack(readFileSync("build/engine.wasm")));
 }

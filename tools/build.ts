@@ -1,5 +1,5 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
-// With --engine it stops after the engine and the report's viewer,
+// With --engine it stops after the engine, the Wasm target and the report's viewer,
 // which are all that programs need that import the sources. With --no-types it leaves out the declarations.
 // WINDLASS_BUILD names a target of asconfig.json.
 import { execFileSync } from "node:child_process";
@@ -8,8 +8,10 @@ import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { buildEngine } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
+import { buildWasmTarget } from "./wasm-target.js";
 
 await buildEngine(process.env.WINDLASS_BUILD ?? "release");
+buildWasmTarget();
 await buildViewer();
 
 if (!process.argv.includes("--engine")) {
@@ -26,7 +28,8 @@ if (!process.argv.includes("--engine")) {
     },
     splitting: true,
     platform: "neutral",
-    external: ["@assemblyscript/loader", "commander", "node:*", "#target-tables"],
+    // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
+    external: ["commander", "node:*", "#target-tables"],
   });
   await build({ ...shared, entryPoints: ["host/llvm/targets/tables-node.ts"], platform: "node" });
   await build({ ...shared, entryPoints: ["host/llvm/targets/tables-bundled.ts"], minify: true });

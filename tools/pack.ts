@@ -1,6 +1,9 @@
-import { Packing } from "../host/unpack.js";
+import { readFileSync } from "node:fs";
+import { Packing } from "../assembly/abi/packing.js";
 
-/** The text of a module that exports the two arguments with which `unpack` gives these bytes. */
+export const UNPACKER = "build/unpack.wasm";
+
+/** The text of a module that exports what host/unpack.ts needs to give these bytes. */
 export function pack(bytes: Uint8Array): string {
   const counts = Array<number>(256).fill(0);
   for (const byte of bytes) counts[byte]++;
@@ -13,6 +16,7 @@ export function pack(bytes: Uint8Array): string {
   const text = Array.from(bytes, (byte) => spellings[byte]).join("");
   return (
     `export const bytesByRank: number[] = ${JSON.stringify(bytesByRank)};\n` +
+    `export const unpackerBytes: number[] = ${JSON.stringify([...readFileSync(UNPACKER)])};\n` +
     `export const engineText: string = ${JSON.stringify(text)};\n`
   );
 }

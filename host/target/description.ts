@@ -17,12 +17,18 @@ export interface Convention {
   readonly preserved: ReadonlySet<number>;
 }
 
+/** A description that was encoded when the package was built. It has no `specs`, so only its own door can build for it. */
+export interface Encoded {
+  readonly words: Int32Array;
+  readonly addresses: number[];
+  readonly names: () => string[];
+}
+
 const DEFAULT_LOOK_AHEAD = 5;
 const OPCODE_FIELDS = Field.RegisterFlags;
 
 export class Description {
   readonly name: string;
-  readonly opcodes: Names;
   /** By opcode id. */
   readonly specs: OpcodeSpec[];
   readonly traits: Int32Array;
@@ -31,24 +37,33 @@ export class Description {
   readonly phi: number;
   readonly copy: number;
   readonly #spec: TargetSpec;
+  #opcodes: Names | (() => string[]);
   readonly #conventions = new Map<string, Convention>();
   /** The encoding, with addresses relative to its start, and the indices of the words that are addresses. */
-  readonly #words: Int32Array;
-  readonly #addresses: number[] = [];
+  readonly words: Int32Array;
+  readonly addresses: number[];
 
-  constructor(spec: TargetSpec, opcodes: Iterable<readonly [string, OpcodeSpec]> = Object.entries(spec.opcodes)) {
+  constructor(
+    spec: TargetSpec,
+    opcodes: Iterable<readonly [string, OpcodeSpec]> = Object.entries(spec.opcodes),
+    encoded?: Encoded,
+  ) {
     this.#spec = spec;
     this.name = spec.name ?? "target";
     this.registers = new Registers(spec.registers ?? {});
     this.classes = new Classes(spec.classes && Object.keys(spec.classes).length ? spec.classes : { any: {} });
-    this.opcodes = new Names("opcode");
+    this.#opcodes = encoded?.names ?? new Names("opcode");
     this.specs = [{}];
     for (const [name, opcode] of opcodes) this.specs[this.opcodes.intern(name)] = opcode;
-    this.phi = this.#withRole("phi", "PHI");
-    this.copy = this.#withRole("copy", "COPY");
-    this.#words = this.#encode();
-    const traits = this.#words[Field.Traits] >> 2;
-    this.traits = this.#words.subarray(traits, traits + this.opcodes.count);
+    this.phi = encoded?.words[Field.PhiOpcode] ?? this.#withRole("phi", "PHI");
+    this.copy = encoded?.words[Field.CopyOpcode] ?? this.#withRole("copy", "COPY");
+    this.addresses = encoded?.addresses ?? [];
+    this.words = encoded?.words ?? this.#encode();
+    this.traits = this.words.subarray(this.words[Field.Traits] >> 2, this.words[Field.Hints] >> 2);
+  }
+
+  get opcodes(): Names {
+    return this.#opcodes instanceof Names ? this.#opcodes : (this.#opcodes = new Names("opcode", this.#opcodes()));
   }
 
   get buildsConstants(): boolean {
@@ -72,9 +87,9 @@ export class Description {
   addressIn(core: Core): number {
     let address = core.loaded.get(this);
     if (address !== undefined) return address;
-    core.loaded.set(this, (address = core.store(this.#words)));
+    core.loaded.set(this, (address = core.store(this.words)));
     const { words } = core;
-    for (const at of this.#addresses) words[(address >> 2) + at] += address;
+    for (const at of this.addresses) words[(address >> 2) + at] += address;
     return address;
   }
 
@@ -104,7 +119,7 @@ export class Description {
       const address = (fixed.length + rest.length) * 4;
       if (at < fixed.length) fixed[at] = address;
       else rest[at - fixed.length] = address;
-      this.#addresses.push(at);
+      this.addresses.push(at);
       for (const word of words) rest.push(word);
     };
     const pointToEach = (field: Field, lists: Iterable<number>[]): void => {
@@ -116,7 +131,7 @@ export class Description {
     };
     for (let field = 0; field < OPCODE_FIELDS; field++) {
       fixed[field] = (Field.Count + field * count) * 4;
-      this.#addresses.push(field);
+      this.addresses.push(field);
     }
     for (let id = 1; id < count; id++) this.#encodeOpcode(id, fixed, point);
     point(Field.RegisterFlags, registers.flags);

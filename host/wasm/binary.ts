@@ -18,7 +18,7 @@ import {
   type Symbolic,
   type TablePart,
 } from "./parts.js";
-import { TYPE_CODES } from "./target.js";
+import { TYPE_CODES } from "./value-types.js";
 import type { Limits } from "./types.js";
 
 const enum Section {

@@ -6,7 +6,7 @@ import { WindlassError } from "../errors.js";
 import type { Unit } from "../unit.js";
 import type { WasmExports } from "./exports.js";
 import { describe, type FunctionType, type Parts, type RegionPart } from "./parts.js";
-import { VALUE_TYPES } from "./target.js";
+import { VALUE_TYPES } from "./value-types.js";
 import type { ValueType } from "./types.js";
 
 /** The values made in one arm or loop body. Its `body` is taken away once they are sure to be out of reach. */

@@ -6,9 +6,11 @@ import { call, callIndirect, GLOBALS } from "./calls.js";
 import { constantOf, i32Constant } from "./constants.js";
 import { JUMPS } from "./jumps.js";
 import { access, BULK_MEMORY, dropData, fence } from "./memory.js";
+import { operationsOf } from "./operations.js";
 import { dropElements, REFERENCES, TABLES } from "./references.js";
 import { STATEMENTS } from "./statements.js";
-import { FIRST_OPERATION, TYPE_CODES, wasmTarget } from "./target.js";
+import { firstOpcodes } from "./target.js";
+import { TYPE_CODES } from "./value-types.js";
 import { variable } from "./variables.js";
 
 type Family = Record<string, unknown>;
@@ -45,50 +47,44 @@ function tag(given: unknown): void {
   building().tag = given;
 }
 
-/** All functions share it, so none may change it. A copy also has faster properties than one built key by key. */
-function frozen(family: Family): Family {
-  for (const key in family) if (typeof family[key] === "object") family[key] = frozen(family[key] as Family);
-  return Object.freeze({ ...family });
-}
+/** What the families have besides the operations of the table. The empty name is the builder itself. */
+const MEMBERS: Record<string, Family | undefined> = {
+  "": { select, call, call_indirect: callIndirect, variable, tag, ...STATEMENTS, ...JUMPS },
+  i32: { const: i32Constant },
+  i64: { const: constantOf(ValueClass.I64) },
+  f32: { const: constantOf(ValueClass.F32) },
+  f64: { const: constantOf(ValueClass.F64) },
+  v128: { const: constantOf(ValueClass.V128) },
+  i8x16: { shuffle },
+  memory: BULK_MEMORY,
+  atomic: { fence },
+  data: { drop: dropData },
+  elem: { drop: dropElements },
+  global: GLOBALS,
+  table: TABLES,
+  ref: REFERENCES,
+};
 
-function assemble(): Family {
-  const root: Family = {
-    i32: { const: i32Constant },
-    i64: { const: constantOf(ValueClass.I64) },
-    f32: { const: constantOf(ValueClass.F32) },
-    f64: { const: constantOf(ValueClass.F64) },
-    v128: { const: constantOf(ValueClass.V128) },
-    i8x16: { shuffle },
-    memory: { ...BULK_MEMORY },
-    atomic: { fence },
-    data: { drop: dropData },
-    elem: { drop: dropElements },
-    global: GLOBALS,
-    table: TABLES,
-    ref: REFERENCES,
-    select,
-    call,
-    call_indirect: callIndirect,
-    variable,
-    tag,
-    ...STATEMENTS,
-    ...JUMPS,
-  };
-  const { operations, description } = wasmTarget();
-  let family = root;
-  operations.forEach((operation, at) => {
-    if (operation.family !== operations[at - 1]?.family) {
-      family = operation.family.split(".").reduce((outer, name) => (outer[name] ??= {}) as Family, root);
-    }
-    const opcode = FIRST_OPERATION + at;
-    const make = operation.alignment < 0 ? arithmetic : access;
-    family[operation.member] = make(operation, opcode, description.opcodes.list[opcode]);
-  });
-  return frozen(root);
+/** A JIT uses few families, so each is made when it is first asked for. All functions share it, so none may change it. */
+function assemble(path: string): Family {
+  const members = { ...MEMBERS[path] };
+  let opcode = firstOpcodes[path];
+  for (const operation of opcode ? operationsOf(path) : []) {
+    members[operation.member] = (operation.alignment < 0 ? arithmetic : access)(operation, opcode++, operation.name);
+  }
+  // A copy has faster properties than an object built key by key.
+  const family = { ...members };
+  for (const inner in { ...MEMBERS, ...firstOpcodes }) {
+    const dot = inner.lastIndexOf(".");
+    if (!inner || inner.slice(0, Math.max(0, dot)) !== path) continue;
+    let made: Family | undefined;
+    Object.defineProperty(family, inner.slice(dot + 1), { enumerable: true, get: () => (made ??= assemble(inner)) });
+  }
+  return Object.freeze(family);
 }
 
 let builder: Family | undefined;
 
 export function theBuilder(): unknown {
-  return (builder ??= assemble());
+  return (builder ??= assemble(""));
 }

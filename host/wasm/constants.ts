@@ -3,7 +3,7 @@ import { ValueClass } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../errors.js";
 import { type Body, building, ValuePart } from "./body.js";
 import { describe } from "./parts.js";
-import { VALUE_TYPES } from "./target.js";
+import { VALUE_TYPES } from "./value-types.js";
 
 const WANTED = [
   "a whole number that fits 32 bits",

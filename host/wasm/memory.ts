@@ -6,9 +6,8 @@ import { checkLane, classOf } from "./arithmetic.js";
 import { type Body, building, tagOf, type ValuePart } from "./body.js";
 import type { AccessOptions } from "./builder-types.js";
 import { integer } from "./constants.js";
-import type { Operation } from "./operations.js";
+import { isAtomic, type Operation } from "./operations.js";
 import { DataPart, type MemoryPart, RegionPart } from "./parts.js";
-import { isAtomic } from "./target.js";
 
 const LAST_ADDRESS = 2 ** 32 - 1;
 const checkOptions = shape<AccessOptions>({ offset: whole(0, LAST_ADDRESS), inBounds: flag });

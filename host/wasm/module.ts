@@ -27,7 +27,7 @@ import {
 } from "./parts.js";
 import { PIPELINE } from "./pipeline.js";
 import { referenceClassOf } from "./references.js";
-import { VALUE_TYPES } from "./target.js";
+import { VALUE_TYPES } from "./value-types.js";
 import type { CalleeOptions, CompileOptions, Limits, MemoryOptions } from "./types.js";
 
 interface GlobalOptions {

@@ -194,6 +194,7 @@ export const TYPE_LETTERS = " ilfdv";
 export interface Operation {
   readonly family: string;
   readonly member: string;
+  readonly name: string;
   readonly code: number;
   /** Letters, without the address. */
   readonly inputs: string;
@@ -202,19 +203,23 @@ export interface Operation {
   readonly alignment: number;
 }
 
-export function listOperations(): Operation[] {
+export const isAtomic = ({ code }: Operation): boolean => code >> 8 === 0xfe;
+
+export function operationsOf(family: string): Operation[] {
   const all: Operation[] = [];
-  for (const [family, rows] of Object.entries(OPERATIONS)) {
-    for (const row of rows) {
-      const words = row.split(" ");
-      const [letters, result] = words[0].split(":");
-      const alignment = letters[0] === "m" ? Number(letters[1]) : -1;
-      const inputs = alignment < 0 ? letters : letters.slice(2);
-      for (let at = 1, code = 0; at < words.length; at++) {
-        if (words[at][0] === "0") code = Number(words[at]);
-        else all.push({ family, member: words[at], code: code++, inputs, result, alignment });
-      }
+  for (const row of OPERATIONS[family as keyof typeof OPERATIONS]) {
+    const words = row.split(" ");
+    const colon = words[0].indexOf(":");
+    const alignment = row[0] === "m" ? Number(row[1]) : -1;
+    const inputs = row.slice(alignment < 0 ? 0 : 2, colon);
+    const result = words[0].slice(colon + 1);
+    for (let at = 1, code = 0; at < words.length; at++) {
+      const member = words[at];
+      if (member[0] === "0") code = Number(member);
+      else all.push({ family, member, name: `${family}.${member}`, code: code++, inputs, result, alignment });
     }
   }
   return all;
 }
+
+export const listOperations = (): Operation[] => Object.keys(OPERATIONS).flatMap(operationsOf);

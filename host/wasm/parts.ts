@@ -4,7 +4,7 @@ import type { ValueClass } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../errors.js";
 import { flag, name as isName, shape } from "../shape.js";
 import type { Unit } from "../unit.js";
-import { VALUE_TYPES } from "./target.js";
+import { VALUE_TYPES } from "./value-types.js";
 import type { Limits, MemoryOptions, RegionOptions, ValueType } from "./types.js";
 
 /** The bytes that say what an import or an export is. */

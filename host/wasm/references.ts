@@ -4,7 +4,7 @@ import { WindlassError } from "../errors.js";
 import { type Body, building, type ValuePart } from "./body.js";
 import { integers } from "./memory.js";
 import { describe, ElementsPart, FunctionPart, TablePart } from "./parts.js";
-import { TYPE_CODES } from "./target.js";
+import { TYPE_CODES } from "./value-types.js";
 
 export function referenceClassOf(type: unknown, user: string): ValueClass {
   if (type === "funcref") return ValueClass.FuncRef;

@@ -1,6 +1,6 @@
 // What the passes may know about an operation beyond its inputs, its result and its effects.
-import { type Computation, COMPUTATIONS } from "../target/computes.js";
-import type { OpcodeSpec, ReadBackSpec } from "../target/spec.js";
+import { type Computation, COMPUTATIONS } from "../host/target/computes.js";
+import type { OpcodeSpec, ReadBackSpec } from "../host/target/spec.js";
 
 const LOAD = /^(\w+)\.load(?:(\d+)(_[su]))?$/;
 
