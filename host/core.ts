@@ -41,7 +41,7 @@ export interface Exports {
   finishFunction(runFollows?: boolean): void;
   verifyFunction(): void;
   verifyLinks(): void;
-  copySnapshot(part: number, restores: boolean): boolean;
+  copySnapshot(part: number, restores: boolean): number;
   snapshotWindow(): number;
   optionsAddress(): number;
   countersAddress(): number;

@@ -120,7 +120,7 @@ export class Unit {
     this.finish(true);
     // A function from a file has its text to go back to.
     const isSaved = !this.provenance?.source;
-    let saved: Int32Array[] | undefined;
+    let saved: Int32Array | undefined;
     try {
       if (options?.verify && this.stages[0] !== "neither") exports.verifyFunction();
       if (isSaved && names.length) saved = saveFunction(core);

@@ -18,10 +18,10 @@ export function snapshotWindow(): usize {
 }
 
 /**
- * Copies windowful number `part` out of the function or back into it, and returns whether more follow.
+ * Copies windowful number `part` out of the function or back into it, and returns how many more follow.
  * The parts must go back in the order in which they came out.
  */
-export function copySnapshot(part: u32, restores: bool): bool {
+export function copySnapshot(part: u32, restores: bool): u32 {
   snapshotWindow();
   cursor = -i64(part) * Snapshot.WindowBytes;
   isRestoring = restores;
@@ -37,7 +37,7 @@ export function copySnapshot(part: u32, restores: bool): bool {
   copyTable(changetype<Table<u32>>(regs));
   copyTable(changetype<Table<u32>>(blocks));
   copyTable(changetype<Table<u32>>(edges));
-  return cursor > Snapshot.WindowBytes;
+  return u32((cursor - 1) / Snapshot.WindowBytes);
 }
 
 function copyTable(table: Table<u32>): void {

@@ -26,6 +26,8 @@ import { canCopy, copies, copyLoop, prepareCopies } from "./loop-copy";
 import { needPreheader } from "./loop-shape";
 import { setting, spend, tally } from "./settings";
 
+/** Under a low limit, the search still goes this far, so that a remark can blame the limit. */
+const SEARCHED_FOR_A_REMARK: u32 = 256;
 /** A loop with this many levels inside it is never copied. */
 const MOST_HEIGHT: u32 = 3;
 
@@ -96,7 +98,7 @@ function findGains(loop: Loop): Instr {
   let reason = NO_INSTR;
   // Up to here, `licm` can hoist what may trap without any copy.
   let isCertain = true;
-  let room = setting(ScalarOption.Limit);
+  let room = max(setting(ScalarOption.Limit), SEARCHED_FOR_A_REMARK);
   for (let at = loop.start; at < loop.end; at++) {
     const block = loops.order[at];
     if (!dominates(block, latch)) continue;
