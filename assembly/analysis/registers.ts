@@ -88,7 +88,7 @@ export function overwritesRegister(instr: Instr, register: Physical): bool {
 const LIVENESS_REACH = 64;
 
 /** Whether a write just before `next`, or at the end of the block if that is none, might be seen. */
-export function mayBeLiveBefore(register: Physical, block: Block, next: Instr): bool {
+function mayBeLiveBefore(register: Physical, block: Block, next: Instr): bool {
   for (let instr = next, left = LIVENESS_REACH; instr; instr = instrs.next[instr]) {
     if (instr.is(Trait.Debug)) continue;
     if (!left-- || readsRegister(instr, register) || readsEverything(instr)) return true;

@@ -1,7 +1,7 @@
 // The description of the open function's target. The host lays it out; abi/target.ts says how.
 import { Computes, NumberType } from "../abi/computes";
 import { Trait } from "../abi/ir";
-import { Field, RegisterFlag } from "../abi/target";
+import { AddressByte, Field, RegisterFlag } from "../abi/target";
 import { BitSet } from "../store/bitset";
 import { Column, id } from "../store/column";
 
@@ -50,6 +50,11 @@ export class Opcode {
   /** 0 if the target does not say where the address is. */
   get address(): u32 {
     return cell<Opcode, u32>(Field.Address, this);
+  }
+
+  /** How many inputs the address has. */
+  get addressLength(): u32 {
+    return byteOf(this.address, AddressByte.Count);
   }
 
   get unfold(): Column<u32, u32> {

@@ -24,7 +24,7 @@ export function beginUnfolding(instr: Instr, loop: Loop): Instr {
   // A wider load than the original could run off the end of the constant.
   if (accesses.size[instrs.access[instr]] != entry[UnfoldWord.Size]) return NO_INSTR;
   const start = addressOf(instr);
-  const end = start.plus(addressLength(instr));
+  const end = start.plus(instr.opcode.addressLength);
   if (!start || changetype<u32>(end) > changetype<u32>(instr.end)) return NO_INSTR;
   for (let op = start; op != end; op = op.next) if (op.readsVirtual && loop.contains(op.reg.block)) return NO_INSTR;
 
@@ -47,7 +47,7 @@ export function finishUnfolding(instr: Instr, load: Instr): void {
   const opcode = id<Opcode>(instr.opcode.unfold[UnfoldWord.RegisterForm]);
   const address = addressOf(instr);
   beginInstr();
-  for (let op = instr.start; op != instr.end; op = op.plus(op == address ? addressLength(instr) : 1)) {
+  for (let op = instr.start; op != instr.end; op = op.plus(op == address ? instr.opcode.addressLength : 1)) {
     if (op == address) addUse(load.result);
     else addOperand(operands.info[op], operands.value[op]);
   }
@@ -62,8 +62,4 @@ export function finishUnfolding(instr: Instr, load: Instr): void {
 
 function addressOf(instr: Instr): Operand {
   return instr.input(byteOf(instr.opcode.address, AddressByte.Base));
-}
-
-function addressLength(instr: Instr): u32 {
-  return byteOf(instr.opcode.address, AddressByte.Count);
 }

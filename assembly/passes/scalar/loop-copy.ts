@@ -93,7 +93,7 @@ export function copyLoop(loop: Loop, isFirstTrip: bool): Block {
 }
 
 /** Where the copy goes in place of a successor of one of the loop's blocks. */
-export function copiedDestination(block: Block): Block {
+function copiedDestination(block: Block): Block {
   const stays = !isIn(copies.loop, block) || (copies.isFirstTrip && block == copies.loop.header);
   return stays ? block : copies.ofBlock[block];
 }

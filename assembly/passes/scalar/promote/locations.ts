@@ -167,7 +167,7 @@ function haveSameForm(instr: Instr, other: Instr, value: Operand): bool {
   if (instr.opcode != other.opcode || instr.operandCount != other.operandCount) return false;
   const address = addressInputs(instr);
   for (let x = instr.start, y = other.start; x != instr.end; x = x.next, y = y.next) {
-    if (x == value || indexOf(x) - indexOf(address) < addressLength(instr)) continue;
+    if (x == value || indexOf(x) - indexOf(address) < instr.opcode.addressLength) continue;
     if (x.kind != y.kind || operands.value[x] != operands.value[y]) return false;
   }
   return true;
@@ -175,10 +175,6 @@ function haveSameForm(instr: Instr, other: Instr, value: Operand): bool {
 
 export function addressInputs(instr: Instr): Operand {
   return instr.input(byteOf(instr.opcode.address, AddressByte.Base));
-}
-
-export function addressLength(instr: Instr): u32 {
-  return byteOf(instr.opcode.address, AddressByte.Count);
 }
 
 /** The opcode of a load that can be written from the location's store, or none. */

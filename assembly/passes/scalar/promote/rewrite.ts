@@ -31,7 +31,6 @@ import { tally } from "../settings";
 import { events } from "./events";
 import {
   addressInputs,
-  addressLength,
   bit,
   firstOf,
   location,
@@ -111,7 +110,7 @@ function makePattern(index: u32, source: Instr, isLoad: bool, preheader: Block):
   if (isLoad) addDef(addReg(place.regClass));
   for (let op = source.start; op != source.end; op = op.next) {
     const part = indexOf(op) - indexOf(address);
-    if (op != value) addCopyOf(part < addressLength(source) ? model.plus(part) : op);
+    if (op != value) addCopyOf(part < source.opcode.addressLength ? model.plus(part) : op);
     else if (!isLoad) addUse(addReg(place.regClass));
   }
   let opcode = source.opcode;
