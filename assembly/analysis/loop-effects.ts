@@ -1,12 +1,13 @@
 // What a loop, inner loops included, may write. The writers of all loops are listed once, in an order where each
 // loop's lie together. The list is made at the first question, and holds while no writer is added.
+// Code in a planned preheader is in no block of the graph, so it goes on counting as part of its loop's header.
 import { AccessFlag, Trait } from "../abi/ir";
-import { blocks, Instr, instrs, NO_INSTR } from "../ir/tables";
+import { Block, blocks, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { Physical } from "../target/target";
 import { isBarrier, mayClobber, mayOverlap, WRITES_MEMORY } from "./alias";
-import { Loop, loops, NO_LOOP } from "./loops";
+import { Loop, loopHeadedBy, loops, NO_LOOP } from "./loops";
 import { writesRegister } from "./registers";
 
 /** Questions stop being answered, and the worst is assumed, after this many steps for each instruction. */
@@ -21,6 +22,7 @@ class LoopEffects {
   /** By position in `loops.order`: how many come in earlier blocks. */
   writersBefore: Column<u32, u32>;
   lastBarrierBefore: Column<u32, Instr>;
+  planned: Column<Loop, Block>;
 }
 
 const effects = changetype<LoopEffects>(memory.data(offsetof<LoopEffects>()));
@@ -28,6 +30,23 @@ const effects = changetype<LoopEffects>(memory.data(offsetof<LoopEffects>()));
 export function forgetLoopEffects(): void {
   effects.isListed = false;
   effects.stepsLeft = STEPS_FOR_ANY_FUNCTION + STEPS_PER_INSTRUCTION * instrs.count;
+  effects.planned = scratch.zeroed<Loop, Block>(loops.count);
+}
+
+export function countWithHeader(preheader: Block, loop: Loop): void {
+  effects.planned[loop] = preheader;
+}
+
+/** The first instruction at a position of `loops.order`. */
+function firstAt(at: u32): Instr {
+  const block = loops.order[at];
+  const waiting = blocks.first[effects.planned[loopHeadedBy(block)]];
+  return waiting ? waiting : blocks.first[block];
+}
+
+function nextAt(at: u32, instr: Instr): Instr {
+  const next = instrs.next[instr];
+  return next || instr.block == loops.order[at] ? next : blocks.first[loops.order[at]];
 }
 
 function listWriters(): void {
@@ -41,7 +60,7 @@ function listWriters(): void {
     effects.writersBefore[at] = writers;
     effects.lastBarrierBefore[at] = barrier;
     if (at == NO_LOOP.end || !loops.innermost[loops.order[at]]) continue;
-    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
+    for (let instr = firstAt(at); instr; instr = nextAt(at, instr)) {
       if (!instr.is(WRITES_MEMORY)) continue;
       effects.writers[writers++] = instr;
       if (isBarrier(instr)) barrier = instr;
@@ -74,7 +93,7 @@ export function loopClobberer(loop: Loop, load: Instr, loadRuns: bool): Instr {
 /** Whether a load or another store in the loop may meet `store`. Calls are left to the caller to judge. */
 export function loopMayTouch(loop: Loop, store: Instr): bool {
   for (let at = loop.start; at < loop.end; at++) {
-    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
+    for (let instr = firstAt(at); instr; instr = nextAt(at, instr)) {
       if (!takeStep()) return true;
       if (instr == store || instr.is(Trait.Call) || !instr.is(Trait.Loads | Trait.Stores)) continue;
       if (mayOverlap(instr, AccessFlag.Reads | AccessFlag.Writes, store, AccessFlag.Writes, false)) return true;
@@ -85,7 +104,7 @@ export function loopMayTouch(loop: Loop, store: Instr): bool {
 
 export function loopMayWrite(loop: Loop, register: Physical): bool {
   for (let at = loop.start; at < loop.end; at++) {
-    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
+    for (let instr = firstAt(at); instr; instr = nextAt(at, instr)) {
       if (!takeStep() || writesRegister(instr, register)) return true;
     }
   }

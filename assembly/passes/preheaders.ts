@@ -6,6 +6,7 @@ import { Counter } from "../abi/passes";
 import { invalidateAnalyses } from "../analysis/cache";
 import { notePreheader } from "../analysis/certainty";
 import { dominators } from "../analysis/dominators";
+import { countWithHeader } from "../analysis/loop-effects";
 import { Loop, loops } from "../analysis/loops";
 import { addBlock } from "../ir/build";
 import { canInsertBefore, canRedirectFrom, insertBlockBefore, isOpen, soleSuccessor } from "../ir/cfg";
@@ -56,6 +57,7 @@ export function preheaderOf(loop: Loop): Block {
   dominators.start[block] = dominators.start[loop.header];
   dominators.size[block] = dominators.size[loop.header];
   notePreheader(block, loop);
+  countWithHeader(block, loop);
   states[loop] = u8(State.Planned);
   return (preheaders[loop] = block);
 }

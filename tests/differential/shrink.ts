@@ -60,7 +60,7 @@ function* withSimpler(code: readonly BlockCode[], subject: Instruction): Generat
     users.every((user) => !user.tag?.area && user.opcode !== "widen" && !user.tag?.isPointer) &&
     opcode !== "load16"
   ) {
-    for (const stand of [inputs[0], code[0].instructions[0].results[0]]) {
+    for (const stand of [inputs[0], code[0].instructions[0]?.results[0]]) {
       if (!isEntity(stand, "value") || isResult(stand)) continue;
       yield mapInstructions(replaced([]), (it) => ({
         ...it,
