@@ -3,7 +3,7 @@
 // Lengauer and Tarjan's. An unreachable block is in no order, has no dominator, and neither dominates nor is dominated.
 // Valid until the graph changes.
 import { Block, blocks, edges, fn, NO_BLOCK } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief } from "../store/arena";
 import { Column } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
 import { findParentsOfAnyGraph } from "./lengauer-tarjan";
@@ -58,18 +58,20 @@ export function needDominators(): void {
   dominators.reversePostorder = search.reversePostorder;
   const isComplete = sweep();
   numberTree();
-  if (isComplete && isReducible()) return;
-  findParentsOfAnyGraph(dominators.parent);
-  numberTree();
+  if (!isComplete || !isReducible()) {
+    findParentsOfAnyGraph(dominators.parent);
+    numberTree();
+  }
+  brief.reset();
 }
 
 /** Finds the parents that the forward edges give. Returns false if it had to guess some. */
 function sweep(): bool {
   const order = dominators.reversePostorder;
-  const rank = (dominators.rank = cached.column<Block, u32>(blockCapacity()));
+  const rank = (dominators.rank = cached.column<Block, u32>(blocks.count));
   const parent = (dominators.parent = cached.zeroed<Block, Block>(blockCapacity()));
   const retreats = (dominators.retreats = cached.column<u32, Block>(search.count));
-  const above = scratch.column<u32, u32>(search.count);
+  const above = brief.column<u32, u32>(search.count);
   const count = search.count;
   let stepsLeft = i32(STEPS_PER_EDGE * edges.count);
   let retreatCount: u32 = 0;
@@ -124,7 +126,7 @@ function numberTree(): void {
     size[block] = own;
     size[above] += own;
   }
-  const nextChild = scratch.column<Block, u32>(blocks.count);
+  const nextChild = brief.column<Block, u32>(blocks.count);
   nextChild[NO_BLOCK] = 0;
   for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = order[at];

@@ -1,7 +1,7 @@
 // Immediate dominators by the simple form of Lengauer and Tarjan's algorithm (1979), which stays at O(m log n) on
 // every graph. It works on the numbers of the search.
 import { Block, blocks, edges } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief } from "../store/arena";
 import { Column } from "../store/column";
 import { search } from "./search";
 
@@ -13,13 +13,13 @@ let path: Column<u32, u32> = changetype<Column<u32, u32>>(0);
 export function findParentsOfAnyGraph(parents: Column<Block, Block>): void {
   const count = search.count;
   const blockAt = search.blockAt;
-  semi = scratch.column<u32, u32>(count + 1);
-  best = scratch.column<u32, u32>(count + 1);
-  path = scratch.column<u32, u32>(count + 1);
-  ancestor = scratch.zeroed<u32, u32>(count + 1);
-  const bucket = scratch.zeroed<u32, u32>(count + 1);
+  semi = brief.column<u32, u32>(count + 1);
+  best = brief.column<u32, u32>(count + 1);
+  path = brief.column<u32, u32>(count + 1);
+  ancestor = brief.zeroed<u32, u32>(count + 1);
+  const bucket = brief.zeroed<u32, u32>(count + 1);
   // Until a number leaves its bucket, its cell here links the bucket.
-  const immediate = scratch.column<u32, u32>(count + 1);
+  const immediate = brief.column<u32, u32>(count + 1);
   for (let at = count; at > 1; at--) {
     const parent = search.parent[at];
     let lowest = parent;

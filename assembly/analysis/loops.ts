@@ -3,7 +3,7 @@
 // A cycle with several entries is no loop; its blocks belong to whatever loop encloses it.
 // Valid until the graph changes.
 import { Block, blocks, edges } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief } from "../store/arena";
 import { Column, id } from "../store/column";
 import { Analysis, cached, isStale } from "./cache";
 import { blockCapacity, dominates, dominators, isReachable, needDominators } from "./dominators";
@@ -83,10 +83,11 @@ export function needLoops(): void {
   loops.order = dominators.reversePostorder;
   loops.position = dominators.rank;
   if (!dominators.retreatCount) return;
-  const outermost = scratch.column<Loop, Loop>(capacity);
-  const pending = scratch.column<u32, Block>(edges.count);
+  const outermost = brief.column<Loop, Loop>(capacity);
+  const pending = brief.column<u32, Block>(edges.count);
   for (let at = dominators.retreatCount; at-- > 0;) discover(dominators.retreats[at], outermost, pending);
   orderBlocks();
+  brief.reset();
 }
 
 function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<u32, Block>): void {
@@ -126,8 +127,8 @@ function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<
 /** Deals out reverse postorder, with a header reserving a run of positions for its whole loop. */
 function orderBlocks(): void {
   const order = (loops.order = cached.column<u32, Block>(dominators.count));
-  const position = (loops.position = cached.column<Block, u32>(blockCapacity()));
-  const cursor = scratch.column<Loop, u32>(loops.count);
+  const position = (loops.position = cached.column<Block, u32>(blocks.count));
+  const cursor = brief.column<Loop, u32>(loops.count);
   cursor[NO_LOOP] = 0;
   for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = dominators.reversePostorder[at];

@@ -7,10 +7,9 @@
 import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief, scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { RegisterFile, target } from "../target/target";
-import { blockCapacity } from "./dominators";
 import { entryFrequency, frequency } from "./frequency";
 import { Loop, loops } from "./loops";
 
@@ -21,10 +20,10 @@ const LEVELS: i32 = 32;
 @unmanaged
 @final
 class Tally {
-  countedFor: u32;
   uses: u32;
-  file: u16;
-  weight: u16;
+  countedFor: u16;
+  file: u8;
+  weight: u8;
 
   @inline of(reg: Reg): Tally {
     return changetype<Tally>(changetype<usize>(this) + indexOf(reg) * offsetof<Tally>());
@@ -49,7 +48,8 @@ class Pressure {
   /** By file, then by how many registers the loop's own values leave free: how often it runs with so many. */
   withFree: Column<u32, f32>;
   tallies: Tally;
-  measurement: u32;
+  tallyBytes: usize;
+  measurement: u16;
   /** A phi's input is used at the end of the block that it comes from. */
   phiInputs: Column<Block, PhiInput>;
   /** By file, for the block at hand. */
@@ -72,8 +72,9 @@ export function preparePressure(regCapacity: u32): void {
   pressure.live = pressure.highest.from(files);
   pressure.peak = pressure.live.from(files);
   pressure.withFree = scratch.column<u32, f32>(files * LEVELS);
-  pressure.tallies = changetype<Tally>(scratch.takeZeroed(regCapacity * offsetof<Tally>()));
-  pressure.phiInputs = scratch.column<Block, PhiInput>(blockCapacity());
+  pressure.tallyBytes = regCapacity * offsetof<Tally>();
+  pressure.tallies = changetype<Tally>(scratch.takeZeroed(pressure.tallyBytes));
+  pressure.phiInputs = scratch.column<Block, PhiInput>(blocks.count + loops.count);
 }
 
 /** How many registers of its file the value takes. One that may be anything, or copies a constant register, takes none. */
@@ -94,6 +95,10 @@ export function fileOf(reg: Reg): u32 {
 /** `body` lists the loop's blocks, with the preheaders that are planned for its inner loops. */
 export function measurePressure(loop: Loop, body: Column<u32, Block>, count: u32): void {
   pressure.loop = loop;
+  if (pressure.measurement == u16.MAX_VALUE) {
+    memory.fill(changetype<usize>(pressure.tallies), 0, pressure.tallyBytes);
+    pressure.measurement = 0;
+  }
   pressure.measurement++;
   for (let cell: u32 = 0; cell < 3 * pressure.files; cell++) pressure.invariants[cell] = 0;
   memory.fill(changetype<usize>(pressure.withFree), 0, (pressure.files * LEVELS) << 2);
@@ -126,7 +131,7 @@ export function shortageFrequency(file: u32, extra: i32): f32 {
 
 function listInputs(phi: Instr): void {
   for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
-    const input = changetype<PhiInput>(scratch.take(offsetof<PhiInput>()));
+    const input = changetype<PhiInput>(brief.take(offsetof<PhiInput>()));
     input.reg = op.reg;
     input.next = pressure.phiInputs[op.next.block];
     pressure.phiInputs[op.next.block] = input;
@@ -171,8 +176,8 @@ function noteLastUse(reg: Reg): void {
   const weight = regClass.weight;
   tally.countedFor = pressure.measurement;
   tally.uses = 1;
-  tally.file = u16(file);
-  tally.weight = u16(weight);
+  tally.file = u8(file);
+  tally.weight = u8(weight);
   if (!pressure.loop.contains(reg.block)) pressure.invariants[file] += weightOf(reg);
   else pressure.peak[file] = max(pressure.peak[file], (pressure.live[file] += weight));
 }

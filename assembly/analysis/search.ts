@@ -1,6 +1,6 @@
 // The depth-first search of the graph that dominators start from. It numbers the reachable blocks from 1.
 import { Block, blocks, Edge, edges, fn } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief } from "../store/arena";
 import { Column } from "../store/column";
 import { cached } from "./cache";
 
@@ -19,10 +19,10 @@ export const search = changetype<Search>(memory.data(offsetof<Search>()));
 
 export function searchGraph(): void {
   const capacity = blocks.count;
-  const numberOf = (search.numberOf = scratch.zeroed<Block, u32>(capacity));
-  const blockAt = (search.blockAt = scratch.column<u32, Block>(capacity));
-  const parent = (search.parent = scratch.column<u32, u32>(capacity));
-  const unvisited = scratch.column<u32, Edge>(capacity);
+  const numberOf = (search.numberOf = brief.zeroed<Block, u32>(capacity));
+  const blockAt = (search.blockAt = brief.column<u32, Block>(capacity));
+  const parent = (search.parent = brief.column<u32, u32>(capacity));
+  const unvisited = brief.column<u32, Edge>(capacity);
   const finished = cached.column<u32, Block>(capacity);
   const to = edges.to;
   const nextOut = edges.nextOut;

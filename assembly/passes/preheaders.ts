@@ -98,9 +98,11 @@ function onlyJumps(block: Block): bool {
 /** Links the planned preheaders that hold code into the graph. */
 export function commitPreheaders(): void {
   let redirected = changetype<Column<Block, Block>>(0);
+  let hasPlanned = false;
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
     const block = plannedPreheader(loop);
+    if (block) hasPlanned = true;
     if (!block || !blocks.first[block]) continue;
     if (!redirected) redirected = scratch.zeroed<Block, Block>(blocks.count);
     for (let edge = blocks.firstIn[loop.header]; edge; edge = edges.nextIn[edge]) {
@@ -109,5 +111,6 @@ export function commitPreheaders(): void {
     insertBlockBefore(block, loop.header, redirected);
     count(Counter.Preheaders);
   }
-  if (redirected) invalidateAnalyses();
+  // Even one that stays out of the graph has used up its place in the analyses' columns.
+  if (hasPlanned) invalidateAnalyses();
 }

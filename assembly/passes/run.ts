@@ -7,7 +7,7 @@ import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
 import { compactFunction, packFunction, prefetchFunction } from "../ir/function";
 import { blocks, fn, instrs, operands } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief, scratch } from "../store/arena";
 import { fail } from "../store/fail";
 import { forgetClasses } from "../verify/classes";
 import { checkForm } from "../verify/form";
@@ -98,4 +98,5 @@ export function endRun(): void {
   forgetClasses();
   invalidateAnalyses();
   scratch.reset();
+  brief.reset();
 }

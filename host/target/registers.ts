@@ -1,6 +1,6 @@
 // Physical registers, as sets of units, and register classes, as a lattice over register files.
 import { RegisterFlag } from "../../assembly/abi/target.js";
-import { WindlassError } from "../errors.js";
+import { LimitError, WindlassError } from "../errors.js";
 import { Names } from "./names.js";
 import type { ClassSpec, RegisterSpec } from "./spec.js";
 
@@ -67,6 +67,8 @@ export class Registers {
 }
 
 const NO_LIMIT = 2 ** 30;
+/** The engine keeps the number of a file in a byte. */
+const MOST_FILES = 255;
 
 export class Classes {
   readonly names: Names;
@@ -99,6 +101,7 @@ export class Classes {
       this.file[id] = shared(name).length ? this.file[this.names.intern(shared(name)[0])] : 0;
       if (limit === undefined) continue;
       this.file[id] = this.limit.push(limit) - 1;
+      if (this.file[id] > MOST_FILES) throw new LimitError(`at most ${MOST_FILES} classes can have a limit`);
       this.preserved.push(preserved);
       this.fileNames.push(name);
     }

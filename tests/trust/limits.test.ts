@@ -34,6 +34,15 @@ test("regions can nest 256 deep", () => {
   expect(() => fn.region("level", { within })).toThrow(new LimitError("regions can nest at most 256 deep"));
 });
 
+test("255 classes can have a limit", () => {
+  const withClasses = (length) => {
+    const classes = Object.fromEntries(Array.from({ length }, (_, at) => [`file${at}`, { limit: 4 }]));
+    return defineTarget({ opcodes: { one: {} }, classes });
+  };
+  expect(() => withClasses(255)).not.toThrow();
+  expect(() => withClasses(256)).toThrow(new LimitError("at most 255 classes can have a limit"));
+});
+
 test.each([0, 2 ** 20 - 1, 2 ** 31 + 1, 1.5, "1GB"])("the memory cap cannot be %s", (memoryLimit) => {
   expect(() => createEngine({ memoryLimit })).toThrow("options.memoryLimit");
 });

@@ -17,7 +17,7 @@ import {
   weightOf,
 } from "../../analysis/pressure";
 import { NO_INSTR, operands, Reg, regs } from "../../ir/tables";
-import { scratch } from "../../store/arena";
+import { brief, scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
 import { sortBy } from "../../store/sort";
 import { target } from "../../target/target";
@@ -73,7 +73,7 @@ export function weighInvariants(loop: Loop): bool {
   choice.gain = columnForLoop<f32>();
   choice.reloads = columnForLoop<f32>();
   choice.rank = columnForLoop<f32>();
-  choice.ranking = scratch.column<u32, Invariant>(invariants.count - indexOf(search.first));
+  choice.ranking = brief.column<u32, Invariant>(invariants.count - indexOf(search.first));
   let any = false;
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
     if (invariant.leader != invariant) continue;
@@ -85,7 +85,7 @@ export function weighInvariants(loop: Loop): bool {
 
 function columnForLoop<V>(): Column<Invariant, V> {
   const first = indexOf(search.first);
-  return scratch.column<Invariant, V>(invariants.count - first).from(-first);
+  return brief.column<Invariant, V>(invariants.count - first).from(-first);
 }
 
 function weigh(leader: Invariant): void {

@@ -3,12 +3,11 @@
 import { Trait } from "../../abi/ir";
 import { Field } from "../../abi/target";
 import { noteStays, restartWalk } from "../../analysis/certainty";
-import { blockCapacity } from "../../analysis/dominators";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
 import { Block, blocks, fn, instrs, NO_INSTR, regs } from "../../ir/tables";
-import { scratch } from "../../store/arena";
+import { brief, scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
 import { target } from "../../target/target";
 import { canHavePreheader, plannedPreheader } from "../preheaders";
@@ -36,7 +35,7 @@ let bodyCount: u32 = 0;
 
 export function hoistByWeight(): void {
   needFrequency();
-  body = scratch.column<u32, Block>(blockCapacity());
+  body = scratch.column<u32, Block>(blocks.count + loops.count);
   // Unfolding an instruction adds a load with its register.
   const mayUnfold = target(Field.FoldsLoads) != 0 && (fn.traits & Trait.ConstantLoad) != 0;
   const room = mayUnfold ? UNFOLDS_FOR_ANY_FUNCTION + instrs.count / INSTRUCTIONS_PER_UNFOLD : 0;
@@ -48,6 +47,7 @@ export function hoistByWeight(): void {
     const loop = id<Loop>(index);
     if (loops.height[loop] >= MOST_LEVELS) skipLoop(loop);
     else hoistFrom(loop);
+    brief.reset();
   }
   releaseInvariants();
 }
