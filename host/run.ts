@@ -20,7 +20,8 @@ interface Runner {
   readonly initial: Int32Array;
   /** By the engine's index. */
   readonly counterNames: string[];
-  readonly zeros: Readonly<Record<string, number>>;
+  /** Frozen, since the results of all runs in which the pass counted nothing share it. */
+  readonly zeros: Record<string, number>;
 }
 
 const STAGE_NAMES: Record<Stage, string> = {
@@ -30,7 +31,7 @@ const STAGE_NAMES: Record<Stage, string> = {
   neither: "machine code that has left SSA form but still has virtual registers",
 };
 
-const encode = ({ choices }: OptionDefinition, value: unknown): number =>
+const encode = ({ choices, initial }: OptionDefinition, value: unknown = initial): number =>
   choices ? choices[value as string] : Number(value);
 
 function checkOf({ choices, initial }: OptionDefinition): Check {
@@ -40,32 +41,46 @@ function checkOf({ choices, initial }: OptionDefinition): Check {
 const mapValues = <From, To>(record: Readonly<Record<string, From>>, map: (value: From) => To): Record<string, To> =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 
+const NAMES = Object.keys(PASSES);
 const runners = new Map<string, Runner>();
-for (const [name, { pass, stages, options, counters }] of Object.entries(PASSES)) {
-  const initial = new Int32Array(Room.Options);
-  for (const definition of Object.values<OptionDefinition>(options))
-    initial[definition.option] = encode(definition, definition.initial);
-  const zeros = mapValues<number, number>(counters, () => 0);
-  const counterNames: string[] = [];
-  for (const [counter, index] of Object.entries<number>(counters)) counterNames[index] = counter;
-  runners.set(name, { pass, stages, options, initial, counterNames, zeros });
+
+/** None if there is no such pass. Each is laid out at its first use, since a cold start pays for all that is done early. */
+function runnerOf(name: string): Runner | undefined {
+  return runners.get(name) ?? (NAMES.includes(name) ? addRunner(name as PassName) : undefined);
 }
 
-export const checkOptions: Check = shape({
-  ...mapValues(Object.fromEntries(runners), ({ options }) => shape(mapValues(options, checkOf))),
-  verify: flag,
-});
+function addRunner(name: PassName): Runner {
+  const { pass, stages, options, counters } = PASSES[name];
+  const runner: Runner = { pass, stages, options, initial: new Int32Array(Room.Options), counterNames: [], zeros: {} };
+  for (const key in options) runner.initial[runner.options[key].option] = encode(runner.options[key]);
+  for (const key in counters) {
+    runner.counterNames[(counters as Record<string, number>)[key]] = key;
+    runner.zeros[key] = 0;
+  }
+  Object.freeze(runner.zeros);
+  runners.set(name, runner);
+  return runner;
+}
+
+let optionsShape: Check | undefined;
+
+export const checkOptions: Check = (value, path) => {
+  optionsShape ??= shape({
+    ...mapValues(PASSES, ({ options }) => shape(mapValues<OptionDefinition, Check>(options, checkOf))),
+    verify: flag,
+  });
+  optionsShape(value, path);
+};
 
 export function checkPassNames(passes: readonly string[]): asserts passes is readonly PassName[] {
   if (!Array.isArray(passes)) throw new WindlassError('the passes must be an array, such as ["licm", "cse"]');
   for (const name of passes as string[]) {
-    if (!runners.has(name))
-      throw new WindlassError(`there is no pass "${name}"; the passes are ${listOf(runners.keys())}`);
+    if (!runnerOf(name)) throw new WindlassError(`there is no pass "${name}"; the passes are ${listOf(NAMES)}`);
   }
 }
 
 function appliesTo(name: string, stages: readonly Stage[]): boolean {
-  const accepted = runners.get(name)?.stages;
+  const accepted = runnerOf(name)?.stages;
   if (accepted) for (let at = 0; at < stages.length; at++) if (accepted.includes(stages[at])) return true;
   return false;
 }
@@ -78,7 +93,7 @@ export function stageMismatch(passes: readonly string[], stages: readonly Stage[
     if (fitting === passes.length) return undefined;
   }
   checkPassNames(passes);
-  const others = [...runners.keys()].filter((name) => appliesTo(name, stages));
+  const others = NAMES.filter((name) => appliesTo(name, stages));
   const advice = others.length ? `the passes that do: ${listOf(others)}` : "no pass does";
   return `the pass "${passes[fitting]}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
 }
@@ -107,8 +122,8 @@ export function runPasses(
     // Most runs come before V8 has optimized this, and then an iterator costs as much as a small pass.
     for (let at = 0; at < passes.length; at++) {
       const name = passes[at];
-      const runner = runners.get(name) as Runner;
-      const sums = counts && ((result[name] ??= { ...runner.zeros }) as Record<string, number>);
+      const runner = runnerOf(name) as Runner;
+      let sums = counts && ((result[name] ??= runner.zeros) as Record<string, number>);
       if (skip) continue;
       core.words.set(runner.initial, core.options);
       if (options?.[name]) setOptions(core, runner, options[name]);
@@ -117,6 +132,7 @@ export function runPasses(
       afterEach?.(name);
       core.observer?.afterPass(name);
       if (counted & (1 << Counter.Edits)) result.changed = true;
+      if (counted && sums === runner.zeros) sums = result[name] = { ...sums };
       for (; sums && counted; counted &= counted - 1) {
         const counter = 31 - Math.clz32(counted & -counted);
         const counterName = runner.counterNames[counter];

@@ -27,6 +27,9 @@ if (!process.argv.includes("--engine")) {
       cli: "host/cli/main.ts",
     },
     splitting: true,
+    // Less text to parse is a tenth of a cold start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     platform: "neutral",
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
     external: ["commander", "node:*", "#target-tables"],

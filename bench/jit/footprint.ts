@@ -1,5 +1,7 @@
 // What a JIT pays for its compiler before the first function: bytes to download, and time to start.
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
@@ -46,7 +48,9 @@ export function coldStart(program: string, processes: number): number {
     const time = performance.now() - start;
     new WebAssembly.Module(bytes);
     console.log(time);`;
-  const once = (): number =>
-    Number(execFileSync(process.execPath, ["--input-type=module", "-e", timed], { cwd: ROOT }));
+  // A file, as any real program is. Under `node -e` the first import also starts Node's own file loader.
+  const file = join(ROOT, "build/cold-start.mjs");
+  writeFileSync(file, timed);
+  const once = (): number => Number(execFileSync(process.execPath, [file]));
   return Array.from({ length: processes }, once).sort((a, b) => a - b)[processes >> 1];
 }

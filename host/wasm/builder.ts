@@ -65,6 +65,8 @@ const MEMBERS: Record<string, Family | undefined> = {
   ref: REFERENCES,
 };
 
+const PATHS = Object.keys({ ...MEMBERS, ...firstOpcodes });
+
 /** A JIT uses few families, so each is made when it is first asked for. All functions share it, so none may change it. */
 function assemble(path: string): Family {
   const members = { ...MEMBERS[path] };
@@ -74,7 +76,7 @@ function assemble(path: string): Family {
   }
   // A copy has faster properties than an object built key by key.
   const family = { ...members };
-  for (const inner in { ...MEMBERS, ...firstOpcodes }) {
+  for (const inner of PATHS) {
     const dot = inner.lastIndexOf(".");
     if (!inner || inner.slice(0, Math.max(0, dot)) !== path) continue;
     let made: Family | undefined;

@@ -70,6 +70,16 @@ function classesOf(types: unknown, most: number, what: string): ValueClass[] {
   return classes;
 }
 
+/** A digit for each class. It is a number for the usual short types, since making and hashing a string is slow. */
+function keyOf(params: readonly ValueClass[], results: readonly ValueClass[]): string | number {
+  if (params.length + results.length > 8) return `${params.join("")} ${results.join("")}`;
+  let key = 0;
+  for (let at = 0; at < params.length; at++) key = key * 8 + params[at];
+  key *= 8;
+  for (let at = 0; at < results.length; at++) key = key * 8 + results[at];
+  return key;
+}
+
 function checkOrder({ initial = 0, maximum = Infinity }: Limits): void {
   if (maximum < initial) throw new WindlassError(`the maximum, ${maximum}, is below the initial size, ${initial}`);
 }
@@ -79,7 +89,7 @@ export class Module {
   readonly #parts = new Parts();
   /** Those that are not imported. */
   readonly #functions: FunctionPart[] = [];
-  readonly #types = new Map<string, FunctionType>();
+  readonly #types = new Map<string | number, FunctionType>();
   /** By class. Two imports can be one global, so the mutable ones of a type share their storage. */
   readonly #importedStorage: RegionPart[] = [];
   /** How many of its functions' callbacks are running. */
@@ -280,7 +290,7 @@ export class Module {
   #typeOf(givenParams: unknown, givenResults: unknown): FunctionType {
     const params = classesOf(givenParams, MOST_PARAMS, "parameters");
     const results = classesOf(givenResults, MOST_RESULTS, "results");
-    const key = String.fromCharCode(...params.concat(ValueClass.None, results));
+    const key = keyOf(params, results);
     let type = this.#types.get(key);
     if (!type) {
       this.#types.set(key, (type = { index: this.#types.size, params, results }));
