@@ -39,7 +39,8 @@ export function hasCallBefore(earlier: Instr, block: Block): bool {
   return countCalls(earlier.block) != callsBefore(earlier) || hasCallOnPath(earlier.block, block);
 }
 
-function callsBefore(instr: Instr): u32 {
+/** Within its block. */
+export function callsBefore(instr: Instr): u32 {
   return countCalls(instr.block) ? calls.before[instr] : 0;
 }
 

@@ -89,6 +89,14 @@ export function isFoldedLoad(instr: Instr): bool {
   return user.block == instr.block && !user.is(Trait.CopyLike | Trait.Phi | Trait.Loads | Trait.Stores);
 }
 
+/** Whether it is a constant that one instruction can build on the edge to its phi, where a shared one needs a copy. */
+export function isPhiConstant(instr: Instr): bool {
+  if (regs.useCount[instr.result] != 1) return false;
+  let use = regs.firstUse[instr.result];
+  while (use.has(OperandBit.Debug)) use = operands.nextUse[use];
+  return operands.user[use].is(Trait.Phi) && !instr.is(Trait.Loads) && costOf(instr) <= 1 && isRematerializable(instr);
+}
+
 /** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */
 export function effortOf(instr: Instr): f32 {
   return max(f32(costOf(instr)), f32(instr.opcode.latency / 4));

@@ -32,7 +32,8 @@ export async function compare(subject: Case, recipe: Recipe): Promise<Verdict> {
   }
 }
 
-const NATIVE_ROUNDS = 21;
+/** The programs end within milliseconds, so fewer rounds show only the noise of starting a process. */
+const NATIVE_ROUNDS = 301;
 
 /** The shortest run of each build on this machine, in milliseconds. They take turns, so that drift hits all alike. */
 export function nativeTimes(builds: Builds): Record<keyof Builds, number> {

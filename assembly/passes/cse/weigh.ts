@@ -3,8 +3,9 @@
 import { Trait } from "../../abi/ir";
 import { Option } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
-import { effortOf, isFoldedLoad } from "../../analysis/cost";
-import { hasCallBetween } from "../../analysis/calls";
+import { effortOf, isFoldedLoad, isPhiConstant } from "../../analysis/cost";
+import { callsBefore, hasCallBetween } from "../../analysis/calls";
+import { dominators } from "../../analysis/dominators";
 import { frequency, needFrequency } from "../../analysis/frequency";
 import { loops, needLoops } from "../../analysis/loops";
 import { hasRegisterLimits } from "../../analysis/pressure";
@@ -15,12 +16,15 @@ import { hasVirtualInputs, isOnlyCopied, isUsedByPhiAndNotIn } from "./rules";
 
 /** What a register that calls preserve costs for each call of the function. */
 const SAVE_AND_RESTORE: f32 = 2;
+/** An input with more uses is taken to live on. */
+const MOST_USES: u32 = 8;
 
 export function paysByWeight(instr: Instr, earlier: Instr): bool {
   if (!hasRegisterLimits() || isOn(Option.Aggressive) || !instr.result) return true;
   if ((!hasVirtualInputs(instr) && isOnlyCopied(instr.result)) || (isFoldedLoad(instr) && isFoldedLoad(earlier))) {
     return refuse(Remark.Cheap, instr, earlier);
   }
+  if (instr.block != earlier.block && isPhiConstant(instr)) return refuse(Remark.Cheap, instr, earlier);
   if (hasCallBetween(earlier, instr) && !paysAcrossCall(instr)) return refuse(Remark.AcrossCall, instr, earlier);
   return !isUsedByPhiAndNotIn(throughCopy(earlier), instr.block) || refuse(Remark.Cheap, instr, earlier);
 }
@@ -41,8 +45,26 @@ export function paysAcrossCall(instr: Instr): bool {
   return effortOf(instr) * frequency.ofBlock[instr.block] > SAVE_AND_RESTORE;
 }
 
+/** Whether an input outlives the call for this instruction alone, so that the result can have its register. */
 function freesInput(instr: Instr): bool {
   for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next)
-    if (op.readsVirtual && regs.useCount[op.reg] == 2) return true;
+    if (op.readsVirtual && (regs.useCount[op.reg] == 2 || isOnlyUseAfterCall(op.reg, instr))) return true;
   return false;
+}
+
+function isOnlyUseAfterCall(reg: Reg, instr: Instr): bool {
+  if (regs.useCount[reg] > MOST_USES) return false;
+  for (let use = regs.firstUse[reg], left = 2 * MOST_USES; use; use = operands.nextUse[use], left--) {
+    const user = operands.user[use];
+    if (!left) return false;
+    if (user == instr || user.is(Trait.Debug)) continue;
+    if (
+      user.block == instr.block
+        ? callsBefore(user) >= callsBefore(instr)
+        : dominators.rank[user.block] > dominators.rank[instr.block]
+    )
+      return false;
+  }
+  needLoops();
+  return !loops.innermost[instr.block] || loops.innermost[instr.block].contains(reg.block);
 }

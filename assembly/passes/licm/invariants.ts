@@ -2,6 +2,7 @@
 // group under the first of them, their leader, since they will share one register once they have left.
 import { Trait } from "../../abi/ir";
 import { isCertain, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
+import { isPhiConstant } from "../../analysis/cost";
 import { areSameOperand, wordOf } from "../../analysis/expression";
 import { Loop, loops } from "../../analysis/loops";
 import { Block, blocks, Instr, instrs, Operand, Reg, regs } from "../../ir/tables";
@@ -163,7 +164,7 @@ function group(): void {
   const leaders = HashChains.create<u32>(brief, invariants.count - base, invariants.count - base);
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
     const instr = invariant.instr;
-    if (!hasOneResult(instr) || !(instr.is(Trait.Loads) || isShareable(instr))) continue;
+    if (!hasOneResult(instr) || !(instr.is(Trait.Loads) || isShareable(instr)) || isPhiConstant(instr)) continue;
     const hash = hashByLeaders(instr);
     let entry = leaders.first(hash);
     while (entry && !areSameByLeaders(instr, id<Invariant>(base + entry).instr)) entry = leaders.next(entry);
