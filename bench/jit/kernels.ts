@@ -81,7 +81,7 @@ function forEach({ f, settings }: Frame, index: Variable<"i32">, body: () => voi
 
 /** An expert computes it once, here. */
 function sameForAll<Result>({ style }: Frame, compute: () => Result): () => Result {
-  const early = style === "by hand" && compute();
+  const early = style === "ideal" && compute();
   return () => early || compute();
 }
 

@@ -8,9 +8,9 @@ function printTable(title: string, columns: readonly string[], cellsOf: (name: s
 }
 
 const RUN = ["as written", "binaryen -O3", "windlass"] as const;
-printTable("Run time, over that of the kernel as optimized by hand:", RUN, (name) => {
-  const [byHand, ...others] = runTimes(KERNELS[name], ["by hand", ...RUN], 300);
-  return others.map((time) => (time / byHand).toFixed(2));
+printTable("Run time, over that of the ideal form:", RUN, (name) => {
+  const [ideal, ...others] = runTimes(KERNELS[name], ["ideal", ...RUN], 300);
+  return others.map((time) => (time / ideal).toFixed(2));
 });
 
 const COMPILE = ["windlass", "binaryen"] as const;

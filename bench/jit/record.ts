@@ -3,7 +3,7 @@ import type { FunctionBuilder, Region, Value, Variable } from "windlass/wasm";
 
 type Kind = "u8" | "u16" | "i32" | "i64" | "f64";
 type TypeOf<Of extends Kind> = Of extends "u8" | "u16" ? "i32" : Of;
-export type Style = "naive" | "by hand";
+export type Style = "naive" | "ideal";
 
 /** Every field takes this many bytes, whatever its kind. */
 export const FIELD_SIZE = 8;

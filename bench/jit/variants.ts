@@ -14,7 +14,7 @@ function compile(kernel: Kernel, style: Style, options?: CompileOptions): Buffer
 }
 
 export const VARIANTS = {
-  "by hand": (kernel) => compile(kernel, "by hand", { passes: [] }),
+  ideal: (kernel) => compile(kernel, "ideal", { passes: [] }),
   "as written": (kernel) => compile(kernel, "naive", { passes: [] }),
   binaryen: (kernel) => compileWithBinaryen((module) => kernel(module, "naive"), "quick"),
   "binaryen -O3": (kernel) => compileWithBinaryen((module) => kernel(module, "naive"), "-O3"),
