@@ -29,9 +29,11 @@ interface Cost {
   readonly bytes: number;
 }
 
-function measure<Shape>(step: Step<Shape>, shape: Shape, size: number): Cost {
+/** With `isCareful`, the garbage of earlier steps is collected first, so that this one is not charged for it. */
+function measure<Shape>(step: Step<Shape>, shape: Shape, size: number, isCareful: boolean): Cost {
   const engine = createEngine();
   const work = step(engine, shape, size);
+  if (isCareful) gc?.();
   const start = process.cpuUsage();
   work();
   const { user, system } = process.cpuUsage(start);
@@ -48,11 +50,11 @@ function growthOf<Shape>(
   let large = Infinity;
   for (let tries = 1; ; tries++) {
     // The very first try pays for compiling, which would flatter the ratio.
-    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each));
+    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each, tries > 1));
     small = Math.min(small, costs[0].milliseconds, costs[1].milliseconds);
     large = Math.min(large, costs[2].milliseconds);
     const time = large / Math.max(small, LEAST_MILLISECONDS);
-    if (time <= MOST_GROWTH || tries === TRIES || large > 3000)
+    if (time <= MOST_GROWTH || tries === TRIES || (tries > 1 && large > 3000))
       return { large, time, memory: costs[2].bytes / costs[0].bytes };
   }
 }

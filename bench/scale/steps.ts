@@ -1,5 +1,5 @@
 // Everything that must scale: building, each pass under each of its policies, and the ways in and out of each door.
-import { type BlockCode, createEngine, type Engine } from "windlass";
+import { type BlockCode, createEngine, type Engine, LimitError } from "windlass";
 import { type LlvmModule, readIr, readMir } from "windlass/llvm";
 import type { CompileOptions } from "windlass/wasm";
 import { PASS_CASES, type PassCase } from "../pass-cases.js";
@@ -65,7 +65,14 @@ function textSteps(
 function compileWasm(options: CompileOptions): Step {
   return (engine, shape, size) => {
     const code = codeOf(shape, size);
-    return () => wasmOf(engine, code).compile(options);
+    return () => {
+      try {
+        wasmOf(engine, code).compile(options);
+      } catch (error) {
+        // Some shapes need more locals than Wasm allows. That shows only once the code has been emitted.
+        if (!(error instanceof LimitError && error.message.includes("locals"))) throw error;
+      }
+    };
   };
 }
 
