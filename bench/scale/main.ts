@@ -1,6 +1,7 @@
 // Checks that ten times the input takes at most twenty times the time and memory, in every step and for every shape.
-// It counts processor time, which other programs disturb least. `npm run scale` turns V8's background threads and its
-// first-tier Wasm compiler off, so that both sizes run the same code.
+// It counts processor time, which other programs disturb least. `npm run scale` turns off V8's background threads, its
+// first-tier Wasm compiler and its optimizing JavaScript compiler, so that both sizes run the same code: a collection
+// throws optimized JavaScript away, and only the larger size would run long enough to pay for compiling it again.
 import { Command } from "commander";
 import { createEngine, type Engine } from "windlass";
 import { IR_SHAPES } from "../constants/shapes.js";
