@@ -1,7 +1,6 @@
 // Checks that ten times the input takes at most twenty times the time and memory, in every step and for every shape.
-// It counts processor time, which other programs disturb least. `npm run scale` turns off V8's background threads, its
-// first-tier Wasm compiler and its optimizing JavaScript compiler, so that both sizes run the same code: a collection
-// throws optimized JavaScript away, and only the larger size would run long enough to pay for compiling it again.
+// It counts processor time, which other programs disturb least. `npm run scale` turns V8's background threads and its
+// first-tier Wasm compiler off, so that both sizes run the same code.
 import { Command } from "commander";
 import { createEngine, type Engine } from "windlass";
 import { IR_SHAPES } from "../constants/shapes.js";
@@ -30,11 +29,9 @@ interface Cost {
   readonly bytes: number;
 }
 
-/** With `isCareful`, the garbage of earlier steps is collected first, so that this one is not charged for it. */
-function measure<Shape>(step: Step<Shape>, shape: Shape, size: number, isCareful: boolean): Cost {
+function measure<Shape>(step: Step<Shape>, shape: Shape, size: number): Cost {
   const engine = createEngine();
   const work = step(engine, shape, size);
-  if (isCareful) gc?.();
   const start = process.cpuUsage();
   work();
   const { user, system } = process.cpuUsage(start);
@@ -51,11 +48,11 @@ function growthOf<Shape>(
   let large = Infinity;
   for (let tries = 1; ; tries++) {
     // The very first try pays for compiling, which would flatter the ratio.
-    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each, tries > 1));
+    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each));
     small = Math.min(small, costs[0].milliseconds, costs[1].milliseconds);
     large = Math.min(large, costs[2].milliseconds);
     const time = large / Math.max(small, LEAST_MILLISECONDS);
-    if (time <= MOST_GROWTH || tries === TRIES || (tries > 1 && large > 3000))
+    if (time <= MOST_GROWTH || tries === TRIES || large > 3000)
       return { large, time, memory: costs[2].bytes / costs[0].bytes };
   }
 }
