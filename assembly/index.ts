@@ -18,7 +18,6 @@ import {
   regs,
   wides,
 } from "./ir/tables";
-import { counters, options } from "./passes/settings";
 import { Column, indexOf } from "./store/column";
 import { Opcode, RegClass } from "./target/target";
 
@@ -41,18 +40,11 @@ export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { copySnapshot, snapshotWindow } from "./ir/snapshot";
 export { verifyFunction, verifyLinks } from "./verify";
 export { endRun, finishFunction, runPass } from "./passes/run";
+export { countersAddress, optionsAddress } from "./passes/settings";
 export * from "./wasm";
 export { survey } from "./passes/survey";
 
 const views = changetype<Column<View, usize>>(memory.data(View.Count * sizeof<usize>()));
-
-export function optionsAddress(): usize {
-  return changetype<usize>(options);
-}
-
-export function countersAddress(): usize {
-  return changetype<usize>(counters);
-}
 
 export function appendBlock(block: Block): void {
   placeBlockBefore(block, NO_BLOCK);

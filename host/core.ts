@@ -1,6 +1,7 @@
 // The Wasm instance behind an engine, and the few things that the host keeps beside it.
 import { instantiateSync } from "@assemblyscript/loader";
 import { Failure, type Limit } from "../assembly/abi/ir.js";
+import { type Outcome, Pass, Room } from "../assembly/abi/passes.js";
 import { FaultWord } from "../assembly/abi/verify.js";
 import { LimitError, WindlassError } from "./errors.js";
 import { Fault } from "./faults.js";
@@ -43,10 +44,10 @@ export interface Exports {
   verifyLinks(): void;
   copySnapshot(part: number, restores: boolean): number;
   snapshotWindow(): number;
-  optionsAddress(): number;
+  optionsAddress(pass: number): number;
   countersAddress(): number;
-  runPass(pass: number): number;
-  endRun(): void;
+  runPass(pass: number): Outcome;
+  endRun(hasFinished: boolean): void;
   viewColumns(): number;
   resetRemarks(wanted: boolean): void;
   remarksAddress(): number;
@@ -63,17 +64,20 @@ let compiled: WebAssembly.Module | undefined;
 export class Core {
   readonly exports: Exports;
   readonly memory: WebAssembly.Memory;
-  /** Indices into `words`. */
-  readonly options: number;
-  readonly counters: number;
+  /** By pass: 1 while the engine holds its default options. */
+  readonly hasDefaults = new Uint8Array(Pass.Count);
   /** The function that the engine's exports work on. */
   open = NONE_OPEN;
   /** What trapped inside the engine, if anything has. From then on it only lets functions be read. */
-  trap: unknown;
+  trap: unknown = undefined;
   /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
   readonly loaded = new WeakMap<object, number>();
-  observer: Observer | undefined;
-  #words: Int32Array;
+  /** The address of the Wasm door's opcodes, once it has emitted anything. */
+  wasmEncodings = 0;
+  observer: Observer | undefined = undefined;
+  #words = new Int32Array();
+  #counters = this.#words;
+  #bytes = new Uint8Array();
 
   constructor(memoryLimit: number) {
     this.memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(memoryLimit / PAGE) });
@@ -86,14 +90,21 @@ export class Core {
     const { instance } = instantiateSync(compiled, { env: { memory: this.memory }, fail: { fail } });
     // The loader's wrappers cost more than the calls themselves.
     this.exports = instance.exports as unknown as Exports;
-    this.#words = new Int32Array(this.memory.buffer);
-    this.options = this.exports.optionsAddress() >> 2;
-    this.counters = this.exports.countersAddress() >> 2;
   }
 
   /** The engine's memory. Any call into the engine may grow it, which empties the view: ask again afterwards. */
   get words(): Int32Array {
     return this.#words.length ? this.#words : (this.#words = new Int32Array(this.memory.buffer));
+  }
+
+  get bytes(): Uint8Array {
+    return this.#bytes.length ? this.#bytes : (this.#bytes = new Uint8Array(this.memory.buffer));
+  }
+
+  /** Those of the pass that ran last. */
+  get counters(): Int32Array {
+    if (this.#counters.length) return this.#counters;
+    return (this.#counters = new Int32Array(this.memory.buffer, this.exports.countersAddress(), Room.Counters));
   }
 
   checkUsable(): void {

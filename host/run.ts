@@ -1,5 +1,5 @@
 // Checking a request to run passes, and carrying it out.
-import { Counter, Room } from "../assembly/abi/passes.js";
+import { Outcome, Room } from "../assembly/abi/passes.js";
 import type { Core } from "./core.js";
 import { listOf, WindlassError } from "./errors.js";
 import {
@@ -12,16 +12,16 @@ import {
 } from "./passes/table.js";
 import { type Check, flag, oneOf, shape, whole } from "./shape.js";
 
+type Counts = Record<string, number>;
+
 /** A pass with its tables laid out for a quick run. */
 interface Runner {
   readonly pass: number;
   readonly stages: readonly Stage[];
   readonly options: Readonly<Record<string, OptionDefinition>>;
-  readonly initial: Int32Array;
-  /** By the engine's index. */
-  readonly counterNames: string[];
+  readonly counters: (counts: Int32Array) => Counts;
   /** Frozen, since the results of all runs in which the pass counted nothing share it. */
-  readonly zeros: Record<string, number>;
+  readonly zeros: Counts;
 }
 
 const STAGE_NAMES: Record<Stage, string> = {
@@ -51,13 +51,7 @@ function runnerOf(name: string): Runner | undefined {
 
 function addRunner(name: PassName): Runner {
   const { pass, stages, options, counters } = PASSES[name];
-  const runner: Runner = { pass, stages, options, initial: new Int32Array(Room.Options), counterNames: [], zeros: {} };
-  for (const key in options) runner.initial[runner.options[key].option] = encode(runner.options[key]);
-  for (const key in counters) {
-    runner.counterNames[(counters as Record<string, number>)[key]] = key;
-    runner.zeros[key] = 0;
-  }
-  Object.freeze(runner.zeros);
+  const runner = { pass, stages, options, counters, zeros: Object.freeze(counters(new Int32Array(Room.Counters))) };
   runners.set(name, runner);
   return runner;
 }
@@ -81,8 +75,7 @@ export function checkPassNames(passes: readonly string[]): asserts passes is rea
 
 function appliesTo(name: string, stages: readonly Stage[]): boolean {
   const accepted = runnerOf(name)?.stages;
-  if (accepted) for (let at = 0; at < stages.length; at++) if (accepted.includes(stages[at])) return true;
-  return false;
+  return !!accepted && (accepted[0] === stages[0] || stages.some((stage) => accepted.includes(stage)));
 }
 
 /** Throws if these are no passes. Returns why they cannot run on code that is at `stages`, if they cannot. */
@@ -98,10 +91,16 @@ export function stageMismatch(passes: readonly string[], stages: readonly Stage[
   return `the pass "${passes[fitting]}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
 }
 
-function setOptions(core: Core, runner: Runner, given: object): void {
-  for (const [key, value] of Object.entries(given)) {
-    if (value !== undefined) core.words[core.options + runner.options[key].option] = encode(runner.options[key], value);
-  }
+/** The engine keeps each pass's options from one run to the next, so the defaults are written only once. */
+function setOptions(core: Core, { pass, options }: Runner, given: Record<string, unknown> | undefined): void {
+  const row = core.exports.optionsAddress(pass) >> 2;
+  for (const key in options) core.words[row + options[key].option] = encode(options[key], given?.[key]);
+  core.hasDefaults[pass] = Number(!given);
+}
+
+function addUp(earlier: Counts, later: Counts): Counts {
+  for (const key in later) later[key] += earlier[key];
+  return later;
 }
 
 /**
@@ -116,6 +115,7 @@ export function runPasses(
   counts: boolean,
   afterEach?: (name: PassName) => void,
 ): RunResult {
+  const { exports, observer } = core;
   const result: Record<string, unknown> = { changed: false };
   let hasFinished = false;
   try {
@@ -123,26 +123,25 @@ export function runPasses(
     for (let at = 0; at < passes.length; at++) {
       const name = passes[at];
       const runner = runnerOf(name) as Runner;
-      let sums = counts && ((result[name] ??= runner.zeros) as Record<string, number>);
-      if (skip) continue;
-      core.words.set(runner.initial, core.options);
-      if (options?.[name]) setOptions(core, runner, options[name]);
-      core.observer?.beforePass(name);
-      let counted = core.exports.runPass(runner.pass);
-      afterEach?.(name);
-      core.observer?.afterPass(name);
-      if (counted & (1 << Counter.Edits)) result.changed = true;
-      if (counted && sums === runner.zeros) sums = result[name] = { ...sums };
-      for (; sums && counted; counted &= counted - 1) {
-        const counter = 31 - Math.clz32(counted & -counted);
-        const counterName = runner.counterNames[counter];
-        if (counterName) sums[counterName] += core.words[core.counters + counter];
+      let outcome = Outcome.Nothing;
+      if (!skip) {
+        const given = options?.[name] as Record<string, unknown> | undefined;
+        if (given || !core.hasDefaults[runner.pass]) setOptions(core, runner, given);
+        observer?.beforePass(name);
+        outcome = exports.runPass(runner.pass);
+        afterEach?.(name);
+        observer?.afterPass(name);
       }
+      if (outcome === Outcome.Changed) result.changed = true;
+      if (!counts) continue;
+      const earlier = result[name] as Counts | undefined;
+      if (!outcome) result[name] = earlier ?? runner.zeros;
+      else result[name] = earlier ? addUp(earlier, runner.counters(core.counters)) : runner.counters(core.counters);
     }
     hasFinished = true;
   } finally {
-    core.exports.endRun();
-    core.observer?.afterRun(hasFinished);
+    exports.endRun(hasFinished);
+    observer?.afterRun(hasFinished);
   }
   return result as unknown as RunResult;
 }

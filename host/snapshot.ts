@@ -4,19 +4,33 @@ import type { Core } from "./core.js";
 
 const WINDOW_WORDS = Snapshot.WindowBytes / 4;
 
+/** Fresh memory costs several times as much as the copy into it, so the last array serves again while it lasts. */
+let spare: WeakRef<ArrayBufferLike> | undefined;
+
 /** Copies the open function. The result is undefined if all of the copy is still in the window. */
 export function saveFunction(core: Core): Int32Array | undefined {
+  const last = core.exports.copySnapshot(0, false);
+  return last ? saveWindows(core, last) : undefined;
+}
+
+function saveWindows(core: Core, last: number): Int32Array {
   const { exports } = core;
-  const last = exports.copySnapshot(0, false);
-  if (!last) return undefined;
   const window = exports.snapshotWindow() >> 2;
+  const bytes = (last + 1) * Snapshot.WindowBytes;
+  const kept = spare?.deref();
+  spare = undefined;
   // One array for all, since V8 may collect its whole heap whenever it is asked for another.
-  const saved = new Int32Array((last + 1) * WINDOW_WORDS);
+  const saved = new Int32Array(kept && kept.byteLength >= bytes ? kept : new ArrayBuffer(bytes), 0, bytes / 4);
   for (let part = 0; part <= last; part++) {
     if (part) exports.copySnapshot(part, false);
     saved.set(core.words.subarray(window, window + WINDOW_WORDS), part * WINDOW_WORDS);
   }
   return saved;
+}
+
+/** For a copy that is no longer needed. */
+export function recycle(saved: Int32Array): void {
+  spare = new WeakRef(saved.buffer);
 }
 
 /** Undoes every change since `saveFunction`. It takes none of the engine's memory, so it cannot fail for want of any. */

@@ -7,7 +7,7 @@ import { Fault } from "./faults.js";
 import type { Provenance } from "./observer.js";
 import { type PassName, type RunOptions, PIPELINES, type RunResult, type Stage } from "./passes/table.js";
 import { checkOptions, runPasses, stageMismatch } from "./run.js";
-import { restoreFunction, saveFunction } from "./snapshot.js";
+import { recycle, restoreFunction, saveFunction } from "./snapshot.js";
 import type { Description } from "./target/description.js";
 
 /** What every function offers, however it was made. */
@@ -21,15 +21,18 @@ export interface Optimizable {
   print(): string;
 }
 
+const IN_SSA: readonly Stage[] = ["ssa"];
+
+/** A JIT makes one for each compile, and `#` members would make that slower. No user holds one. */
 export class Unit {
-  #handle: number;
-  #isFinished = false;
+  private handle: number;
+  private isFinished = false;
   /** A run has failed, and there was no snapshot to go back to. */
-  #isLost = false;
+  private isLost = false;
   /** The first is the one whose pipeline runs by default. */
-  stages: readonly Stage[] = ["ssa"];
+  stages = IN_SSA;
   /** What runs by default, in place of the first stage's pipeline. */
-  pipeline: readonly PassName[] | undefined;
+  pipeline: readonly PassName[] | undefined = undefined;
   /** Passes leave it alone. */
   isExempt = false;
   /** Whether anyone reads the counters that `run` returns. */
@@ -37,7 +40,7 @@ export class Unit {
   hasChanged = false;
   /** Building has ended, whether or not the function proved to be well formed. */
   isSealed = false;
-  provenance: Provenance | undefined;
+  provenance: Provenance | undefined = undefined;
 
   constructor(
     readonly core: Core,
@@ -45,30 +48,30 @@ export class Unit {
     readonly name: string,
     flags: number,
   ) {
-    core.checkUsable();
+    if (core.trap) core.checkUsable();
     const address = target.addressIn(core);
     core.open = NONE_OPEN;
-    core.open = this.#handle = core.exports.createFunction(address, flags);
+    core.open = this.handle = core.exports.createFunction(address, flags);
   }
 
   /** Makes the engine's exports work on this function, and returns them. */
   open(): Exports {
-    if (this.core.open !== this.#handle) this.#switchTo();
+    if (this.core.open !== this.handle) this.switchTo();
     return this.core.exports;
   }
 
-  #switchTo(): void {
+  private switchTo(): void {
     const { core } = this;
-    if (!this.#handle) throw new WindlassError(`the function "${this.name}" has been disposed`);
-    if (this.#isLost) throw new WindlassError(`a run on "${this.name}" has failed; its module keeps it as it was read`);
+    if (!this.handle) throw new WindlassError(`the function "${this.name}" has been disposed`);
+    if (this.isLost) throw new WindlassError(`a run on "${this.name}" has failed; its module keeps it as it was read`);
     core.open = NONE_OPEN;
-    core.exports.openFunction(this.#handle);
+    core.exports.openFunction(this.handle);
     try {
       if (core.trap) core.exports.verifyLinks();
     } catch {
       core.checkUsable();
     }
-    core.open = this.#handle;
+    core.open = this.handle;
   }
 
   columns(): Columns {
@@ -91,16 +94,16 @@ export class Unit {
   /** Ends building, and throws if the function is malformed. A door need not call it before `run`. */
   finish(runFollows = false): void {
     // No pass applies to such code, and the rules of SSA do not hold in it.
-    if (this.#isFinished || this.stages[0] === "neither") return;
+    if (this.isFinished || this.stages[0] === "neither") return;
     const exports = this.open();
     this.isSealed = true;
     try {
       exports.finishFunction(runFollows);
     } catch (error) {
-      exports.endRun();
-      throw this.#explain(error);
+      exports.endRun(false);
+      throw this.explain(error);
     }
-    this.#isFinished = true;
+    this.isFinished = true;
   }
 
   /**
@@ -115,9 +118,14 @@ export class Unit {
   ): RunResult {
     const { core } = this;
     const { exports } = core;
-    const names = this.#check(passes, options, refuse);
+    if (core.trap) core.checkUsable();
+    if (core.open !== this.handle) this.switchTo();
+    const names = (passes ?? this.pipeline ?? PIPELINES[this.stages[0]]) as readonly PassName[];
+    const mismatch = passes === undefined ? undefined : stageMismatch(names, this.stages);
+    if (options !== undefined) checkOptions(options, "options");
+    if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
     if (!this.isSealed) complete?.();
-    this.finish(true);
+    if (!this.isFinished) this.finish(true);
     // A function from a file has its text to go back to.
     const isSaved = !this.provenance?.source;
     let saved: Int32Array | undefined;
@@ -126,42 +134,28 @@ export class Unit {
       if (isSaved && names.length) saved = saveFunction(core);
       core.observer?.beforeRun(this);
     } catch (error) {
-      exports.endRun();
-      throw this.#explain(error);
+      exports.endRun(false);
+      throw this.explain(error);
     }
     try {
-      const verify = options?.verify ? (pass: string): void => this.#verifyAfter(pass) : undefined;
+      const verify = options?.verify ? this.verifyAfter.bind(this) : undefined;
       const result = runPasses(core, names, options, this.isExempt, this.isCounted, verify);
-      this.hasChanged ||= result.changed;
+      if (result.changed) this.hasChanged = true;
+      if (saved) recycle(saved);
       return result;
     } catch (error) {
       if (!isSaved) {
-        this.#isLost = true;
+        this.isLost = true;
         this.hasChanged = false;
       } else if (names.length) {
         restoreFunction(core, saved);
       }
       core.open = NONE_OPEN;
-      throw this.#explain(error);
+      throw this.explain(error);
     }
   }
 
-  /** Opens the function, and returns the passes to run. */
-  #check(
-    passes: readonly string[] | undefined,
-    options: RunOptions | undefined,
-    refuse?: (reason: string) => Error,
-  ): readonly PassName[] {
-    this.core.checkUsable();
-    this.open();
-    const names = passes ?? this.pipeline ?? PIPELINES[this.stages[0]];
-    const mismatch = stageMismatch(names, this.stages);
-    if (options !== undefined) checkOptions(options, "options");
-    if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
-    return names as readonly PassName[];
-  }
-
-  #verifyAfter(pass: string): void {
+  private verifyAfter(pass: string): void {
     try {
       this.core.exports.verifyFunction();
     } catch (error) {
@@ -170,7 +164,7 @@ export class Unit {
   }
 
   /** A trap may have written anywhere, so it stops the engine. */
-  #explain(error: unknown): unknown {
+  private explain(error: unknown): unknown {
     if (error instanceof Fault) return error.explain(this);
     if (!(error instanceof WebAssembly.RuntimeError)) return error;
     this.core.trap = error;
@@ -181,9 +175,9 @@ export class Unit {
   }
 
   dispose(): void {
-    if (!this.#handle) return;
-    if (!this.core.trap) this.core.exports.releaseFunction(this.#handle);
-    this.#handle = 0;
+    if (!this.handle) return;
+    if (!this.core.trap) this.core.exports.releaseFunction(this.handle);
+    this.handle = 0;
     this.core.open = NONE_OPEN;
   }
 }

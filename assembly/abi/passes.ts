@@ -12,6 +12,14 @@ export const enum Pass {
   /** The other families number their passes from here on. */
   FirstConstant = 32,
   FirstScalar = 48,
+  Count = 56,
+}
+
+export const enum Outcome {
+  /** All counters are 0. */
+  Nothing,
+  Counted,
+  Changed,
 }
 
 /** One pass runs at a time, so each family numbers its own options and counters within these. */

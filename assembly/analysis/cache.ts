@@ -1,4 +1,4 @@
-// Analyses of the control-flow graph are computed on demand and shared by the passes of one run.
+// Analyses of the control-flow graph are computed on demand and shared while their function stays open.
 import { Arena } from "../store/arena";
 
 export const enum Analysis {

@@ -1,6 +1,8 @@
 // Creating, opening and releasing functions. A handle is the address of the record that holds a function's
 // column addresses while another function is open.
+import { invalidateAnalyses } from "../analysis/cache";
 import { BitSet } from "../store/bitset";
+import { copyBytes } from "../store/bytes";
 import { allocate, isFragmented, release, resize } from "../store/heap";
 import { LARGE_TABLE, Table } from "../store/table";
 import { unitWords, useTarget } from "../target/target";
@@ -29,8 +31,9 @@ let spare: usize = 0;
 
 export function openFunction(handle: usize): void {
   if (handle == open) return;
-  if (open) memory.copy(open, OPEN_RECORD, RECORD_SIZE);
-  memory.copy(OPEN_RECORD, handle, RECORD_SIZE);
+  invalidateAnalyses();
+  if (open) copyBytes(open, OPEN_RECORD, RECORD_SIZE);
+  copyBytes(OPEN_RECORD, handle, RECORD_SIZE);
   open = handle;
   useTarget(fn.target);
 }
@@ -67,7 +70,7 @@ export function packFunction(): void {
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) bytes += (packedCapacity(table) * table.width) << 2;
   needSpare();
   let end = (fn.packed = allocate(bytes));
-  memory.copy(spare, OPEN_RECORD, RECORD_SIZE);
+  copyBytes(spare, OPEN_RECORD, RECORD_SIZE);
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) end = table.moveTo(end, packedCapacity(table));
   fn.packedEnd = end;
 }
@@ -118,6 +121,7 @@ function needSpare(): void {
 
 export function releaseFunction(handle: usize): void {
   openFunction(handle);
+  invalidateAnalyses();
   release(changetype<usize>(fn.writtenUnits));
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) {
     if (spare || fn.packed || table.capacity > LARGEST_SPARE) table.free();

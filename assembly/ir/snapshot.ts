@@ -2,6 +2,8 @@
 // window of fixed size: a small function stays there, and the host keeps the windowfuls of a large one, so a
 // snapshot never adds to the engine's peak memory. The tables left out only ever gain rows.
 import { Snapshot } from "../abi/ir";
+import { invalidateAnalyses } from "../analysis/cache";
+import { copyBytes } from "../store/bytes";
 import { allocate } from "../store/heap";
 import { Table } from "../store/table";
 import { blocks, edges, fn, instrs, NO_BLOCK, operands, regs } from "./tables";
@@ -26,6 +28,7 @@ export function copySnapshot(part: u32, restores: bool): u32 {
   cursor = -i64(part) * Snapshot.WindowBytes;
   isRestoring = restores;
   if (!part && restores) {
+    invalidateAnalyses();
     fn.entry = entry;
     fn.lastBlock = lastBlock;
   } else if (!part) {
@@ -55,5 +58,5 @@ function copySpan(address: usize, bytes: u32): void {
   const inFunction = address + usize(start - cursor);
   const inWindow = window + usize(start);
   cursor += bytes;
-  if (length > 0) memory.copy(isRestoring ? inFunction : inWindow, isRestoring ? inWindow : inFunction, usize(length));
+  if (length > 0) copyBytes(isRestoring ? inFunction : inWindow, isRestoring ? inWindow : inFunction, usize(length));
 }

@@ -1,6 +1,6 @@
 // The driver: what happens before, between and after passes.
 import { Failure, FunctionFlag, Limit } from "../abi/ir";
-import { Counter, Pass, Room } from "../abi/passes";
+import { Counter, Outcome, Pass } from "../abi/passes";
 import { invalidateAnalyses } from "../analysis/cache";
 import { inferPhysicalLiveness } from "../analysis/registers";
 import { inferEdges } from "../ir/cfg";
@@ -20,7 +20,7 @@ import { hoistInvariants } from "./licm";
 import { sinkIntoLoops } from "./loop-sink";
 import { hoistAfterAllocation } from "./post-ra-licm";
 import { runScalarPass } from "./scalar";
-import { counters } from "./settings";
+import { counters, loadSettings, outcome } from "./settings";
 import { sinkToColdCode } from "./sink";
 import { unrollLoops } from "./unroll";
 
@@ -34,11 +34,15 @@ export function finishFunction(runFollows: bool): void {
   if (instrs.count > u32(Limit.Instructions + 1)) fail(Failure.TooLarge, Limit.Instructions);
   if (blocks.count > u32(Limit.Blocks + 1)) fail(Failure.TooLarge, Limit.Blocks);
   if (operands.count > u32(Limit.Operands + 1)) fail(Failure.TooLarge, Limit.Operands);
-  inferEdges();
-  scratch.reset();
+  const isSound = (fn.flags & FunctionFlag.Checked) != 0;
+  if (!isSound) {
+    invalidateAnalyses();
+    inferEdges();
+    scratch.reset();
+  }
   compactFunction(true);
-  checkForm();
-  if (!(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
+  if (!isSound) checkForm();
+  if (!isSound && !(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
   if (!runFollows) {
     invalidateAnalyses();
     makeDigests();
@@ -47,13 +51,10 @@ export function finishFunction(runFollows: bool): void {
   scratch.reset();
 }
 
-/**
- * Runs one pass with the current options, and returns a bit for each counter that is not 0.
- * Analyses stay for the next pass of the same run.
- */
-export function runPass(pass: Pass): u32 {
-  for (let counter = 0; counter < Room.Counters; counter++) counters[counter] = 0;
-  if (!fn.entry) return 0;
+/** Runs one pass. Analyses stay for the next. */
+export function runPass(pass: Pass): Outcome {
+  loadSettings(pass);
+  if (!fn.entry) return Outcome.Nothing;
   if (!isRunning) prefetchFunction();
   isRunning = true;
   const editsBefore = edits;
@@ -88,15 +89,14 @@ export function runPass(pass: Pass): u32 {
   }
   counters[Counter.Edits] = edits - editsBefore;
   scratch.reset();
-  let counted: u32 = 0;
-  for (let counter = 0; counter < Room.Counters; counter++) counted |= u32(counters[counter] != 0) << counter;
-  return counted;
+  return outcome();
 }
 
-export function endRun(): void {
+/** One that has failed may have left an analysis half made. */
+export function endRun(hasFinished: bool): void {
   isRunning = false;
   forgetClasses();
-  invalidateAnalyses();
+  if (!hasFinished) invalidateAnalyses();
   scratch.reset();
   brief.reset();
 }

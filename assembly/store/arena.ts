@@ -1,3 +1,4 @@
+import { clearBytes } from "./bytes";
 import { Column } from "./column";
 import { allocate, release } from "./heap";
 
@@ -32,10 +33,9 @@ export class Arena {
   }
 
   takeZeroed(bytes: usize): usize {
-    const start = this.take(bytes);
-    // V8 leaves Wasm for memory.fill, which costs more than a short loop.
-    if (bytes > 256) memory.fill(start, 0, bytes);
-    else for (let at = start; at < start + bytes; at += 8) store<u64>(at, 0);
+    const size = (bytes + 15) & ~15;
+    const start = this.take(size);
+    clearBytes(start, size);
     return start;
   }
 

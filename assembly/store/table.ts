@@ -1,3 +1,4 @@
+import { copyBytes } from "./bytes";
 import { id } from "./column";
 import { allocate, release, resize } from "./heap";
 
@@ -60,7 +61,7 @@ export class Table<K> {
   /** Copies the columns to `address`, with no more capacity than now, and forgets the old ones. Returns their end. */
   moveTo(address: usize, capacity: u32): usize {
     for (let column: u32 = 0; column < this.width; column++, address += capacity << 2) {
-      memory.copy(address, load<usize>(this.field(column)), capacity << 2);
+      copyBytes(address, load<usize>(this.field(column)), capacity << 2);
       store<usize>(this.field(column), address);
     }
     this.capacity = capacity;

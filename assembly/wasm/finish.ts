@@ -1,6 +1,6 @@
 // Completes a function that has been built: drops the code that nothing reaches, checks that each value and
 // variable is defined wherever it is used, and turns the variables into SSA form.
-import { Trait } from "../abi/ir";
+import { FunctionFlag, Trait } from "../abi/ir";
 import { WasmOp } from "../abi/wasm";
 import { invalidateAnalyses } from "../analysis/cache";
 import { dominates, dominators, isReachable, needDominators } from "../analysis/dominators";
@@ -19,11 +19,13 @@ export function wasmFinish(variableCount: u32): u32 {
   needDominators();
   prepareVariables(variableCount);
   const fault = checkUses();
+  const hasUnreachable = dominators.count + 1 != blocks.count;
   if (!fault) {
-    if (dominators.count + 1 != blocks.count) removeUnreachableBlocks();
+    if (hasUnreachable) removeUnreachableBlocks();
     if (variableCount) buildSsa();
+    fn.flags |= FunctionFlag.Checked;
   }
-  invalidateAnalyses();
+  if (hasUnreachable) invalidateAnalyses();
   scratch.reset();
   return fault;
 }

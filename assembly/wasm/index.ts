@@ -1,5 +1,6 @@
 // The engine's half of the Wasm door. It is a client of the rest, like a user's own emitter: no pass knows of it.
 import { Emitted } from "../abi/wasm";
+import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { allocate, release } from "../store/heap";
 import { listSteps } from "./control";
@@ -38,7 +39,7 @@ export function wasmIndices(count: u32): usize {
   return indices;
 }
 
-/** Emits the open function, and leaves it as it is. Returns the address of an `Emitted` record. `endRun` must follow. */
+/** Emits the open function, and leaves it as it is. Returns the address of an `Emitted` record. If it fails, `endRun` must follow. */
 export function wasmEmit(paramCount: u32, encodings: Column<u32, u32>): usize {
   findStructure();
   listSteps();
@@ -49,5 +50,6 @@ export function wasmEmit(paramCount: u32, encodings: Column<u32, u32>): usize {
   emitted[Emitted.End] = cursor;
   emitted[Emitted.Locals] = locals.count;
   emitted[Emitted.LongestTable] = steps.longestTable;
+  scratch.reset();
   return changetype<usize>(emitted);
 }

@@ -34,19 +34,19 @@ export const CONSTANT_PASSES = {
       minToRebase: { option: ConstantOption.MinToRebase, initial: 0 },
       buildAll: { option: ConstantOption.BuildAll, initial: false },
     },
-    counters: {
-      hoisted: ConstantCounter.Hoisted,
-      rebased: ConstantCounter.Rebased,
-      bases: ConstantCounter.Bases,
-      offsets: ConstantCounter.Offsets,
-      uses: ConstantCounter.Uses,
-      built: ConstantCounter.Built,
-    },
+    counters: (counts) => ({
+      hoisted: counts[ConstantCounter.Hoisted],
+      rebased: counts[ConstantCounter.Rebased],
+      bases: counts[ConstantCounter.Bases],
+      offsets: counts[ConstantCounter.Offsets],
+      uses: counts[ConstantCounter.Uses],
+      built: counts[ConstantCounter.Built],
+    }),
   },
   "phi-constants": {
     pass: ConstantPass.Phis,
     stages: ["immediates"],
     options: {},
-    counters: { copies: ConstantCounter.Copies, inputs: ConstantCounter.Inputs },
+    counters: (counts) => ({ copies: counts[ConstantCounter.Copies], inputs: counts[ConstantCounter.Inputs] }),
   },
 } as const satisfies PassTable<ConstantOptions, ConstantCounters>;

@@ -18,7 +18,7 @@ export type PassTable<Options, Counters extends Record<keyof Options, string>> =
     readonly pass: number;
     readonly stages: readonly Stage[];
     readonly options: Record<keyof NonNullable<Options[Name]>, OptionDefinition>;
-    /** Indices among the engine's counters. */
-    readonly counters: Readonly<Record<Counters[Name], number>>;
+    /** Names the engine's counters. A literal of its own is the quickest way to each pass's result. */
+    readonly counters: (counts: Int32Array) => Record<Counters[Name], number>;
   };
 };

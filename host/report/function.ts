@@ -42,7 +42,7 @@ export class FunctionRecord {
   afterPass(pass: PassName): void {
     const { core } = this.#unit;
     const entries = takeLog(core);
-    if (core.words[core.counters + Counter.Edits]) this.#history.addStep(this.#unit, pass);
+    if (core.counters[Counter.Edits]) this.#history.addStep(this.#unit, pass);
     if (!entries.length) return;
     const describer = new Describer(this.#unit, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {

@@ -38,7 +38,7 @@ export function estimate(unit: Unit, unrolled?: ReadonlyMap<number, number>): Es
     exports.resetRemarks(false);
     exports.survey(unit.stages.includes("ssa"));
   } finally {
-    exports.endRun();
+    exports.endRun(false);
   }
   const { classes } = unit.target;
   const estimates: Estimates = { cost: 0, blocks: {}, loops: [] };

@@ -2,21 +2,22 @@
 // This runs once for a module, and so mostly before V8 has optimized it. Iterators are slow then, and loops count instead.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { ValueClass } from "../../assembly/abi/wasm.js";
-import type { Core } from "../core.js";
 import { Bytes } from "./bytes.js";
-import { codeOf, setIndices } from "./code.js";
+import { setIndices, writeCode } from "./code.js";
 import {
   type DataPart,
   type ElementsPart,
+  type Export,
   External,
   FunctionPart,
   type FunctionType,
   GlobalPart,
   type Import,
-  MemoryPart,
+  type MemoryPart,
+  type PartKind,
   type Parts,
   type Symbolic,
-  type TablePart,
+  TablePart,
 } from "./parts.js";
 import { TYPE_CODES } from "./value-types.js";
 import type { Limits } from "./types.js";
@@ -37,8 +38,6 @@ const enum Section {
 }
 
 const enum Code {
-  Magic = 0x6d736100,
-  Version = 1,
   FunctionType = 0x60,
   End = 0x0b,
   /** The constant of each scalar class is this plus the class. */
@@ -55,51 +54,54 @@ const enum SegmentMode {
   Declared,
 }
 
-/** A subsection of the name section. */
+const NAMES = "name";
+/** A subsection of that section. */
 const FUNCTION_NAMES = 1;
 
 const out = new Bytes();
 
-export function encodeModule(core: Core, parts: Parts, withNames: boolean): Uint8Array<ArrayBuffer> {
-  const { memory, data, symbols } = parts;
+export function encodeModule(parts: Parts, withNames = false): Uint8Array<ArrayBuffer> {
+  const { memory, data, elements, referenced, symbols, functions } = parts;
   const imports: (Symbolic | MemoryPart)[] = memory?.imported ? [memory] : [];
   /** By `External`. */
-  const own: Symbolic[][] = [[], [], [], []];
   const counts = [0, 0, 0, 0];
-  const referenced: FunctionPart[] = [];
   for (let at = 0; at < symbols.length; at++) {
     const part = symbols[at];
-    if (part.imported) part.index = counts[part.external]++;
-    (part.imported ? imports : own[part.external]).push(part);
-    if (part instanceof FunctionPart && part.isReferenced) referenced.push(part);
+    if (!part.imported) continue;
+    part.index = counts[part.external]++;
+    imports.push(part);
   }
-  for (let at = 0; at < symbols.length; at++)
+  for (let at = 0; at < symbols.length; at++) {
     if (!symbols[at].imported) symbols[at].index = counts[symbols[at].external]++;
-  const functions = own[External.Function] as FunctionPart[];
+  }
 
-  out.clear();
-  out.word(Code.Magic);
-  out.word(Code.Version);
+  out.begin();
   section(Section.Type, parts.types, writeFunctionType);
   section(Section.Import, imports, writeImport);
   section(Section.Function, functions, writeType);
-  section(Section.Table, own[External.Table], writeType);
+  if (counts[External.Table]) section(Section.Table, ownOf(parts, TablePart), writeType);
   if (memory && !memory.imported) section(Section.Memory, [memory], writeType);
-  section(Section.Global, own[External.Global] as GlobalPart[], writeGlobal);
-  writeExports(parts.exports);
-  section(Section.Element, referenced.length ? [...parts.elements, referenced] : parts.elements, writeElements);
-  if (data.length) section(Section.DataCount, data, () => {});
-  writeCode(core, parts, functions);
-  section(Section.Data, data, writeData);
+  if (counts[External.Global]) section(Section.Global, ownOf(parts, GlobalPart), writeGlobal);
+  section(Section.Export, parts.exports, writeExport);
+  if (elements || referenced) {
+    section(Section.Element, [...(elements ?? []), ...(referenced ? [[...referenced]] : [])], writeElements);
+  }
+  if (data) section(Section.DataCount, data, () => {});
+  setIndices(parts);
+  section(Section.Code, functions, writeCode);
+  if (data) section(Section.Data, data, writeData);
   if (withNames) writeNames([...imports.filter((part) => part instanceof FunctionPart), ...functions]);
   return out.finish();
 }
 
-function section<Item>(id: number, items: readonly Item[], write: (item: Item) => void): void {
+function ownOf<Kind extends Symbolic>({ symbols }: Parts, kind: PartKind<Kind>): Kind[] {
+  return symbols.filter((part): part is Kind => part instanceof kind && !part.imported);
+}
+
+function section<Item>(id: number, items: readonly Item[], write: (item: Item, out: Bytes) => void): void {
   if (!items.length) return;
-  const start = out.beginSection(id);
-  out.unsigned(items.length);
-  for (let at = 0; at < items.length; at++) write(items[at]);
+  const start = out.beginSection(id, items.length);
+  for (let at = 0; at < items.length; at++) write(items[at], out);
   out.endSection(start);
 }
 
@@ -118,21 +120,22 @@ function writeImport(part: Symbolic | MemoryPart): void {
   const { from, name } = part.imported as Import;
   out.name(from);
   out.name(name);
-  out.byte(part instanceof MemoryPart ? External.Memory : part.external);
+  out.byte(part.external);
   writeType(part);
 }
 
 function writeType(part: Symbolic | MemoryPart): void {
-  if (part instanceof FunctionPart) return out.unsigned(part.type.index);
-  if (part instanceof MemoryPart) return writeLimits(part.limits, part.shared);
-  out.byte(TYPE_CODES[(part as GlobalPart | TablePart).valueClass]);
-  if (part instanceof GlobalPart) out.byte(part.storage.flags & AccessFlag.Constant ? 0 : 1);
-  else writeLimits((part as TablePart).limits, false);
+  if (part.external === External.Function) return out.unsigned(part.type.index);
+  if (part.external === External.Memory) return writeLimits(part.limits, part.shared);
+  out.byte(TYPE_CODES[part.valueClass]);
+  if (part.external === External.Global) out.byte(part.storage.flags & AccessFlag.Constant ? 0 : 1);
+  else writeLimits(part.limits, false);
 }
 
-function writeLimits({ initial = 0, maximum }: Limits, isShared: boolean): void {
+function writeLimits(limits: Limits | undefined, isShared: boolean): void {
+  const maximum = limits?.maximum;
   out.byte(maximum === undefined ? 0 : isShared ? 3 : 1);
-  out.unsigned(initial);
+  out.unsigned(limits?.initial ?? 0);
   if (maximum !== undefined) out.unsigned(maximum);
 }
 
@@ -162,18 +165,10 @@ function writeOffset(offset: number): void {
   writeConstant(ValueClass.I32, [offset | 0, offset >> 31]);
 }
 
-function writeExports(exports: Parts["exports"]): void {
-  if (!exports.size) return;
-  const start = out.beginSection(Section.Export);
-  out.unsigned(exports.size);
-  exports.forEach(writeExport);
-  out.endSection(start);
-}
-
-function writeExport(part: Symbolic | MemoryPart, name: string): void {
+function writeExport({ name, part }: Export): void {
   out.name(name);
-  out.byte(part instanceof MemoryPart ? External.Memory : part.external);
-  out.unsigned(part instanceof MemoryPart ? 0 : part.index);
+  out.byte(part.external);
+  out.unsigned(part.index);
 }
 
 /** A bare list only declares its functions. */
@@ -199,14 +194,10 @@ function writeData({ bytes, offset }: DataPart): void {
   out.sized(bytes);
 }
 
-function writeCode(core: Core, { symbols }: Parts, functions: readonly FunctionPart[]): void {
-  setIndices(core, symbols);
-  section(Section.Code, functions, (part) => out.sized(codeOf(part)));
-}
-
 function writeNames(functions: readonly FunctionPart[]): void {
-  const start = out.beginSection(Section.Custom);
-  out.name("name");
+  // A custom section lists nothing but the bytes of its name.
+  const start = out.beginSection(Section.Custom, NAMES.length);
+  for (const letter of NAMES) out.byte(letter.charCodeAt(0));
   section(FUNCTION_NAMES, functions, ({ index, name }) => {
     out.unsigned(index);
     out.name(name);

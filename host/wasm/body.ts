@@ -3,9 +3,11 @@
 import { AccessFlag, OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { AccessTag, ValueClass, type WasmOp } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../errors.js";
+import type { Listing, Provenance } from "../observer.js";
 import type { Unit } from "../unit.js";
 import type { WasmExports } from "./exports.js";
-import { describe, type FunctionType, type Parts, type RegionPart } from "./parts.js";
+import { listingOf } from "./listing.js";
+import { describe, type FunctionPart, type FunctionType, type Parts, type RegionPart } from "./parts.js";
 import { VALUE_TYPES } from "./value-types.js";
 import type { ValueType } from "./types.js";
 
@@ -20,14 +22,16 @@ export class ValuePart {
   declare readonly id: number;
   declare readonly valueClass: ValueClass;
   declare readonly scope: Scope;
-  /** For an i32 constant, its bits. */
-  declare readonly bits: number;
+  /** For a scalar constant, the halves of its bits. */
+  declare readonly low: number;
+  declare readonly high: number;
 
-  constructor(id: number, valueClass: ValueClass, scope: Scope, bits: number) {
+  constructor(id: number, valueClass: ValueClass, scope: Scope, low: number, high: number) {
     this.id = id;
     this.valueClass = valueClass;
     this.scope = scope;
-    this.bits = bits;
+    this.low = low;
+    this.high = high;
   }
 
   get type(): ValueType {
@@ -60,6 +64,18 @@ export class LoopPart {
   isOpen = true;
 }
 
+export const enum Constants {
+  SlotBits = 6,
+  Slots = 1 << SlotBits,
+}
+
+const FEW_REGIONS = 8;
+
+/** What is given a value, for errors: the name of an operation, or the function that is called. */
+export type User = string | FunctionPart;
+
+export const nameOfUser = (user: User): string => (typeof user === "string" ? user : `the call of "${user.name}"`);
+
 let current: Body | undefined;
 
 /** Makes a function the one that operations work on, and returns the one that was. */
@@ -76,7 +92,8 @@ export function building(): Body {
   return current;
 }
 
-export class Body {
+export class Body implements Provenance {
+  readonly door = "wasm";
   readonly engine: WasmExports;
   readonly entry: number;
   /** Where code goes: 0 after a jump, until there is more. */
@@ -85,7 +102,7 @@ export class Body {
   isLive = true;
   /** The block that the user began last, for errors. */
   begun: Label | undefined = undefined;
-  readonly labels: Label[] = [];
+  labels: Label[] | undefined = undefined;
   loop: LoopPart | undefined = undefined;
   /** How many structured statements have not ended. */
   depth = 0;
@@ -94,20 +111,25 @@ export class Body {
   variableCount = 0;
   scope: Scope = { body: this, home: this };
   readonly constantScope: Scope = { body: this, home: this };
-  readonly integers = new Map<number, ValuePart>();
-  otherConstants: Map<number | bigint | string, ValuePart>[] | undefined = undefined;
+  /** Each constant is here by its hash, or else in `otherConstants`. */
+  readonly constants = Array<ValuePart | undefined>(Constants.Slots);
+  otherConstants: Map<number | string, ValuePart> | undefined = undefined;
   tag: unknown = undefined;
-  readonly tags: unknown[] = [];
+  tags: unknown[] | undefined = undefined;
   /** By the number of a region. */
-  readonly #places: number[] = [];
+  private readonly places = Array<number>(FEW_REGIONS);
 
   constructor(
     readonly parts: Parts,
     readonly unit: Unit,
     readonly type: FunctionType,
   ) {
-    this.engine = unit.open() as WasmExports;
+    this.engine = unit.core.exports as WasmExports;
     this.entry = this.block = this.engine.wasmBlock();
+  }
+
+  listing(): Listing {
+    return listingOf(this.parts, this.unit);
   }
 
   /** The block for the next instruction. Code after a jump goes into one that nothing reaches. */
@@ -116,18 +138,19 @@ export class Body {
   }
 
   /** The id of a value that is given to `user`, and must be of a type. */
-  use(value: unknown, type: ValueClass, user: string): number {
+  use(value: unknown, type: ValueClass, user: User): number {
     if (value instanceof ValuePart && value.valueClass === type && value.scope.body === this) return value.id;
-    throw this.#misuse(value, type, user);
+    throw this.misuse(value, type, user);
   }
 
   /** The same for one of any type. */
   useAny(value: unknown, user: string): ValuePart {
     if (value instanceof ValuePart && value.scope.body === this) return value;
-    throw this.#misuse(value, ValueClass.None, user);
+    throw this.misuse(value, ValueClass.None, user);
   }
 
-  #misuse(value: unknown, type: ValueClass, user: string): WindlassError {
+  private misuse(value: unknown, type: ValueClass, given: User): WindlassError {
+    const user = nameOfUser(given);
     const wanted = type ? `a value of type ${VALUE_TYPES[type - 1]}` : "a value";
     if (!(value instanceof ValuePart)) return this.error(`${user} needs ${wanted}, but was given ${describe(value)}`);
     if (value.scope.home !== this) {
@@ -149,19 +172,19 @@ export class Body {
   /** Wraps the result of the instruction that has just been added. */
   made(id: number, type: ValueClass): ValuePart {
     this.noteBuilt();
-    return new ValuePart(id, type, this.scope, 0);
+    return new ValuePart(id, type, this.scope, 0, 0);
   }
 
   noteBuilt(): void {
     const { observer } = this.unit.core;
     if (observer === undefined) return;
     const instr = this.engine.wasmNewestInstr();
-    this.tags[instr] = this.tag;
+    (this.tags ??= [])[instr] = this.tag;
     observer.built(this.unit, instr);
   }
 
   placeOf(region: RegionPart): number {
-    return (this.#places[region.number] ??= this.engine.addPlace(region.parent ? this.placeOf(region.parent) : 0));
+    return (this.places[region.number] ??= this.engine.addPlace(region.parent ? this.placeOf(region.parent) : 0));
   }
 
   // An instruction without a short cut in the engine is `begin`, its operands and accesses, and `end`.
@@ -174,7 +197,7 @@ export class Body {
       const type = results[at];
       const id = engine.addReg(type);
       engine.addOperand(OperandKind.Virtual | OperandBit.Def, id);
-      values.push(new ValuePart(id, type, this.scope, 0));
+      values.push(new ValuePart(id, type, this.scope, 0, 0));
     }
     return values;
   }

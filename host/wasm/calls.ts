@@ -1,7 +1,7 @@
 // The builder's functions for calls and globals.
 import { AccessFlag, Trait } from "../../assembly/abi/ir.js";
 import { ValueClass, WasmOp } from "../../assembly/abi/wasm.js";
-import { type Body, building, type ValuePart } from "./body.js";
+import { type Body, building, nameOfUser, type User, type ValuePart } from "./body.js";
 import { type CallFacts, FunctionPart, GlobalPart, SignaturePart } from "./parts.js";
 import { tableOf } from "./references.js";
 
@@ -11,10 +11,10 @@ type Returned = ValuePart | ValuePart[] | undefined;
 const GLOBAL_SIZES = [0, 4, 8, 4, 8, 16, 4, 4];
 
 /** Adds inputs of the types that a function takes or returns. */
-export function addValues(body: Body, values: readonly unknown[], types: readonly ValueClass[], user: string): void {
+export function addValues(body: Body, values: readonly unknown[], types: readonly ValueClass[], user: User): void {
   if (values.length !== types.length) {
     throw body.error(
-      `${user} needs ${types.length} value${types.length === 1 ? "" : "s"}, but was given ${values.length}`,
+      `${nameOfUser(user)} needs ${types.length} value${types.length === 1 ? "" : "s"}, but was given ${values.length}`,
     );
   }
   for (let at = 0; at < types.length; at++) body.input(body.use(values[at], types[at], user));
@@ -29,10 +29,11 @@ function endCall(body: Body, opcode: WasmOp, facts: CallFacts, traits: number, r
 
 export function call(given: unknown, ...args: unknown[]): Returned {
   const body = building();
-  const { name, symbol, type, facts } = body.parts.own(given, FunctionPart, "call");
+  const callee = body.parts.own(given, FunctionPart, "call");
+  const { symbol, type, facts } = callee;
   const results = body.begin(type.results);
   body.symbol(symbol);
-  addValues(body, args, type.params, `the call of "${name}"`);
+  addValues(body, args, type.params, callee);
   return endCall(body, facts.isPure ? WasmOp.PureCall : WasmOp.Call, facts, facts.traits, results);
 }
 

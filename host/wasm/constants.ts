@@ -1,7 +1,7 @@
 // Constants. A function has each of them once, at its start, so passes need neither move nor merge them.
 import { ValueClass } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../errors.js";
-import { type Body, building, ValuePart } from "./body.js";
+import { type Body, building, Constants, ValuePart } from "./body.js";
 import { describe } from "./parts.js";
 import { VALUE_TYPES } from "./value-types.js";
 
@@ -42,13 +42,21 @@ export function wordsOf(type: ValueClass, value: unknown, user: string): number[
   return [view.getInt32(4), view.getInt32(0)];
 }
 
-export function integer(body: Body, bits: number): ValuePart {
-  let value = body.integers.get(bits);
-  if (value === undefined) {
-    const id = body.engine.wasmConstant(ValueClass.I32, bits, bits >> 31);
-    body.integers.set(bits, (value = new ValuePart(id, ValueClass.I32, body.constantScope, bits)));
-  }
+function scalar(body: Body, type: ValueClass, low: number, high: number): ValuePart {
+  const slot = Math.imul(low + (high << 1), 0x9e3779b1) >>> (32 - Constants.SlotBits);
+  const first = body.constants[slot];
+  if (first?.low === low && first.high === high && first.valueClass === type) return first;
+  const key = first && (type === ValueClass.I32 ? low : `${type} ${low} ${high}`);
+  let value = key === undefined ? undefined : body.otherConstants?.get(key);
+  if (value) return value;
+  value = new ValuePart(body.engine.wasmConstant(type, low, high), type, body.constantScope, low, high);
+  if (key === undefined) body.constants[slot] = value;
+  else (body.otherConstants ??= new Map()).set(key, value);
   return value;
+}
+
+export function integer(body: Body, bits: number): ValuePart {
+  return scalar(body, ValueClass.I32, bits, bits >> 31);
 }
 
 export function i32Constant(value: unknown): ValuePart {
@@ -60,21 +68,18 @@ export function constantOf(type: ValueClass): (value: unknown) => ValuePart {
   return (given) => {
     const body = building();
     const words = wordsOf(type, given, user);
-    // A map takes the two zeros for one key.
-    const key = type === ValueClass.V128 ? words.join() : Object.is(given, -0) ? "-0" : (given as number | bigint);
-    const known = ((body.otherConstants ??= [])[type] ??= new Map());
-    let value = known.get(key);
-    if (value === undefined) {
-      const id = type === ValueClass.V128 ? vector(body, words) : body.engine.wasmConstant(type, words[0], words[1]);
-      known.set(key, (value = new ValuePart(id, type, body.constantScope, 0)));
-    }
-    return value;
+    return type === ValueClass.V128 ? vector(body, words) : scalar(body, type, words[0], words[1]);
   };
 }
 
-function vector(body: Body, words: readonly number[]): number {
-  const [{ id }] = body.begin([ValueClass.V128]);
-  for (const word of words) body.immediate(word);
-  body.engine.wasmEndConstant(ValueClass.V128);
-  return id;
+function vector(body: Body, words: readonly number[]): ValuePart {
+  const known = (body.otherConstants ??= new Map());
+  const key = words.join();
+  if (!known.has(key)) {
+    const [{ id }] = body.begin([ValueClass.V128]);
+    for (const word of words) body.immediate(word);
+    body.engine.wasmEndConstant(ValueClass.V128);
+    known.set(key, new ValuePart(id, ValueClass.V128, body.constantScope, 0, 0));
+  }
+  return known.get(key) as ValuePart;
 }

@@ -91,7 +91,9 @@ export function returnValues(body: Body, values: readonly unknown[]): void {
 }
 
 export function nameOf(body: Body, label: Label): string {
-  return label.name === undefined ? `block ${body.labels.indexOf(label) + 1}` : `the block "${label.name}"`;
+  return label.name === undefined
+    ? `block ${(body.labels as Label[]).indexOf(label) + 1}`
+    : `the block "${label.name}"`;
 }
 
 export function leftOpen(body: Body, where: string): Error {
@@ -110,7 +112,7 @@ export const JUMPS = {
   block(name?: unknown): Label {
     const body = building();
     const label = newLabel(body, name === undefined ? undefined : String(name));
-    body.labels.push(label);
+    (body.labels ??= []).push(label);
     return label;
   },
 

@@ -8,3 +8,6 @@ export const MOST_PAGES = 65_536;
 export const MOST_TABLE_ENTRIES = 10_000_000;
 /** The entries of a `br_table`, beside its default. This one is V8's own. */
 export const LONGEST_TABLE = 65_520;
+
+/** So many of a module's types or exports are searched one by one. Making a hash table for a few costs more. */
+export const LONGEST_SEARCH = 8;

@@ -50,9 +50,9 @@ export function access(operation: Operation, opcode: number, user: string): Acce
     let flags = stored ? body.writing(region, user) : region.flags | AccessFlag.Reads;
     if (options.inBounds) flags |= AccessFlag.NeverTraps;
     // With one base for all constant addresses, their offsets alone tell them apart.
-    const { scope, bits } = address as ValuePart;
-    if (scope === body.constantScope && offset + (bits >>> 0) <= LAST_ADDRESS) {
-      offset += bits >>> 0;
+    const { scope, low } = address as ValuePart;
+    if (scope === body.constantScope && offset + (low >>> 0) <= LAST_ADDRESS) {
+      offset += low >>> 0;
       base = integer(body, 0).id;
     }
     const place = body.placeOf(region);

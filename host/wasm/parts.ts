@@ -1,6 +1,7 @@
-// The parts of a module, as the objects that users hold.
+// The parts of a module, as the objects that users hold. They share no base class, which would slow their making.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import type { ValueClass } from "../../assembly/abi/wasm.js";
+import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
 import { flag, name as isName, shape } from "../shape.js";
 import type { Unit } from "../unit.js";
@@ -20,18 +21,40 @@ export interface Import {
   readonly name: string;
 }
 
-/** All that a module holds. */
+export interface Export {
+  readonly name: string;
+  readonly part: Symbolic | MemoryPart;
+}
+
+/** Imports come first in a module's index spaces, so these have their indices only once all are known. */
+export type Symbolic = FunctionPart | TablePart | GlobalPart;
+
+/** All that a module holds. What most modules lack is undefined until there is any. */
 export class Parts {
   /** Functions, tables and globals, which instructions name by their places in this list. */
   readonly symbols: Symbolic[] = [];
+  /** Those that are not imported. */
+  readonly functions: FunctionPart[] = [];
   readonly regions: RegionPart[] = [];
   readonly types: FunctionType[] = [];
-  readonly exports = new Map<string, Symbolic | MemoryPart>();
-  readonly data: DataPart[] = [];
-  readonly elements: ElementsPart[] = [];
+  readonly exports: Export[] = [];
+  /** These two hold what lies past `LONGEST_SEARCH` in its list. */
+  typesByKey: Map<string | number, FunctionType> | undefined = undefined;
+  exportNames: Set<string> | undefined = undefined;
+  data: DataPart[] | undefined = undefined;
+  elements: ElementsPart[] | undefined = undefined;
+  /** Wasm wants the functions that `ref.func` names declared. */
+  referenced: Set<FunctionPart> | undefined = undefined;
+  /** By class. Two imports can be one global, so the mutable ones of a type share their storage. */
+  importedStorage: RegionPart[] | undefined = undefined;
   memory: MemoryPart | undefined = undefined;
   /** How many functions have been built. */
   functionCount = 0;
+  /** How many of its functions' callbacks are running. */
+  building = 0;
+  isReleased = false;
+
+  constructor(readonly core: Core) {}
 
   /** Returns `part` if it is of this module and of the right kind. */
   own<Kind extends Part>(part: unknown, kind: PartKind<Kind>, user: string): Kind {
@@ -54,30 +77,29 @@ export function describe(found: unknown): string {
     : ((found.constructor as { noun?: string } | undefined)?.noun ?? "an object");
 }
 
-export abstract class Part {
-  constructor(readonly parts: Parts) {}
+interface Part {
+  readonly parts: Parts;
 }
 
 const checkRegion = shape<RegionOptions>({ readOnly: flag, inBounds: flag });
 
 /** A part of the memory, or the storage of a global. */
-export class RegionPart extends Part {
+export class RegionPart {
   static readonly noun = "a region";
   readonly number: number;
 
   constructor(
-    parts: Parts,
+    readonly parts: Parts,
     readonly name: string,
     readonly parent: RegionPart | undefined,
     /** Those of every access to it. */
     readonly flags: number,
   ) {
-    super(parts);
     this.number = parts.regions.push(this) - 1;
   }
 
   region(name: string, options?: RegionOptions): RegionPart {
-    isName(name, "a region's name");
+    if (typeof name !== "string" || !name) isName(name, "a region's name");
     if (options !== undefined) checkRegion(options, "options");
     const flags = (options?.readOnly ? AccessFlag.Constant : 0) | (options?.inBounds ? AccessFlag.NeverTraps : 0);
     return new RegionPart(this.parts, name, this, this.flags | flags);
@@ -85,8 +107,10 @@ export class RegionPart extends Part {
 }
 
 export class MemoryPart extends RegionPart {
+  readonly external = External.Memory;
+  readonly index = 0;
   readonly shared: boolean;
-  readonly limits: Limits;
+  readonly limits: Limits | undefined;
   /** Stands for the memory's size, which only what may write all of the memory can change. */
   size: RegionPart | undefined = undefined;
 
@@ -97,27 +121,13 @@ export class MemoryPart extends RegionPart {
   ) {
     super(parts, "memory", undefined, options?.shared ? 0 : AccessFlag.Unshared);
     this.shared = options?.shared ?? false;
-    this.limits = { initial: options?.initial, maximum: options?.maximum };
-  }
-}
-
-/** Imports come first in a module's index spaces, so such a part has its index only once all are known. */
-export abstract class Symbolic extends Part {
-  symbol = -1;
-  index = 0;
-
-  constructor(
-    parts: Parts,
-    readonly external: External,
-    readonly name: string,
-    readonly imported: Import | undefined,
-  ) {
-    super(parts);
+    this.limits = options && { initial: options.initial, maximum: options.maximum };
   }
 }
 
 export interface FunctionType {
   readonly index: number;
+  readonly key: string | number;
   readonly params: readonly ValueClass[];
   readonly results: readonly ValueClass[];
 }
@@ -130,47 +140,50 @@ export interface CallFacts {
   readonly accesses: readonly { readonly region: RegionPart; readonly flags: number }[];
 }
 
-export class FunctionPart extends Symbolic {
+export class FunctionPart {
   static readonly noun = "a function";
+  readonly external = External.Function;
+  symbol = -1;
+  index = 0;
   unit: Unit | undefined = undefined;
   isBeingBuilt = false;
-  /** Wasm wants the functions that `ref.func` names declared. */
-  isReferenced = false;
 
   constructor(
-    parts: Parts,
-    name: string,
-    imported: Import | undefined,
+    readonly parts: Parts,
+    readonly name: string,
+    readonly imported: Import | undefined,
     readonly type: FunctionType,
     readonly facts: CallFacts,
-  ) {
-    super(parts, External.Function, name, imported);
-  }
+  ) {}
 }
 
-export class SignaturePart extends Part {
+export class SignaturePart {
   static readonly noun = "a signature";
 
   constructor(
-    parts: Parts,
+    readonly parts: Parts,
     readonly type: FunctionType,
     readonly facts: CallFacts,
-  ) {
-    super(parts);
-  }
+  ) {}
 }
 
-export class GlobalPart extends Symbolic {
+export class GlobalPart {
   static readonly noun = "a global";
+  readonly external = External.Global;
+  readonly parts: Parts;
+  readonly name: string;
+  symbol = -1;
+  index = 0;
 
   constructor(
-    imported: Import | undefined,
+    readonly imported: Import | undefined,
     readonly valueClass: ValueClass,
     readonly storage: RegionPart,
     /** The bits of its first value, from the lowest word. */
     readonly initial: readonly number[],
   ) {
-    super(storage.parts, External.Global, imported?.name ?? storage.name, imported);
+    this.parts = storage.parts;
+    this.name = imported?.name ?? storage.name;
   }
 
   get type(): ValueType {
@@ -178,16 +191,20 @@ export class GlobalPart extends Symbolic {
   }
 }
 
-export class TablePart extends Symbolic {
+export class TablePart {
   static readonly noun = "a table";
+  readonly external = External.Table;
+  readonly name: string;
+  symbol = -1;
+  index = 0;
 
   constructor(
-    parts: Parts,
-    imported: Import | undefined,
+    readonly parts: Parts,
+    readonly imported: Import | undefined,
     readonly valueClass: ValueClass,
     readonly limits: Limits,
   ) {
-    super(parts, External.Table, imported?.name ?? "table", imported);
+    this.name = imported?.name ?? "table";
   }
 
   get type(): ValueType {
@@ -195,31 +212,29 @@ export class TablePart extends Symbolic {
   }
 }
 
-export class DataPart extends Part {
+export class DataPart {
   static readonly noun = "a data segment";
   readonly index: number;
 
   constructor(
-    parts: Parts,
+    readonly parts: Parts,
     readonly bytes: Uint8Array,
     readonly offset: number | undefined,
   ) {
-    super(parts);
-    this.index = parts.data.push(this) - 1;
+    this.index = (parts.data ??= []).push(this) - 1;
   }
 }
 
-export class ElementsPart extends Part {
+export class ElementsPart {
   static readonly noun = "an element segment";
   readonly index: number;
 
   constructor(
-    parts: Parts,
+    readonly parts: Parts,
     readonly functions: readonly FunctionPart[],
     readonly table: TablePart | undefined,
     readonly offset: number,
   ) {
-    super(parts);
-    this.index = parts.elements.push(this) - 1;
+    this.index = (parts.elements ??= []).push(this) - 1;
   }
 }

@@ -92,7 +92,7 @@ export const REFERENCES = {
     const [made] = body.begin([ValueClass.FuncRef]);
     body.symbol(callee.symbol);
     body.end(WasmOp.RefFunc);
-    callee.isReferenced = true;
+    (body.parts.referenced ??= new Set()).add(callee);
     return made;
   },
 };

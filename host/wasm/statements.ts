@@ -38,26 +38,26 @@ function closeArm(body: Body, arm: Arm, next: Label): boolean {
 
 /** The arms of an `if` or a `switch`. If only one gets to the end, what follows can use its values. */
 class Choice {
-  #ways: number;
-  #through: Arm | undefined = undefined;
+  private ways: number;
+  private through: Arm | undefined = undefined;
 
   constructor(
     readonly body: Body,
     readonly done: Label,
   ) {
-    this.#ways = Number(done.isReached);
+    this.ways = done.isReached ? 1 : 0;
   }
 
   close(arm: Arm): void {
     const { isLive } = this.body;
-    if (isLive) this.#ways++;
+    if (isLive) this.ways++;
     if (!closeArm(this.body, arm, this.done)) return;
     arm.body = undefined;
-    if (isLive) this.#through = arm;
+    if (isLive) this.through = arm;
   }
 
   end(): void {
-    if (this.#ways === 1 && this.#through) this.#through.body = this.body;
+    if (this.ways === 1 && this.through) this.through.body = this.body;
     enter(this.body, this.done);
   }
 }

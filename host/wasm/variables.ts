@@ -4,47 +4,47 @@ import { type Body, building, type Scope, type ValuePart } from "./body.js";
 
 class VariablePart {
   static readonly noun = "a variable, not the value from its get()";
-  readonly #number: number;
-  readonly #type: ValueClass;
-  readonly #scope: Scope;
-  /** What it holds in `#block`, at the end so far. */
-  #value: ValuePart;
-  #block: number;
+  private readonly number: number;
+  private readonly valueClass: ValueClass;
+  private readonly scope: Scope;
+  /** What it holds in `block`, at the end so far. */
+  private value: ValuePart;
+  private block: number;
 
   constructor(body: Body, initial: ValuePart) {
-    this.#number = ++body.variableCount;
-    this.#type = initial.valueClass;
-    this.#scope = body.scope;
-    this.#value = initial;
-    this.#block = body.here();
-    body.engine.wasmNumbered(this.#block, WasmOp.SetVariable, 0, -this.#number, initial.id);
+    this.number = ++body.variableCount;
+    this.valueClass = initial.valueClass;
+    this.scope = body.scope;
+    this.value = initial;
+    this.block = body.here();
+    body.engine.wasmNumbered(this.block, WasmOp.SetVariable, 0, -this.number, initial.id);
   }
 
   get(): ValuePart {
-    const body = this.#body("get");
+    const body = this.body("get");
     const block = body.here();
-    if (block !== this.#block) {
-      const id = body.engine.wasmNumbered(block, WasmOp.GetVariable, this.#type, this.#number, 0);
-      this.#value = body.made(id, this.#type);
-      this.#block = block;
+    if (block !== this.block) {
+      const id = body.engine.wasmNumbered(block, WasmOp.GetVariable, this.valueClass, this.number, 0);
+      this.value = body.made(id, this.valueClass);
+      this.block = block;
     }
-    return this.#value;
+    return this.value;
   }
 
   set(value: unknown): void {
-    const body = this.#body("set");
-    const id = body.use(value, this.#type, "variable.set");
+    const body = this.body("set");
+    const id = body.use(value, this.valueClass, "variable.set");
     const block = body.here();
-    body.engine.wasmNumbered(block, WasmOp.SetVariable, 0, this.#number, id);
-    this.#value = value as ValuePart;
-    this.#block = block;
+    body.engine.wasmNumbered(block, WasmOp.SetVariable, 0, this.number, id);
+    this.value = value as ValuePart;
+    this.block = block;
   }
 
-  #body(method: string): Body {
+  private body(method: string): Body {
     const body = building();
-    if (this.#scope.body === body) return body;
-    if (this.#scope.home === body) throw undeclaredUse(body);
-    throw body.error(`${method} was called on a variable of another function, "${this.#scope.home.unit.name}"`);
+    if (this.scope.body === body) return body;
+    if (this.scope.home === body) throw undeclaredUse(body);
+    throw body.error(`${method} was called on a variable of another function, "${this.scope.home.unit.name}"`);
   }
 }
 

@@ -30,7 +30,7 @@ test("the README lists every page", () => {
 });
 
 test.each(Object.entries(PASSES))("one page has %s with all its options and counters", (name, pass) => {
-  const words = [name, ...Object.keys(pass.options), ...Object.keys(pass.counters)];
+  const words = [name, ...Object.keys(pass.options), ...Object.keys(pass.counters(new Int32Array()))];
   const missing = PAGES.map(proseOf).map((text) => words.filter((word) => !text.includes(`\`${word}\``)));
   expect(missing.sort((a, b) => a.length - b.length)[0]).toEqual([]);
 });
