@@ -4,12 +4,16 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pack, UNPACKER } from "./pack.js";
 
+const ENGINE = "build/engine.wasm";
 const MODULE = "build/engine.ts";
+const FOLDERS = ["assembly", "tools/tighten"];
 const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts"];
 
 function digestOfInputs(target: string): string {
-  const sources = readdirSync("assembly", { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
-  const paths = [...SETTINGS, ...sources.sort().map((name) => join("assembly", name))];
+  const sources = FOLDERS.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
+  );
+  const paths = [...SETTINGS, ...sources.filter((name) => name.endsWith(".ts")).sort()];
   const hash = createHash("sha256").update(target);
   for (const path of paths.filter(existsSync)) hash.update(`\0${path}\0`).update(readFileSync(path));
   return hash.digest("hex");
@@ -21,9 +25,13 @@ export async function buildEngine(target: string): Promise<void> {
   if (existsSync(MODULE) && readFileSync(MODULE, "utf8").startsWith(heading)) return;
   const { main } = await import("assemblyscript/asc");
   const unpacker = ["assembly/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER];
-  for (const args of [["--target", target], unpacker]) {
+  for (const args of [["--target", target === "profile" ? "release" : target], unpacker]) {
     const { error } = await main(args, { stdout: process.stdout, stderr: process.stderr });
     if (error) throw error;
   }
-  writeFileSync(MODULE, heading + pack(readFileSync("build/engine.wasm")));
+  if (target !== "quick") {
+    const { tighten } = await import("./tighten/index.js");
+    writeFileSync(ENGINE, tighten(readFileSync(ENGINE), target === "profile"));
+  }
+  writeFileSync(MODULE, heading + pack(readFileSync(ENGINE)));
 }

@@ -1,7 +1,7 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
 // With --engine it stops after the engine, the Wasm target and the report's viewer,
 // which are all that programs need that import the sources. With --no-types it leaves out the declarations.
-// WINDLASS_BUILD names a target of asconfig.json.
+// WINDLASS_BUILD is "release", "profile" (the same with all names kept) or "quick" (hardly optimized).
 import { execFileSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -27,9 +27,8 @@ if (!process.argv.includes("--engine")) {
       cli: "host/cli/main.ts",
     },
     splitting: true,
-    // Less text to parse is a tenth of a cold start. Names stay, for stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
+    // Parsing is a fifth of a cold start.
+    minify: process.env.WINDLASS_BUILD !== "profile",
     platform: "neutral",
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
     external: ["commander", "node:*", "#target-tables"],

@@ -3,16 +3,19 @@ import { Computes, NumberType } from "../abi/computes";
 import { Trait } from "../abi/ir";
 import { AddressByte, Field, RegisterFlag } from "../abi/target";
 import { BitSet } from "../store/bitset";
+import { copyBytes } from "../store/bytes";
 import { Column, id } from "../store/column";
 
-let description: usize = 0;
+/** A copy of the description's first words, which are then one load away. */
+const fields = memory.data(Field.Count * sizeof<u32>());
+let current: usize = 0;
 
 export function useTarget(address: usize): void {
-  description = address;
+  if (address != current) copyBytes(fields, (current = address), Field.Count * sizeof<u32>());
 }
 
 export function target(field: Field): u32 {
-  return load<u32>(description + (field << 2));
+  return load<u32>(fields + (field << 2));
 }
 
 export function cell<K, V>(field: Field, key: K): V {

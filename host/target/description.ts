@@ -32,11 +32,11 @@ export class Description {
   /** By opcode id. */
   readonly specs: OpcodeSpec[];
   readonly traits: Int32Array;
-  readonly registers: Registers;
-  readonly classes: Classes;
   readonly phi: number;
   readonly copy: number;
   readonly #spec: TargetSpec;
+  #registers: Registers | undefined;
+  #classes: Classes | undefined;
   #opcodes: Names | (() => string[]);
   readonly #conventions = new Map<string, Convention>();
   /** The encoding, with addresses relative to its start, and the indices of the words that are addresses. */
@@ -50,8 +50,6 @@ export class Description {
   ) {
     this.#spec = spec;
     this.name = spec.name ?? "target";
-    this.registers = new Registers(spec.registers ?? {});
-    this.classes = new Classes(spec.classes && Object.keys(spec.classes).length ? spec.classes : { any: {} });
     this.#opcodes = encoded?.names ?? new Names("opcode");
     this.specs = [{}];
     for (const [name, opcode] of opcodes) this.specs[this.opcodes.intern(name)] = opcode;
@@ -60,6 +58,17 @@ export class Description {
     this.addresses = encoded?.addresses ?? [];
     this.words = encoded?.words ?? this.#encode();
     this.traits = this.words.subarray(this.words[Field.Traits] >> 2, this.words[Field.Hints] >> 2);
+  }
+
+  // A description that is encoded already needs these three only for errors and reports.
+
+  get registers(): Registers {
+    return (this.#registers ??= new Registers(this.#spec.registers ?? {}));
+  }
+
+  get classes(): Classes {
+    const { classes = {} } = this.#spec;
+    return (this.#classes ??= new Classes(Object.keys(classes).length ? classes : { any: {} }));
   }
 
   get opcodes(): Names {
