@@ -45,26 +45,29 @@ export class Address {
   resolve(instr: Instr): void {
     const form = instr.opcode.address;
     const count = byteOf(form, AddressByte.Count);
-    const inputs = form ? instr.input(byteOf(form, AddressByte.Base)) : NO_OPERAND;
-    const isDescribed = inputs != NO_OPERAND && indexOf(inputs) + count <= indexOf(instr.end);
+    const inputs = instr.firstInput.plus(byteOf(form, AddressByte.Base));
+    const end = indexOf(instr.end);
     this.instr = instr;
-    this.base = this.inputs = isDescribed ? inputs : NO_OPERAND;
     this.isAbsolute = this.mayWrap = false;
     this.count = count;
-    if (!isDescribed) return;
+    if (!form || indexOf(inputs) + max<u32>(count, 1) > end) {
+      this.base = this.inputs = NO_OPERAND;
+      return;
+    }
     let access = instrs.access[instr];
     let size = access ? accesses.size[access] : 0;
     while (access && (access = accesses.next[access])) if (accesses.size[access] != size) size = 0;
-    this.size = size;
     const position = byteOf(form, AddressByte.Offset);
     const input = inputs.plus(position - byteOf(form, AddressByte.Base));
-    const hasOffset = position != Packed.None && indexOf(input) < indexOf(instr.end) && input.isInteger;
-    this.offsetInput = hasOffset ? input : NO_OPERAND;
+    const hasOffset = position != Packed.None && indexOf(input) < end && input.isInteger;
     this.offset = hasOffset ? input.integer * byteOf(form, AddressByte.Scale) : 0;
+    this.offsetInput = hasOffset ? input : NO_OPERAND;
+    this.base = this.inputs = inputs;
+    this.size = size;
     if (!inputs.readsVirtual) return;
     const def = regs.def[inputs.reg];
     const computes = def.opcode.computes;
-    if (computes == Computes.Constant) this.addConstant(constantOf(inputs, def.opcode.numberType), def, true);
+    if (computes == Computes.Constant) this.addConstant(inline.always(constantOf(inputs, def.opcode.numberType)), def, true);
     else if (computes || def.is(Trait.Copy)) for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
   }
 

@@ -69,6 +69,10 @@ export function stopWalk(loop: Loop): void {
   certainty.stopped[loop] = true;
 }
 
+export function isStopped(loop: Loop): bool {
+  return certainty.stopped[loop];
+}
+
 export function noteStays(instr: Instr, loop: Loop): void {
   if (!certainty.stopped[loop] && mayStop(instr)) certainty.stopped[loop] = true;
 }

@@ -19,6 +19,8 @@ class LoopEffects {
   isListed: bool;
   stepsLeft: i32;
   writers: Column<u32, Instr>;
+  writerCount: u32;
+  lastBarrier: Instr;
   /** By position in `loops.order`: how many come in earlier blocks. */
   writersBefore: Column<u32, u32>;
   lastBarrierBefore: Column<u32, Instr>;
@@ -54,17 +56,23 @@ function listWriters(): void {
   effects.writers = scratch.column<u32, Instr>(instrs.count);
   effects.writersBefore = scratch.column<u32, u32>(NO_LOOP.end + 1);
   effects.lastBarrierBefore = scratch.column<u32, Instr>(NO_LOOP.end + 1);
-  let writers: u32 = 0;
-  let barrier = NO_INSTR;
+  effects.writerCount = 0;
+  effects.lastBarrier = NO_INSTR;
   for (let at: u32 = 0; at <= NO_LOOP.end; at++) {
-    effects.writersBefore[at] = writers;
-    effects.lastBarrierBefore[at] = barrier;
+    effects.writersBefore[at] = effects.writerCount;
+    effects.lastBarrierBefore[at] = effects.lastBarrier;
     if (at == NO_LOOP.end || !loops.innermost[loops.order[at]]) continue;
-    for (let instr = firstAt(at); instr; instr = nextAt(at, instr)) {
-      if (!instr.is(WRITES_MEMORY)) continue;
-      effects.writers[writers++] = instr;
-      if (isBarrier(instr)) barrier = instr;
-    }
+    const waiting = effects.planned[loopHeadedBy(loops.order[at])];
+    if (waiting) listWritersOf(waiting);
+    listWritersOf(loops.order[at]);
+  }
+}
+
+function listWritersOf(block: Block): void {
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    if (!instr.is(WRITES_MEMORY)) continue;
+    if (isBarrier(instr)) effects.lastBarrier = instr;
+    effects.writers[effects.writerCount++] = instr;
   }
 }
 

@@ -8,6 +8,7 @@ import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
 import { brief, scratch } from "../store/arena";
+import { clearBytes } from "../store/bytes";
 import { Column, id, indexOf } from "../store/column";
 import { RegisterFile, target } from "../target/target";
 import { entryFrequency, frequency } from "./frequency";
@@ -52,12 +53,12 @@ class Pressure {
   measurement: u16;
   /** A phi's input is used at the end of the block that it comes from. */
   phiInputs: Column<Block, PhiInput>;
-  /** By file, for the block at hand. */
-  live: Column<u32, i32>;
-  peak: Column<u32, i32>;
 }
 
 const pressure = changetype<Pressure>(memory.data(offsetof<Pressure>()));
+/** By file, whose number fits a byte, for the block at hand. */
+const live = changetype<Column<u32, i32>>(memory.data(256 * sizeof<i32>()));
+const peak = changetype<Column<u32, i32>>(memory.data(256 * sizeof<i32>()));
 
 export function hasRegisterLimits(): bool {
   return target(Field.FileCount) > 1;
@@ -67,10 +68,8 @@ export function hasRegisterLimits(): bool {
 export function preparePressure(regCapacity: u32): void {
   const files = (pressure.files = target(Field.FileCount));
   pressure.measurement = 0;
-  pressure.invariants = scratch.column<u32, i32>(4 * files);
+  pressure.invariants = scratch.column<u32, i32>(2 * files);
   pressure.highest = pressure.invariants.from(files);
-  pressure.live = pressure.highest.from(files);
-  pressure.peak = pressure.live.from(files);
   pressure.withFree = scratch.column<u32, f32>(files * LEVELS);
   pressure.tallyBytes = regCapacity * offsetof<Tally>();
   pressure.tallies = changetype<Tally>(scratch.takeZeroed(pressure.tallyBytes));
@@ -100,8 +99,8 @@ export function measurePressure(loop: Loop, body: Column<u32, Block>, count: u32
     pressure.measurement = 0;
   }
   pressure.measurement++;
-  for (let cell: u32 = 0; cell < 3 * pressure.files; cell++) pressure.invariants[cell] = 0;
-  memory.fill(changetype<usize>(pressure.withFree), 0, (pressure.files * LEVELS) << 2);
+  for (let file: u32 = 0; file < pressure.files; file++) pressure.invariants[file] = pressure.highest[file] = live[file] = 0;
+  clearBytes(changetype<usize>(pressure.withFree), (pressure.files * LEVELS) << 2);
   for (let at: u32 = 0; at < count; at++) pressure.phiInputs[body[at]] = changetype<PhiInput>(0);
   for (let phi = blocks.first[loop.header]; phi.is(Trait.Phi); phi = instrs.next[phi]) listInputs(phi);
   for (let at = count; at-- > 0;) scanBlock(body[at]);
@@ -139,9 +138,10 @@ function listInputs(phi: Instr): void {
 }
 
 function scanBlock(block: Block): void {
-  for (let file: u32 = 1; file < pressure.files; file++) pressure.peak[file] = pressure.live[file];
+  for (let file: u32 = 1; file < pressure.files; file++) peak[file] = live[file];
   for (let input = pressure.phiInputs[block]; input; input = input.next) noteUse(input.reg);
-  const infos = operands.info;
+  const tallies = pressure.tallies;
+  const measurement = pressure.measurement;
   for (let instr = blocks.last[block]; instr; instr = instrs.previous[instr]) {
     let end = instr.virtualEnd;
     if (instr.is(Trait.Debug | Trait.Phi | Trait.Call)) {
@@ -151,13 +151,14 @@ function scanBlock(block: Block): void {
       if (instr.is(Trait.Phi)) end = instr.start.next;
     }
     for (let op = instr.start; op != end; op = op.next) {
-      const info = infos[op];
-      if ((info & (OperandBit.Kind | OperandBit.Implicit)) != OperandKind.Virtual) continue;
-      const tally = pressure.tallies.of(op.reg);
-      if (tally.countedFor != pressure.measurement) {
-        if (!(info & OperandBit.Def)) noteLastUse(op.reg);
-      } else if (info & OperandBit.Def) pressure.live[tally.file] -= tally.weight;
-      else tally.uses++;
+      const role = operands.info[op] & (OperandBit.Kind | OperandBit.Implicit | OperandBit.Def);
+      if (role & ~OperandBit.Def) continue;
+      const reg = op.reg;
+      const tally = tallies.of(reg);
+      if (role) {
+        if (tally.countedFor == measurement) live[tally.file] -= tally.weight;
+      } else if (tally.countedFor == measurement) tally.uses++;
+      else inline.always(noteLastUse(reg, tally));
     }
   }
   recordPeaks(block);
@@ -166,20 +167,20 @@ function scanBlock(block: Block): void {
 function noteUse(reg: Reg): void {
   const tally = pressure.tallies.of(reg);
   if (tally.countedFor == pressure.measurement) tally.uses++;
-  else noteLastUse(reg);
+  else noteLastUse(reg, tally);
 }
 
-function noteLastUse(reg: Reg): void {
-  const tally = pressure.tallies.of(reg);
+function noteLastUse(reg: Reg, tally: Tally): void {
   const regClass = regs.regClass[reg];
   const file = indexOf(regClass.file);
   const weight = regClass.weight;
-  tally.countedFor = pressure.measurement;
+  const isInside = pressure.loop.contains(reg.block);
   tally.uses = 1;
+  tally.countedFor = pressure.measurement;
   tally.file = u8(file);
   tally.weight = u8(weight);
-  if (!pressure.loop.contains(reg.block)) pressure.invariants[file] += weightOf(reg);
-  else pressure.peak[file] = max(pressure.peak[file], (pressure.live[file] += weight));
+  if (isInside) peak[file] = max(peak[file], (live[file] += weight));
+  else pressure.invariants[file] += weightOf(reg);
 }
 
 /** A call takes all the registers that it does not preserve. Its own result is not live across it. */
@@ -188,7 +189,7 @@ function noteCall(call: Instr): void {
   for (let index: u32 = 1; index < pressure.files; index++) {
     const file = id<RegisterFile>(index);
     const own = i32(index == resultFile);
-    pressure.peak[index] = max(pressure.peak[index], pressure.live[index] - own + file.limit - file.preserved);
+    peak[index] = max(peak[index], live[index] - own + file.limit - file.preserved);
   }
 }
 
@@ -199,9 +200,8 @@ function recordPeaks(block: Block): void {
     often = min(often, entryFrequency(inner));
   }
   for (let file: u32 = 1; file < pressure.files; file++) {
-    const peak = pressure.peak[file];
-    const free = max(0, id<RegisterFile>(file).limit - peak);
-    pressure.highest[file] = max(pressure.highest[file], peak);
+    const free = max(0, id<RegisterFile>(file).limit - peak[file]);
+    pressure.highest[file] = max(pressure.highest[file], peak[file]);
     if (free < LEVELS) pressure.withFree[file * LEVELS + free] += often;
   }
 }

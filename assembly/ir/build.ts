@@ -241,7 +241,7 @@ export function attachOperands(instr: Instr): void {
     if (op.kind == OperandKind.Virtual) {
       virtualEnd = op.next;
       if (op.has(OperandBit.Def)) regs.def[op.reg] = instr;
-      else linkUse(op, instr);
+      else inline.always(linkUse(op, instr));
     } else if (op.isPhysical) {
       traits |= Trait.Physical;
       if (op.has(OperandBit.Def)) op.physical.addTo(fn.writtenUnits);

@@ -109,7 +109,12 @@ function packedCapacity(table: Table<u32>): u32 {
 /** Wasm has no prefetch instruction, but loads that do not depend on each other wait for memory together. */
 export function prefetchFunction(): void {
   let sum: u32 = 0;
-  for (let at = fn.packed, end = fn.packedEnd; at < end; at += CACHE_LINE) sum += load<u32>(at);
+  // The processor fetches ahead in several streams at once.
+  const part = (fn.packedEnd - fn.packed) >> 3;
+  for (let at = fn.packed, end = at + part; at < end; at += CACHE_LINE) {
+    sum += load<u32>(at) + load<u32>(at + part) + load<u32>(at + 2 * part) + load<u32>(at + 3 * part);
+    sum += load<u32>(at + 4 * part) + load<u32>(at + 5 * part) + load<u32>(at + 6 * part) + load<u32>(at + 7 * part);
+  }
   store<u32>(memory.data(4), sum);
 }
 

@@ -40,11 +40,17 @@ export class Instr {
     return indexOf(this.end) - indexOf(this.start);
   }
 
+  /** Where its inputs start, which may be its end. */
+  @inline get firstInput(): Operand {
+    let op = this.start;
+    for (const end = this.end; op != end && op.has(OperandBit.Def);) op = op.next;
+    return op;
+  }
+
   /** The explicit input at `position`, or none. */
   input(position: u32): Operand {
-    let op = this.start;
-    while (op != this.end && op.has(OperandBit.Def)) op = op.next;
-    return indexOf(op) + position < indexOf(this.end) ? op.plus(position) : NO_OPERAND;
+    const op = this.firstInput.plus(position);
+    return indexOf(op) < indexOf(this.end) ? op : NO_OPERAND;
   }
 
   /** The virtual register that its first operand defines, or none. */

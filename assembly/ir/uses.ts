@@ -5,24 +5,27 @@ import { Digest, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from 
 
 export function linkUse(op: Operand, user: Instr): void {
   const reg = op.reg;
+  const info = operands.info[op];
   const first = regs.firstUse[reg];
   operands.user[op] = user;
-  operands.previousUse[op] = NO_OPERAND;
   operands.nextUse[op] = first;
-  if (first) operands.previousUse[first] = op;
+  // The row of "none" takes the write that has no place, and gets its zero back.
+  const previous = operands.previousUse;
+  previous[first] = op;
+  previous[op] = previous[NO_OPERAND] = NO_OPERAND;
   regs.firstUse[reg] = op;
-  if (!op.has(OperandBit.Debug)) regs.useCount[reg] += 1;
-  if (op.has(OperandBit.Kill)) regs.mayBeKilled[reg] = 1;
+  regs.useCount[reg] += u32(!(info & OperandBit.Debug));
+  if (info & OperandBit.Kill) regs.mayBeKilled[reg] = 1;
 }
 
 export function unlinkUse(op: Operand): void {
   const reg = op.reg;
   const previous = operands.previousUse[op];
   const next = operands.nextUse[op];
+  if (!op.has(OperandBit.Debug)) regs.useCount[reg] -= 1;
   if (previous) operands.nextUse[previous] = next;
   else regs.firstUse[reg] = next;
   if (next) operands.previousUse[next] = previous;
-  if (!op.has(OperandBit.Debug)) regs.useCount[reg] -= 1;
 }
 
 export function markChanged(instr: Instr): void {

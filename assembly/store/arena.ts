@@ -33,9 +33,9 @@ export class Arena {
   }
 
   takeZeroed(bytes: usize): usize {
-    const size = (bytes + 15) & ~15;
-    const start = this.take(size);
-    clearBytes(start, size);
+    const size = (bytes + 31) & ~31;
+    const start = inline.always(this.take(size));
+    inline.always(clearBytes(start, size));
     return start;
   }
 

@@ -1,11 +1,10 @@
 // The commonest instructions of the Wasm door, each built in one call from the host.
-import { BlockFlag, OperandKind, Trait } from "../abi/ir";
+import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { AccessTag, ValueClass, WasmOp } from "../abi/wasm";
 import {
   addAccess,
   addBlock,
   addBlockOperand,
-  addDef,
   addEdge,
   addInteger,
   addOperand,
@@ -16,7 +15,7 @@ import {
 } from "../ir/build";
 import { insertBefore, placeBlockBefore } from "../ir/layout";
 import { Block, blocks, fn, instrs, NO_BLOCK, NO_INSTR, NO_REG, Place, Reg } from "../ir/tables";
-import { id } from "../store/column";
+import { id, indexOf } from "../store/column";
 import { Opcode, RegClass } from "../target/target";
 
 const UNKNOWN_WEIGHT: f32 = -1;
@@ -24,13 +23,13 @@ const UNKNOWN_WEIGHT: f32 = -1;
 function begin(result: ValueClass): Reg {
   beginInstr();
   if (!result) return NO_REG;
-  const reg = addReg(id<RegClass>(result));
-  addDef(reg);
+  const reg = inline.always(addReg(id<RegClass>(result)));
+  inline.always(addOperand(OperandKind.Virtual | OperandBit.Def, indexOf(reg)));
   return reg;
 }
 
 function append(block: Block, opcode: u32, traits: u32 = 0): void {
-  insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits | traits, 0), block, NO_INSTR);
+  inline.always(insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits | traits, 0), block, NO_INSTR));
 }
 
 export function wasmBlock(): Block {

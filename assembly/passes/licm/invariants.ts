@@ -1,7 +1,8 @@
 // The instructions that may leave one loop if those before them do, in program order. Equal expressions form a
 // group under the first of them, their leader, since they will share one register once they have left.
 import { Trait } from "../../abi/ir";
-import { isCertain, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
+import { Field } from "../../abi/target";
+import { isCertain, isStopped, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
 import { isPhiConstant } from "../../analysis/cost";
 import { areSameOperand, wordOf } from "../../analysis/expression";
 import { Loop, loops } from "../../analysis/loops";
@@ -10,6 +11,7 @@ import { brief, scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
 import { HashChains, mix } from "../../store/hash";
 import { Table } from "../../store/table";
+import { target } from "../../target/target";
 import { plannedPreheader } from "../preheaders";
 import { isShareable } from "./hoist";
 import { isHeadedByLandingPad, isInvariantStore, isMovable, mayLeave } from "./legality";
@@ -45,7 +47,7 @@ class InvariantTable extends Table<Invariant> {
 class Search {
   /** The invariants of the loop at hand go from here to the end of the table. */
   first: Invariant;
-  /** The union of the traits of the instructions in its own blocks. */
+  /** The union of the traits of its own blocks. */
   traitsSeen: u32;
   /** For one that varies, one more than its block's position. For an invariant, minus its latest id. 0 if unseen. */
   state: Column<Instr, i32>;
@@ -108,15 +110,20 @@ export function skipLoop(loop: Loop): void {
 function searchBlock(block: Block, position: u32, loop: Loop): void {
   const isOpen = !isHeadedByLandingPad(loop);
   const start = i32(loop.start);
-  let seen: u32 = 0;
+  search.traitsSeen |= blocks.traits[block];
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
-    seen |= instrs.traits[instr];
     search.state[instr] = position + 1;
-    const isCandidate = isMovable(instr) ? !passesRegister(instr) : instr.is(Trait.Stores) && isInvariantStore(instr);
-    if (isCandidate && isOpen && inputsCanLeave(instr, start) && mayLeave(instr, loop)) add(instr, loop);
-    else if (instr.is(MAY_STOP)) noteStays(instr, loop);
+    if (inline.always(isCandidate(instr)) && inline.always(inputsCanLeave(instr, start)) && isOpen && mayLeave(instr, loop)) {
+      add(instr, loop);
+    } else if (instr.is(MAY_STOP) && !isStopped(loop)) {
+      noteStays(instr, loop);
+    }
   }
-  search.traitsSeen |= seen;
+}
+
+function isCandidate(instr: Instr): bool {
+  if (isMovable(instr)) return !passesRegister(instr);
+  return target(Field.RestoresRegisters) != 0 && isInvariantStore(instr);
 }
 
 /** A quick answer for the copies of arguments and results around calls, which are many. */
@@ -128,16 +135,16 @@ function passesRegister(instr: Instr): bool {
 /** What varies in an inner loop varies in this one too, so only the invariants that stayed there are looked at again. */
 function searchInner(inner: Loop, loop: Loop): void {
   if (plannedPreheader(inner)) searchBlock(plannedPreheader(inner), inner.start, loop);
-  let isStopped = false;
+  let hasStopped = false;
   const end = search.firstOf[id<Loop>(indexOf(inner) + 1)];
   for (let kept = search.firstOf[inner]; kept != end; kept = kept.next) {
     const instr = kept.instr;
     if (!inner.contains(instr.block)) continue;
     search.state[instr] = inner.start + 1;
-    if (invariants.wasCertain[kept] && !isStopped) restartWalk(loops.innermost[instr.block]);
+    if (invariants.wasCertain[kept] && !hasStopped) restartWalk(loops.innermost[instr.block]);
     else stopWalk(loops.innermost[instr.block]);
     if (inputsCanLeave(instr, loop.start) && mayLeave(instr, loop)) add(instr, loop);
-    else if (mayStop(instr)) isStopped = true;
+    else if (mayStop(instr)) hasStopped = true;
   }
 }
 
