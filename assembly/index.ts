@@ -12,6 +12,7 @@ import {
   Instr,
   instrs,
   liveIns,
+  made,
   NO_BLOCK,
   operands,
   Reg,
@@ -75,7 +76,7 @@ export function viewColumns(): usize {
   views[View.InstrBlock] = changetype<usize>(instrs.block);
   views[View.InstrNext] = changetype<usize>(instrs.next);
   views[View.InstrSurvivor] = changetype<usize>(instrs.previous);
-  views[View.InstrOrigin] = changetype<usize>(instrs.origin);
+  views[View.MadeOrigin] = changetype<usize>(made.origin);
   views[View.InstrAccess] = changetype<usize>(instrs.access);
   views[View.OperandInfo] = changetype<usize>(operands.info);
   views[View.OperandValue] = changetype<usize>(operands.value);
@@ -94,5 +95,6 @@ export function viewColumns(): usize {
   views[View.WideLow] = changetype<usize>(wides.low);
   views[View.WideHigh] = changetype<usize>(wides.high);
   views[View.Entry] = changetype<usize>(fn.entry);
+  views[View.LastBuilt] = fn.lastBuilt;
   return changetype<usize>(views);
 }

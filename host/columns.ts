@@ -18,6 +18,12 @@ export class Columns {
     return this.#words[(this.#starts[view] >> 2) + id];
   }
 
+  /** For an instruction that a pass made: the built one that it stands for, if any. Otherwise itself. */
+  origin(instr: number): number {
+    const row = instr - this.#starts[View.LastBuilt];
+    return row > 0 ? this.get(View.MadeOrigin, row) : instr;
+  }
+
   /** The ids of a linked list, from `first` along the column `next`. */
   list(first: number, next: View): number[] {
     const ids: number[] = [];

@@ -137,7 +137,7 @@ export const enum View {
   InstrBlock,
   InstrNext,
   InstrSurvivor,
-  InstrOrigin,
+  MadeOrigin,
   InstrAccess,
   OperandInfo,
   OperandValue,
@@ -155,8 +155,9 @@ export const enum View {
   AccessNext,
   WideLow,
   WideHigh,
-  /** Not a column: the block that comes first. */
+  /** No columns: the block that comes first, and the last instruction that was built. */
   Entry,
+  LastBuilt,
   Count,
 }
 

@@ -67,7 +67,8 @@ export class Address {
     if (!inputs.readsVirtual) return;
     const def = regs.def[inputs.reg];
     const computes = def.opcode.computes;
-    if (computes == Computes.Constant) this.addConstant(inline.always(constantOf(inputs, def.opcode.numberType)), def, true);
+    if (computes == Computes.Constant)
+      this.addConstant(inline.always(constantOf(inputs, def.opcode.numberType)), def, true);
     else if (computes || def.is(Trait.Copy)) for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
   }
 

@@ -48,7 +48,7 @@ export function commonDominator(a: Block, b: Block): Block {
 
 /** Room in per-block columns for the preheaders that a pass plans before it links them into the graph. */
 export function blockCapacity(): u32 {
-  return 2 * blocks.count;
+  return blocks.count + dominators.retreatCount;
 }
 
 export function needDominators(): void {
@@ -69,7 +69,6 @@ export function needDominators(): void {
 function sweep(): bool {
   const order = dominators.reversePostorder;
   const rank = (dominators.rank = cached.column<Block, u32>(blocks.count));
-  const parent = (dominators.parent = cached.zeroed<Block, Block>(blockCapacity()));
   const retreats = (dominators.retreats = cached.column<u32, Block>(search.count));
   const above = brief.column<u32, u32>(search.count);
   const count = search.count;
@@ -93,12 +92,13 @@ function sweep(): bool {
         }
       }
     }
-    parent[block] = order[(above[at] = common)];
+    above[at] = common;
     retreats[retreatCount] = block;
     retreatCount += u32(isRetreat);
   }
-  parent[fn.entry] = NO_BLOCK;
   dominators.retreatCount = retreatCount;
+  const parent = (dominators.parent = cached.zeroed<Block, Block>(blockCapacity()));
+  for (let at: u32 = 1; at < count; at++) parent[order[at]] = order[above[at]];
   return stepsLeft > 0;
 }
 

@@ -16,6 +16,8 @@ import { Loop, loops } from "./loops";
 
 /** Blocks with more free registers than this never matter. */
 const LEVELS: i32 = 32;
+/** How many of the loops around a block are looked at, which keeps deep nests linear. */
+const MOST_NESTED = 16;
 
 /** What the scan knows of one value, if `countedFor` is the current measurement. They lie in an array by register. */
 @unmanaged
@@ -99,7 +101,8 @@ export function measurePressure(loop: Loop, body: Column<u32, Block>, count: u32
     pressure.measurement = 0;
   }
   pressure.measurement++;
-  for (let file: u32 = 0; file < pressure.files; file++) pressure.invariants[file] = pressure.highest[file] = live[file] = 0;
+  for (let file: u32 = 0; file < pressure.files; file++)
+    pressure.invariants[file] = pressure.highest[file] = live[file] = 0;
   clearBytes(changetype<usize>(pressure.withFree), (pressure.files * LEVELS) << 2);
   for (let at: u32 = 0; at < count; at++) pressure.phiInputs[body[at]] = changetype<PhiInput>(0);
   for (let phi = blocks.first[loop.header]; phi.is(Trait.Phi); phi = instrs.next[phi]) listInputs(phi);
@@ -196,7 +199,7 @@ function noteCall(call: Instr): void {
 function recordPeaks(block: Block): void {
   // A value that an inner loop has no room for waits in memory until that loop is over.
   let often = frequency.ofBlock[block];
-  for (let inner = loops.innermost[block]; inner != pressure.loop; inner = inner.parent) {
+  for (let inner = loops.innermost[block], left = MOST_NESTED; inner != pressure.loop && left--; inner = inner.parent) {
     often = min(often, entryFrequency(inner));
   }
   for (let file: u32 = 1; file < pressure.files; file++) {

@@ -17,6 +17,7 @@ import {
   instrs,
   LiveIn,
   liveIns,
+  made,
   NO_ACCESS,
   NO_BLOCK,
   NO_EDGE,
@@ -217,12 +218,15 @@ export function shareAccesses(instr: Instr): void {
 /** Makes the instruction, in no block. `traits` start from those of the opcode. */
 export function endInstr(opcode: Opcode, traits: u32, marks: u32): Instr {
   const instr = instrs.add();
+  if (indexOf(instr) > fn.lastBuilt) {
+    made.add();
+    instr.origin = instr;
+  }
   instrs.opcode[instr] = opcode;
   instrs.marks[instr] = marks;
   instrs.block[instr] = NO_BLOCK;
   instrs.previous[instr] = NO_INSTR;
   instrs.next[instr] = NO_INSTR;
-  instrs.origin[instr] = instr;
   instrs.access[instr] = pendingAccess;
   instrs.traits[instr] = traits & (Trait.Loads | Trait.Stores) ? withMemoryTraits(traits, pendingAccess) : traits;
   attachOperands(instr);

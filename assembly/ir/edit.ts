@@ -62,7 +62,7 @@ export function removeFor(instr: Instr, survivor: Instr): void {
 /** Makes an instruction that a pass has given operands since `beginInstr`. */
 export function emit(opcode: Opcode, origin: Instr, block: Block, next: Instr): Instr {
   const instr = endInstr(opcode, opcode.traits, Mark.Changed);
-  instrs.origin[instr] = instrs.origin[origin];
+  instr.origin = origin.origin;
   insertBefore(instr, block, next);
   noteEdit();
   return instr;
@@ -89,7 +89,7 @@ export function cloneOnTrial(instr: Instr, block: Block, next: Instr): Instr {
   }
   shareAccesses(instr);
   const clone = endInstr(instr.opcode, instrs.traits[instr], instrs.marks[instr] | Mark.Changed | Mark.LocationDropped);
-  instrs.origin[clone] = instrs.origin[instr];
+  clone.origin = instr.origin;
   insertBefore(clone, block, next);
   return clone;
 }

@@ -53,6 +53,7 @@ export function createFunction(target: usize, flags: u32): usize {
   fn.writtenUnits.clear(2 * words);
   fn.maskedUnits = fn.writtenUnits.row(1, words);
   fn.flags = flags;
+  fn.lastBuilt = i32.MAX_VALUE;
   fn.traits = fn.blockFlags = 0;
   fn.packed = fn.packedEnd = 0;
   fn.entry = fn.lastBlock = NO_BLOCK;

@@ -22,6 +22,16 @@ export class Instr {
     return instrs.block[this];
   }
 
+  /** For one that a pass made: the built instruction that it stands for, if any. Otherwise itself. */
+  get origin(): Instr {
+    return indexOf(this) > fn.lastBuilt ? made.origin[indexOf(this) - fn.lastBuilt] : this;
+  }
+
+  /** Only for one that a pass made. */
+  set origin(origin: Instr) {
+    made.origin[indexOf(this) - fn.lastBuilt] = origin;
+  }
+
   /** The first operand. Explicit results come first, then explicit inputs, then implicit operands. */
   get start(): Operand {
     return instrs.operands[this];
@@ -191,11 +201,15 @@ class InstrTable extends Table<Instr> {
   /** Once it has been removed: the instruction that it was merged into, if any. */
   previous: Column<Instr, Instr>;
   next: Column<Instr, Instr>;
-  /** For one that a pass made: the built instruction that it stands for, if any. Otherwise itself. */
-  origin: Column<Instr, Instr>;
   access: Column<Instr, Access>;
   /** A hash of the expression, or a `Digest`. */
   digest: Column<Instr, u32>;
+}
+
+/** A row for each instruction that a pass has made, in their order. */
+@unmanaged
+class MadeTable extends Table<u32> {
+  origin: Column<u32, Instr>;
 }
 
 @unmanaged
@@ -291,6 +305,8 @@ class WideTable extends Table<Wide> {
 class Func {
   target: usize;
   flags: u32;
+  /** The id of the last instruction that it was built with, or the highest number while it is being built. */
+  lastBuilt: u32;
   entry: Block;
   lastBlock: Block;
   /** The units that any operand of the function writes. */
@@ -307,7 +323,8 @@ class Func {
 }
 
 const INSTRS = offsetof<Func>();
-const OPERANDS = INSTRS + offsetof<InstrTable>();
+const MADE = INSTRS + offsetof<InstrTable>();
+const OPERANDS = MADE + offsetof<MadeTable>();
 const REGS = OPERANDS + offsetof<OperandTable>();
 const BLOCKS = REGS + offsetof<RegTable>();
 const EDGES = BLOCKS + offsetof<BlockTable>();
@@ -321,6 +338,7 @@ export const OPEN_RECORD = memory.data(i32(RECORD_SIZE));
 
 export const fn = changetype<Func>(OPEN_RECORD);
 export const instrs = changetype<InstrTable>(OPEN_RECORD + INSTRS);
+export const made = changetype<MadeTable>(OPEN_RECORD + MADE);
 export const operands = changetype<OperandTable>(OPEN_RECORD + OPERANDS);
 export const regs = changetype<RegTable>(OPEN_RECORD + REGS);
 export const blocks = changetype<BlockTable>(OPEN_RECORD + BLOCKS);
@@ -333,6 +351,7 @@ export const wides = changetype<WideTable>(OPEN_RECORD + WIDES);
 
 export function resetTables(): void {
   instrs.reset(offsetof<InstrTable>());
+  made.reset(offsetof<MadeTable>());
   operands.reset(offsetof<OperandTable>());
   regs.reset(offsetof<RegTable>());
   blocks.reset(offsetof<BlockTable>());

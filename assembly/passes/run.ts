@@ -43,6 +43,7 @@ export function finishFunction(runFollows: bool): void {
   compactFunction(true);
   if (!isSound) checkForm();
   if (!isSound && !(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
+  fn.lastBuilt = instrs.count - 1;
   if (!runFollows) {
     invalidateAnalyses();
     makeDigests();

@@ -1,6 +1,6 @@
 // Variables into SSA form, after Cytron and others (1991): phis at the iterated dominance frontier of the sets,
-// then one walk of the dominator tree. A variable exists only below its declaration, so no phi is planned outside
-// that part of the tree, and a planned phi is made only if something reads it.
+// then one walk of the dominator tree. A variable matters only below the last set that dominates all its gets, so no
+// phi is planned outside that part of the tree, and a planned phi is made only if something reads it.
 // Cost: near linear in the function and the inputs of the planned phis.
 import { WasmOp } from "../abi/wasm";
 import { dominates, dominators } from "../analysis/dominators";
@@ -19,7 +19,9 @@ import { findFrontiers, Frontier } from "./frontiers";
 class Variable {
   declaration: Instr;
   lastSet: Instr;
-  isRead: bool;
+  /** The blocks of its first and its last get, in preorder. None if it is never read. */
+  firstGet: Block;
+  lastGet: Block;
   /** Where the walk stands. */
   value: Reg;
 }
@@ -66,7 +68,8 @@ export function prepareVariables(count: u32): void {
 /** Blocks must be noted after those that dominate them. Returns whether the variable exists there. */
 export function noteGet(number: u32, block: Block): bool {
   const variable = variableAt(number);
-  variable.isRead = true;
+  if (!variable.firstGet) variable.firstGet = block;
+  variable.lastGet = block;
   return exists(variable, block);
 }
 
@@ -105,10 +108,21 @@ function planPhis(inputCount: Column<Block, u32>): void {
   planned = scratch.zeroed<Block, PlannedPhi>(blocks.count);
   for (let number: u32 = 1; number <= variableCount; number++) {
     const variable = variableAt(number);
-    if (!variable.isRead) continue;
-    for (let set = variable.lastSet; set; set = earlierSet[set])
-      planAt(frontiers[set.block], number, frontiers, inputCount);
+    if (!variable.firstGet) continue;
+    const top = topOf(variable);
+    for (let set = variable.lastSet; set; set = earlierSet[set]) {
+      if (dominates(top, set.block)) planAt(frontiers[set.block], number, dominators.start[top], frontiers, inputCount);
+    }
   }
+}
+
+/** A get in the block of a set comes before that set, since the host answers the later ones. */
+function topOf(variable: Variable): Block {
+  const first = variable.firstGet;
+  for (let set = variable.lastSet; set; set = earlierSet[set]) {
+    if (set.block != first && dominates(set.block, first) && dominates(set.block, variable.lastGet)) return set.block;
+  }
+  return variable.declaration.block;
 }
 
 /** A cell that waits to be searched. */
@@ -125,11 +139,11 @@ let spareWaiting = changetype<Waiting>(0);
 function planAt(
   start: Frontier,
   number: u32,
+  least: u32,
   frontiers: Column<Block, Frontier>,
   inputCount: Column<Block, u32>,
 ): void {
   const variable = variableAt(number);
-  const least = dominators.start[variable.declaration.block];
   waiting = spareWaiting = changetype<Waiting>(0);
   wait(start, number, least);
   while (waiting) {

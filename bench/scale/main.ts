@@ -1,6 +1,7 @@
 // Checks that ten times the input takes at most twenty times the time and memory, in every step and for every shape.
 // It counts processor time, which other programs disturb least. `npm run scale` turns V8's background threads and its
-// first-tier Wasm compiler off, so that both sizes run the same code.
+// first-tier Wasm compiler off, so that both sizes run the same code, and keeps its young generation so small that both
+// pay for collecting what they allocate.
 import { Command } from "commander";
 import { createEngine, type Engine } from "windlass";
 import { IR_SHAPES } from "../constants/shapes.js";
@@ -47,13 +48,13 @@ function growthOf<Shape>(
   let small = Infinity;
   let large = Infinity;
   for (let tries = 1; ; tries++) {
-    // The very first try pays for compiling, which would flatter the ratio.
-    const costs = [size, size, size * GROWTH].map((each) => measure(step, shape, each));
-    small = Math.min(small, costs[0].milliseconds, costs[1].milliseconds);
-    large = Math.min(large, costs[2].milliseconds);
+    // The first run pays for compiling, which would flatter the ratio if it were a small one.
+    const costs = [size * GROWTH, size, size].map((each) => measure(step, shape, each));
+    large = Math.min(large, costs[0].milliseconds);
+    small = Math.min(small, costs[1].milliseconds, costs[2].milliseconds);
     const time = large / Math.max(small, LEAST_MILLISECONDS);
-    if (time <= MOST_GROWTH || tries === TRIES || large > 3000)
-      return { large, time, memory: costs[2].bytes / costs[0].bytes };
+    if (time <= MOST_GROWTH || tries === TRIES || (large > 3000 && tries > 1))
+      return { large, time, memory: costs[0].bytes / costs[1].bytes };
   }
 }
 

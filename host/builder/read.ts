@@ -68,7 +68,7 @@ export function readBack(emitter: Emitter, entities: Entities): { block: unknown
         opcode: opcodes.list[columns.get(View.InstrOpcode, instr)],
         results: list(start, firstInput),
         inputs: list(firstInput, end),
-        tag: tags[columns.get(View.InstrOrigin, instr)],
+        tag: tags[columns.origin(instr)],
       });
     }
     code.push({ block: entities.block(block), instructions });

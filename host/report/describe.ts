@@ -153,7 +153,7 @@ export class Describer {
   }
 
   #originOf(instr: number): number {
-    return instr && this.#columns.get(View.InstrOrigin, instr);
+    return instr && this.#columns.origin(instr);
   }
 
   #opcodeOf(instr: number): string {

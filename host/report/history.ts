@@ -43,7 +43,7 @@ export class History {
       for (const instr of columns.list(columns.get(View.BlockFirst, id), View.InstrNext)) {
         const text = listing.instruction(instr);
         if (!text) continue;
-        block.lines.push(this.#lineFor(instr, columns.get(View.InstrOrigin, instr), text));
+        block.lines.push(this.#lineFor(instr, columns.origin(instr), text));
         this.#blocks.set(instr, block);
         this.#homes[instr] ??= id;
       }

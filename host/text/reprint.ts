@@ -196,7 +196,7 @@ export class Reprinter extends Printer {
 
   /** An instruction that a pass made from another has only that one's source line. */
   protected override trailer(instr: number): Trailer | undefined {
-    const origin = this.columns.get(View.InstrOrigin, instr);
+    const origin = this.columns.origin(instr);
     if (!origin || origin >= this.#body.lineStarts.length) return undefined;
     const { attachments, location } = readLineEnd(this.#body, this.#scanner, origin);
     const own = origin === instr ? attachments : [];
@@ -208,7 +208,7 @@ export class Reprinter extends Printer {
   /** A copy of an instruction has the ties of its original. */
   protected override tie(instr: number, op: number): string {
     const { columns } = this;
-    const origin = columns.get(View.InstrOrigin, instr);
+    const origin = columns.origin(instr);
     const ties = this.#body.ties.get(origin);
     if (!ties || columns.get(View.InstrOpcode, instr) !== columns.get(View.InstrOpcode, origin)) return "";
     return ties[op - columns.get(View.InstrOperands, instr)] ?? "";

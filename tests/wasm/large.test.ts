@@ -1,7 +1,7 @@
 import binaryen from "binaryen";
 import { describe, expect, test } from "vitest";
-import { LimitError } from "windlass";
-import type { WasmModule } from "windlass/wasm";
+import { createEngine, LimitError } from "windlass";
+import { type WasmModule, wasmModule } from "windlass/wasm";
 import { SHAPES } from "../../bench/jit/shapes.js";
 import { BOTH, compile, instantiate, start } from "./support.js";
 
@@ -48,6 +48,31 @@ describe.each(BOTH)("%s", (_, options) => {
   test("statements nest 2,000 deep", () => {
     expect(start((module) => nest(module, 2000), options).run(2500)).toBe(2500);
   });
+});
+
+test("counters that are declared at the top of a deep nest need no phi in the loops around their own", () => {
+  const engine = createEngine({ memoryLimit: 16 << 20 });
+  const module = wasmModule(engine);
+  module.exportFunction("run", [], ["i32"], (f) => {
+    const { add, lt_u, const: k } = f.i32;
+    const total = f.variable(k(0));
+    const levels = Array.from({ length: 3000 }, () => ({ counter: f.variable(k(7)), head: f.block() }));
+    for (const { counter, head } of levels) {
+      counter.set(k(0));
+      f.jump(head);
+      f.begin(head);
+    }
+    levels.reverse().forEach(({ counter, head }, at) => {
+      const after = f.block();
+      total.set(add(total.get(), k(1)));
+      counter.set(add(counter.get(), k(1)));
+      f.branch(lt_u(counter.get(), k(at % 1000 ? 1 : 2)), head, after);
+      f.begin(after);
+    });
+    f.return(total.get());
+  });
+  // The levels 0, 1,000 and 2,000 go round twice.
+  expect(instantiate(module.compile({ passes: [] })).run()).toBe(8 + 4 * 1000 + 2 * 1000 + 999);
 });
 
 test("a function that optimizing would take past Wasm's limit on locals stays as it was written", () => {

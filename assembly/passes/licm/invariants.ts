@@ -113,7 +113,12 @@ function searchBlock(block: Block, position: u32, loop: Loop): void {
   search.traitsSeen |= blocks.traits[block];
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     search.state[instr] = position + 1;
-    if (inline.always(isCandidate(instr)) && inline.always(inputsCanLeave(instr, start)) && isOpen && mayLeave(instr, loop)) {
+    if (
+      inline.always(isCandidate(instr)) &&
+      inline.always(inputsCanLeave(instr, start)) &&
+      isOpen &&
+      mayLeave(instr, loop)
+    ) {
       add(instr, loop);
     } else if (instr.is(MAY_STOP) && !isStopped(loop)) {
       noteStays(instr, loop);

@@ -34,7 +34,7 @@ export function beginUnfolding(instr: Instr, loop: Loop): Instr {
   for (let op = start; op != end; op = op.next) addCopyOf(op);
   shareAccesses(instr);
   const load = endInstr(opcode, opcode.traits, Mark.Changed);
-  instrs.origin[load] = instrs.origin[instr];
+  load.origin = instr.origin;
   insertBefore(load, instr.block, instr);
   return load;
 }

@@ -126,7 +126,7 @@ function copyBlock(block: Block): void {
     else for (let op = instr.start; op != instr.end; op = op.next) addCopied(op);
     shareAccesses(instr);
     const twin = endInstr(instr.opcode, instrs.traits[instr], instrs.marks[instr]);
-    instrs.origin[twin] = instrs.origin[instr];
+    twin.origin = instr.origin;
     markChanged(twin);
     if (copies.isFirstTrip) noteOtherTrip(twin);
     insertBefore(twin, copy, NO_INSTR);

@@ -181,7 +181,7 @@ export class IrPrinter {
 
   /** For the clone of a cast. */
   #originalOf(instr: number): Instruction | undefined {
-    return this.lifted.instructions[this.#columns.get(View.InstrOrigin, instr)];
+    return this.lifted.instructions[this.#columns.origin(instr)];
   }
 
   #definitionOf(op: number): number {

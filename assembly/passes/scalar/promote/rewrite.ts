@@ -137,7 +137,7 @@ function makePattern(index: u32, source: Instr, isLoad: bool, preheader: Block):
   if (!isSure) traits |= Trait.Speculated;
   const pattern = endInstr(opcode, traits, instrs.marks[source] & Mark.Promises);
   noteOtherTrip(pattern);
-  instrs.origin[pattern] = instrs.origin[source];
+  pattern.origin = source.origin;
   insertBefore(pattern, preheader, firstTerminator(preheader));
   makeAvailable(pattern);
   return pattern;
