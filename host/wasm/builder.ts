@@ -1,4 +1,4 @@
-// The one builder object, which every function's callback is given.
+// The builder object, which the callbacks of all functions share.
 import { ValueClass, WasmOp } from "../../assembly/abi/wasm.js";
 import { arithmetic, checkLane } from "./arithmetic.js";
 import { building, type ValuePart } from "./body.js";
@@ -67,9 +67,11 @@ const MEMBERS: Record<string, Family | undefined> = {
 
 const PATHS = Object.keys({ ...MEMBERS, ...firstOpcodes });
 
+const SCALARS = ["i32", "i64", "f32", "f64"];
+
 /** A JIT uses few families, so each is made when it is first asked for. All functions share it, so none may change it. */
-function assemble(path: string): Family {
-  const members = { ...MEMBERS[path] };
+function assemble(path: string, ready?: Family): Family {
+  const members = { ...MEMBERS[path], ...ready };
   let opcode = firstOpcodes[path];
   for (const operation of opcode ? operationsOf(path) : []) {
     members[operation.member] = (operation.alignment < 0 ? arithmetic : access)(operation, opcode++, operation.name);
@@ -78,15 +80,21 @@ function assemble(path: string): Family {
   const family = { ...members };
   for (const inner of PATHS) {
     const dot = inner.lastIndexOf(".");
-    if (!inner || inner.slice(0, Math.max(0, dot)) !== path) continue;
+    if (!inner || inner.slice(0, Math.max(0, dot)) !== path || ready?.[inner]) continue;
     let made: Family | undefined;
-    Object.defineProperty(family, inner.slice(dot + 1), { enumerable: true, get: () => (made ??= assemble(inner)) });
+    Object.defineProperty(family, inner.slice(dot + 1), { enumerable: true, get: () => (made ??= familyAt(inner)) });
   }
   return Object.freeze(family);
 }
 
+const families: Record<string, Family | undefined> = {};
+const familyAt = (path: string): Family => (families[path] ??= assemble(path));
+
 let builder: Family | undefined;
 
+/** The first function makes only the families that it uses. Later ones reach the usual four without a getter's call. */
 export function theBuilder(): unknown {
-  return (builder ??= assemble(""));
+  if (builder) return builder;
+  if (!families[""]) return familyAt("");
+  return (builder = assemble("", Object.fromEntries(SCALARS.map((type) => [type, familyAt(type)]))));
 }

@@ -2,7 +2,7 @@
 import { WasmOp } from "../../assembly/abi/wasm.js";
 import { LimitError, WindlassError } from "../errors.js";
 import { Unit } from "../unit.js";
-import { Body, switchTo } from "./body.js";
+import { Body, switchTo, type ValuePart } from "./body.js";
 import { theBuilder } from "./builder.js";
 import { leftOpen, nameOf, returnValues } from "./jumps.js";
 import { describe, type FunctionPart } from "./parts.js";
@@ -26,12 +26,12 @@ export function buildFunction(part: FunctionPart, build: unknown): void {
   try {
     unit.provenance = body = new Body(parts, unit, type);
     switchTo(body);
-    const args = [theBuilder()];
+    const params: ValuePart[] = [];
     for (let at = 0; at < type.params.length; at++) {
       const param = type.params[at];
-      args.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, at, 0), param));
+      params.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, at, 0), param));
     }
-    const returned: unknown = Reflect.apply(build, undefined, args);
+    const returned: unknown = build(theBuilder(), ...params);
     if (returned && returned instanceof Promise) throw body.error("the callback must not be async");
     finish(body);
     // Finishing packs a function, which pays only where many wait. Most modules of a JIT have one.

@@ -118,22 +118,22 @@ function addExport(parts: Parts, given: unknown, part: Symbolic | MemoryPart): v
 }
 
 export class Module {
-  readonly #parts: Parts;
+  private readonly parts: Parts;
 
   constructor(core: Core) {
-    this.#parts = new Parts(core);
+    this.parts = new Parts(core);
   }
 
   importMemory(from: unknown, name: unknown, options?: MemoryOptions): MemoryPart {
-    return addMemory(this.#parts, importOf(from, name), options);
+    return addMemory(this.parts, importOf(from, name), options);
   }
 
   memory(options?: MemoryOptions): MemoryPart {
-    return addMemory(this.#parts, undefined, options);
+    return addMemory(this.parts, undefined, options);
   }
 
   importGlobal(from: unknown, name: unknown, type: unknown, options: GlobalOptions = {}): GlobalPart {
-    const parts = this.#parts;
+    const parts = this.parts;
     checkImportedGlobal(options, "options");
     const imported = importOf(from, name);
     const valueClass = classNamed(type);
@@ -153,27 +153,27 @@ export class Module {
     const valueClass = classNamed(type);
     const { initial } = options;
     const words = initial === undefined ? [0, 0, 0, 0] : wordsOf(valueClass, initial, "options.initial");
-    const storage = storageOf(this.#parts, `global ${this.#parts.symbols.length}`, options);
+    const storage = storageOf(this.parts, `global ${this.parts.symbols.length}`, options);
     return addSymbol(new GlobalPart(undefined, valueClass, storage, words));
   }
 
   importTable(from: unknown, name: unknown, type: unknown, limits?: Limits): TablePart {
-    return addTable(this.#parts, importOf(from, name), type, limits);
+    return addTable(this.parts, importOf(from, name), type, limits);
   }
 
   table(type: unknown, limits?: Limits): TablePart {
-    return addTable(this.#parts, undefined, type, limits);
+    return addTable(this.parts, undefined, type, limits);
   }
 
   data(bytes: unknown, place?: { offset: number }): DataPart {
     if (!(bytes instanceof Uint8Array)) throw new WindlassError(`data needs a Uint8Array, not ${describe(bytes)}`);
     if (place !== undefined) checkDataPlace(place, "place");
-    if (place && !this.#parts.memory) throw new WindlassError("data with an offset needs the module to have a memory");
-    return new DataPart(stillOpen(this.#parts), new Uint8Array(bytes), place?.offset);
+    if (place && !this.parts.memory) throw new WindlassError("data with an offset needs the module to have a memory");
+    return new DataPart(stillOpen(this.parts), new Uint8Array(bytes), place?.offset);
   }
 
   elements(functions: unknown, place?: { table: unknown; offset?: number }): ElementsPart {
-    const parts = stillOpen(this.#parts);
+    const parts = stillOpen(this.parts);
     if (!Array.isArray(functions)) throw new WindlassError(`elements needs an array, not ${describe(functions)}`);
     if (place !== undefined) checkElementsPlace(place, "place");
     const table = place && parts.own(place.table, TablePart, "place.table");
@@ -189,11 +189,11 @@ export class Module {
     results: unknown,
     options?: CalleeOptions,
   ): FunctionPart {
-    return addSymbol(newFunction(this.#parts, name, importOf(from, name), params, results, options));
+    return addSymbol(newFunction(this.parts, name, importOf(from, name), params, results, options));
   }
 
   function(name: unknown, params: unknown, results: unknown, build: unknown, options?: CalleeOptions): FunctionPart {
-    const parts = this.#parts;
+    const parts = this.parts;
     const part = newFunction(parts, name, undefined, params, results, options);
     buildFunction(part, build);
     parts.functions.push(part);
@@ -207,14 +207,14 @@ export class Module {
     build: unknown,
     options?: CalleeOptions,
   ): FunctionPart {
-    checkUnexported(this.#parts, name);
+    checkUnexported(this.parts, name);
     const part = this.function(name, params, results, build, options);
-    addExport(this.#parts, name, part);
+    addExport(this.parts, name, part);
     return part;
   }
 
   declareFunction(name: unknown, params: unknown, results: unknown, options?: CalleeOptions): FunctionPart {
-    const parts = this.#parts;
+    const parts = this.parts;
     const part = addSymbol(newFunction(parts, name, undefined, params, results, options));
     parts.functions.push(part);
     const define = (build: unknown): void => {
@@ -226,12 +226,12 @@ export class Module {
   }
 
   signature(params: unknown, results: unknown, options?: CalleeOptions): SignaturePart {
-    const parts = stillOpen(this.#parts);
+    const parts = stillOpen(this.parts);
     return new SignaturePart(parts, typeOf(parts, params, results), callFactsOf(parts, options));
   }
 
   export(name: unknown, given: unknown): void {
-    const parts = stillOpen(this.#parts);
+    const parts = stillOpen(this.parts);
     if (![FunctionPart, MemoryPart, GlobalPart, TablePart].some((kind) => given instanceof kind)) {
       throw new WindlassError(`export needs a function, memory, global or table, but was given ${describe(given)}`);
     }
@@ -241,7 +241,7 @@ export class Module {
   }
 
   compile(given?: CompileOptions): Uint8Array {
-    const parts = stillOpen(this.#parts);
+    const parts = stillOpen(this.parts);
     if (given !== undefined) checkCompile(given, "options");
     if (parts.building) throw busy("compiled");
     const { functions } = parts;
@@ -259,7 +259,7 @@ export class Module {
   }
 
   dispose(): void {
-    const parts = this.#parts;
+    const parts = this.parts;
     if (parts.building) throw busy("disposed");
     const { functions } = parts;
     for (let at = 0; at < functions.length; at++) functions[at].unit?.dispose();

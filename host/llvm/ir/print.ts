@@ -99,7 +99,7 @@ export class IrPrinter {
       for (const instr of columns.list(columns.get(View.BlockFirst, block), View.InstrNext)) {
         const before = this.lifted.instructions[instr];
         if (instr >= this.lifted.instructions.length) waiting.push(instr);
-        if (!before) continue;
+        if (before === undefined) continue;
         if (columns.get(View.InstrMarks, instr) & Mark.Changed) this.#changed.push(instr);
         for (const added of waiting) {
           const name = this.#freshName(
