@@ -21,7 +21,7 @@ interface Runner {
   readonly options: Readonly<Record<string, OptionDefinition>>;
   readonly counters: (counts: Int32Array) => Counts;
   /** Frozen, since the results of all runs in which the pass counted nothing share it. */
-  readonly zeros: Counts;
+  zeros: Counts | undefined;
 }
 
 const STAGE_NAMES: Record<Stage, string> = {
@@ -41,6 +41,7 @@ function checkOf({ choices, initial }: OptionDefinition): Check {
 const mapValues = <From, To>(record: Readonly<Record<string, From>>, map: (value: From) => To): Record<string, To> =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 
+const NO_COUNTS = new Int32Array(Room.Counters);
 const NAMES = Object.keys(PASSES);
 const runners = new Map<string, Runner>();
 
@@ -51,7 +52,7 @@ function runnerOf(name: string): Runner | undefined {
 
 function addRunner(name: PassName): Runner {
   const { pass, stages, options, counters } = PASSES[name];
-  const runner = { pass, stages, options, counters, zeros: Object.freeze(counters(new Int32Array(Room.Counters))) };
+  const runner = { pass, stages, options, counters, zeros: undefined };
   runners.set(name, runner);
   return runner;
 }
@@ -135,7 +136,7 @@ export function runPasses(
       if (outcome === Outcome.Changed) result.changed = true;
       if (!counts) continue;
       const earlier = result[name] as Counts | undefined;
-      if (!outcome) result[name] = earlier ?? runner.zeros;
+      if (!outcome) result[name] = earlier ?? (runner.zeros ??= Object.freeze(runner.counters(NO_COUNTS)));
       else result[name] = earlier ? addUp(earlier, runner.counters(core.counters)) : runner.counters(core.counters);
     }
     hasFinished = true;

@@ -30,18 +30,21 @@ export function prepareCalls(): void {
 
 /** `earlier` must dominate `later`. */
 export function hasCallBetween(earlier: Instr, later: Instr): bool {
-  if (later.block == earlier.block) return callsBefore(later) != callsBefore(earlier);
-  return callsBefore(later) != 0 || hasCallBefore(earlier, later.block);
+  if (!(fn.traits & Trait.Call)) return false;
+  const before = inline.always(callsBefore(later));
+  if (later.block == earlier.block) return before != 0 && before != calls.before[earlier];
+  return before != 0 || hasCallBefore(earlier, later.block);
 }
 
 /** The same, up to the start of a block that the instruction's own block strictly dominates. */
 export function hasCallBefore(earlier: Instr, block: Block): bool {
-  return countCalls(earlier.block) != callsBefore(earlier) || hasCallOnPath(earlier.block, block);
+  const count = countCalls(earlier.block);
+  return (count != 0 && count != calls.before[earlier]) || hasCallOnPath(earlier.block, block);
 }
 
 /** Within its block. */
 export function callsBefore(instr: Instr): u32 {
-  return countCalls(instr.block) ? calls.before[instr] : 0;
+  return inline.always(countCalls(instr.block)) ? calls.before[instr] : 0;
 }
 
 function hasCallOnPath(home: Block, block: Block): bool {

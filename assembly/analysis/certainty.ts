@@ -74,7 +74,7 @@ export function isStopped(loop: Loop): bool {
 }
 
 export function noteStays(instr: Instr, loop: Loop): void {
-  if (!certainty.stopped[loop] && mayStop(instr)) certainty.stopped[loop] = true;
+  if (!certainty.stopped[loop] && inline.always(mayStop(instr))) certainty.stopped[loop] = true;
 }
 
 /** An instruction with none of these traits never stops. */

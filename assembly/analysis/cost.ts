@@ -99,7 +99,7 @@ export function isPhiConstant(instr: Instr): bool {
 
 /** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */
 export function effortOf(instr: Instr): f32 {
-  return max(f32(costOf(instr)), f32(instr.opcode.latency / 4));
+  return max(f32(inline.always(costOf(instr))), f32(instr.opcode.latency / 4));
 }
 
 /** Whether a register allocator can compute the result again wherever it needs it, instead of spilling it. */

@@ -57,7 +57,11 @@ export function isOpen(block: Block): bool {
 
 /** Whether control may leave for a successor before the instruction has run: from a call or an `asm goto` above it. */
 export function mayBeSkipped(instr: Instr): bool {
-  if (!(fn.blockFlags & ENTERED_UNSEEN) || !blocks.firstOut[instr.block] || isOpen(instr.block)) return false;
+  return (fn.blockFlags & ENTERED_UNSEEN) != 0 && mayLeaveBefore(instr);
+}
+
+function mayLeaveBefore(instr: Instr): bool {
+  if (!blocks.firstOut[instr.block] || isOpen(instr.block)) return false;
   for (let later = instr, left = SKIP_REACH; later && left; later = instrs.next[later], left--) {
     if (later.is(Trait.Call) || (later.is(Trait.Pinned) && later.is(Trait.SideEffects))) return later == instr;
   }

@@ -43,7 +43,7 @@ export function remove(instr: Instr): void {
 /** The same, for one that a pass made on trial, whose removal is no change to the function. */
 export function discard(instr: Instr): void {
   for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) {
-    if (op.readsVirtual) unlinkUse(op);
+    if (op.readsVirtual) inline.always(unlinkUse(op));
   }
   for (let op = instr.start, end = instr.virtualEnd; op != end; op = op.next) {
     if (!op.definesVirtual || regs.def[op.reg] != instr) continue;

@@ -2,7 +2,7 @@
 // or a culprit asks `wantsRemarks` first, and that work must not change what the pass decides.
 import { Remark, RemarkWord } from "../abi/remarks";
 import { haveSameAddress } from "../analysis/alias";
-import { Instr, NO_INSTR } from "../ir/tables";
+import { Instr } from "../ir/tables";
 import { Column, indexOf } from "../store/column";
 import { allocate, release } from "../store/heap";
 
@@ -16,9 +16,10 @@ let capacity: u32 = 0;
 /**
  * Says what became of `instr`, or why nothing did. Either instruction may have been removed already. Of several
  * reasons that one pass gives for an instruction the host keeps the last, and none once the instruction is gone.
+ * Only a literal default, such as null, spares each call a stub that counts the arguments.
  */
-export function remark(kind: Remark, instr: Instr, other: Instr = NO_INSTR, amount: i32 = 0): void {
-  if (wantsRemarks) recordAbout(kind, instr, other, amount);
+export function remark(kind: Remark, instr: Instr, other: Instr | null = null, amount: i32 = 0): void {
+  if (wantsRemarks) recordAbout(kind, instr, changetype<Instr>(other), amount);
 }
 
 function recordAbout(kind: Remark, instr: Instr, other: Instr, amount: i32): void {
@@ -27,7 +28,7 @@ function recordAbout(kind: Remark, instr: Instr, other: Instr, amount: i32): voi
 }
 
 /** Gives a reason and returns false, for a test that fails. */
-export function refuse(kind: Remark, instr: Instr, other: Instr = NO_INSTR, amount: i32 = 0): bool {
+export function refuse(kind: Remark, instr: Instr, other: Instr | null = null, amount: i32 = 0): bool {
   remark(kind, instr, other, amount);
   return false;
 }

@@ -192,8 +192,11 @@ export class RegClass {
   }
 
   /** The largest class that lies within both, or none. */
-  commonSubclass(other: RegClass): RegClass {
-    if (this == other) return this;
+  @inline commonSubclass(other: RegClass): RegClass {
+    return this == other ? this : this.searchSubclass(other);
+  }
+
+  private searchSubclass(other: RegClass): RegClass {
     const mine = cell<RegClass, BitSet>(Field.Subclasses, this);
     const theirs = cell<RegClass, BitSet>(Field.Subclasses, other);
     if (mine.has(changetype<u32>(other))) return other;

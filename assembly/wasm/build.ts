@@ -41,8 +41,8 @@ export function wasmBlock(): Block {
 /** Inputs after the first may be none. */
 export function wasmCompute(block: Block, opcode: u32, result: ValueClass, a: Reg, b: Reg, c: Reg): Reg {
   const reg = begin(result);
-  addUse(a);
-  if (b) addUse(b);
+  inline.always(addUse(a));
+  if (b) inline.always(addUse(b));
   if (c) addUse(c);
   append(block, opcode);
   return reg;

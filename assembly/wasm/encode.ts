@@ -61,8 +61,9 @@ export function encodeFunction(paramCount: u32, encodings: Column<u32, u32>, ind
   encoder.setEnd = encoder.eqzEnd = encoder.ifEnd = 0;
   declareLocals(paramCount);
   for (let at = steps.count; --at;) {
-    makeRoom();
-    encodeStep(steps.list[at] & Step.Mask, steps.list[at] >> Step.Bits);
+    inline.always(makeRoom());
+    const step = steps.list[at];
+    inline.always(encodeStep(step & Step.Mask, step >> Step.Bits));
   }
   writeByte(END);
 }

@@ -38,7 +38,7 @@ export function removeCommonSubexpressions(): void {
     for (let instr = blocks.first[dominators.preorder[at]]; instr; instr = following[instr]) {
       let digest = digests[instr];
       if (digest == u32(Digest.Unknown)) digest = examine(instr);
-      if (table.add(instr, digest)) visit(instr);
+      if (table.add(instr, digest) && !instr.is(Trait.Stores)) visit(instr);
     }
   }
 }
@@ -51,17 +51,20 @@ function examine(instr: Instr): u32 {
 }
 
 function visit(instr: Instr): void {
-  if (instr.is(Trait.Stores) || !(policyIs(Policy.Weighed) || isPureExpression(instr))) return;
-  let other = table.first(instr);
-  while (other && !isMatch(instr, other)) other = table.next(instr, other);
+  if (!policyIs(Policy.Weighed) && !isPureExpression(instr)) return;
+  let other = instr;
+  table.beginSearch();
+  do other = inline.always(table.next(instr, other));
+  while (other && !inline.always(isMatch(instr, other)));
   if (!other) {
-    if (table.outOfScope && tryToLift(table.outOfScope, instr)) takeOver(instr, table.outOfScope);
+    if (table.outOfScope && !instr.is(Trait.Loads | Trait.Phi) && tryToLift(table.outOfScope, instr))
+      takeOver(instr, table.outOfScope);
   } else if (other.is(Trait.Stores)) {
     tryToForward(other, instr);
   } else if (other.is(Trait.Phi)) {
     removePhi(instr, other.result);
     if (!instr.block) table.forget(instr);
-  } else if (mayMerge(instr, other)) {
+  } else if (inline.always(mayMerge(instr, other))) {
     table.forget(instr);
     mergeInto(other, instr);
   }

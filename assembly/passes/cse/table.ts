@@ -52,13 +52,12 @@ class ExpressionTable {
     this.add(dropped, this.digests[instr]);
   }
 
-  /** The newest entry in scope with the digest of the instruction that was added last, or none. */
-  first(instr: Instr): Instr {
+  beginSearch(): void {
     this.outOfScope = NO_INSTR;
     this.probesLeft = MOST_PROBES;
-    return this.next(instr, instr);
   }
 
+  /** The next older entry in scope than `found` with the digest of `instr`, which was added last, or none. */
   next(instr: Instr, found: Instr): Instr {
     for (let entry = this.older[found]; entry && this.probesLeft; entry = this.older[found]) {
       const isSame = this.digests[entry] == this.digests[instr];

@@ -31,7 +31,7 @@ export function hoistEagerly(): void {
     for (let instr = blocks.first[block], next = instr; loop && instr; instr = next) {
       next = instrs.next[instr];
       const mayMove = isMovable(instr) || (instr.is(Trait.Stores) && isInvariantStore(instr));
-      const left = mayMove && hasInvariantInputs(instr, loop) ? outermostToLeave(instr, loop) : NO_LOOP;
+      const left = mayMove && inline.always(hasInvariantInputs(instr, loop)) ? outermostToLeave(instr, loop) : NO_LOOP;
       if (left) {
         moveOut(instr, left);
         count(Counter.Hoisted);

@@ -39,7 +39,7 @@ export function hasInvariantInputs(instr: Instr, loop: Loop): bool {
 export function mayLeave(instr: Instr, loop: Loop): bool {
   if (instr.opcode.hints(Hint.NoHoist)) return false;
   if (instr.is(Trait.Physical) && physicalObstacle(instr, loop)) return false;
-  return effectsMayLeave(instr, loop);
+  return !instr.is(Trait.Loads | Trait.Stores | Trait.MayTrap) || effectsMayLeave(instr, loop);
 }
 
 export function effectsMayLeave(instr: Instr, loop: Loop): bool {

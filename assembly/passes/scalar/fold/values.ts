@@ -32,7 +32,7 @@ export function simplify(instr: Instr, operation: Computes): void {
     a,
     operation == Computes.WidenSigned || operation == Computes.WidenUnsigned ? NumberType.I32 : type,
   );
-  const second = isBinary ? constantOf(a.next, type) : first;
+  const second = isBinary ? inline.always(constantOf(a.next, type)) : first;
   if (first && second) {
     if (evaluate(operation, type, valueOf(first, type), valueOf(second, type))) becomeConstant(instr, evaluated);
   } else if (isFloat(type)) {
