@@ -2,10 +2,10 @@
 // cycle has one entry, and quick on real code. Any other graph, or one on which it turns quadratic, goes to
 // Lengauer and Tarjan's. An unreachable block is in no order, has no dominator, and neither dominates nor is dominated.
 // Valid until the graph changes.
+import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, edges, fn, NO_BLOCK } from "../ir/tables";
 import { brief } from "../store/arena";
 import { Column } from "../store/column";
-import { Analysis, cached, isStale } from "./cache";
 import { findParentsOfAnyGraph } from "./lengauer-tarjan";
 import { search, searchGraph } from "./search";
 

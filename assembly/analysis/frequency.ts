@@ -1,10 +1,10 @@
 // How often each block runs for one call of the function, after Wu and Larus (1994): the chance of going round
 // each loop is found from the inside out, and then one sweep spreads the entry's frequency.
 // Edges that close an irreducible cycle carry nothing. Valid until the graph changes.
+import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, Edge, edges } from "../ir/tables";
 import { brief } from "../store/arena";
 import { Column, id } from "../store/column";
-import { Analysis, cached, isStale } from "./cache";
 import { blockCapacity } from "./dominators";
 import { hasLoops, Loop, loops, needLoops, NO_LOOP } from "./loops";
 

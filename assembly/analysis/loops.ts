@@ -2,10 +2,10 @@
 // innermost first, with finished loops collapsed by union-find, so deep nests cost no more than flat ones.
 // A cycle with several entries is no loop; its blocks belong to whatever loop encloses it.
 // Valid until the graph changes.
+import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, edges } from "../ir/tables";
 import { brief } from "../store/arena";
 import { Column, id } from "../store/column";
-import { Analysis, cached, isStale } from "./cache";
 import { blockCapacity, dominates, dominators, isReachable, needDominators } from "./dominators";
 
 /** A loop's id is higher than those of the loops inside it. */

@@ -4,7 +4,7 @@
 // only passes through the loop can wait in memory at no cost for each trip, so it takes no register from the loop;
 // it counts in the enclosing loop that uses it.
 // The result is, for each register file, how often the loop is at each level of demand.
-import { OperandBit, OperandKind, Trait } from "../abi/ir";
+import { OperandBit, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
 import { brief, scratch } from "../store/arena";

@@ -1,8 +1,8 @@
 // The depth-first search of the graph that dominators start from. It numbers the reachable blocks from 1.
+import { cached } from "../ir/cache";
 import { Block, blocks, Edge, edges, fn } from "../ir/tables";
 import { brief } from "../store/arena";
 import { Column } from "../store/column";
-import { cached } from "./cache";
 
 @unmanaged
 class Search {

@@ -1,11 +1,11 @@
 // Creating, opening and releasing functions. A handle is the address of the record that holds a function's
 // column addresses while another function is open.
-import { invalidateAnalyses } from "../analysis/cache";
 import { BitSet } from "../store/bitset";
 import { copyBytes } from "../store/bytes";
 import { allocate, isFragmented, release, resize } from "../store/heap";
 import { LARGE_TABLE, Table } from "../store/table";
 import { unitWords, useTarget } from "../target/target";
+import { invalidateAnalyses } from "./cache";
 import {
   blocks,
   FIRST_TABLE,

@@ -2,10 +2,10 @@
 // window of fixed size: a small function stays there, and the host keeps the windowfuls of a large one, so a
 // snapshot never adds to the engine's peak memory. The tables left out only ever gain rows.
 import { Snapshot } from "../abi/ir";
-import { invalidateAnalyses } from "../analysis/cache";
 import { copyBytes } from "../store/bytes";
 import { allocate } from "../store/heap";
 import { Table } from "../store/table";
+import { invalidateAnalyses } from "./cache";
 import { blocks, edges, fn, instrs, made, NO_BLOCK, operands, regs } from "./tables";
 
 let window: usize = 0;

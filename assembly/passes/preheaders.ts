@@ -3,12 +3,12 @@
 // So the analyses stay valid through the pass, and no edge is split for nothing.
 import { OperandKind, Trait } from "../abi/ir";
 import { Counter } from "../abi/passes";
-import { invalidateAnalyses } from "../analysis/cache";
 import { notePreheader } from "../analysis/certainty";
 import { dominators } from "../analysis/dominators";
 import { countWithHeader } from "../analysis/loop-effects";
 import { Loop, loops } from "../analysis/loops";
 import { addBlock } from "../ir/build";
+import { invalidateAnalyses } from "../ir/cache";
 import { canInsertBefore, canRedirectFrom, insertBlockBefore, isOpen, soleSuccessor } from "../ir/cfg";
 import { firstTerminator } from "../ir/layout";
 import { Block, blocks, edges, fn, instrs, NO_BLOCK } from "../ir/tables";

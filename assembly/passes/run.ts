@@ -1,8 +1,8 @@
 // The driver: what happens before, between and after passes.
 import { Failure, FunctionFlag, Limit } from "../abi/ir";
 import { Counter, Outcome, Pass } from "../abi/passes";
-import { invalidateAnalyses } from "../analysis/cache";
 import { inferPhysicalLiveness } from "../analysis/registers";
+import { invalidateAnalyses } from "../ir/cache";
 import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
 import { compactFunction, packFunction, prefetchFunction } from "../ir/function";

@@ -1,9 +1,9 @@
 // The analyses that are cached, against fresh ones. A difference means that a pass changed the graph and kept them.
 import { Rule } from "../abi/verify";
-import { Analysis, invalidateAnalyses, isStale } from "../analysis/cache";
 import { dominators, isReachable, needDominators } from "../analysis/dominators";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { loops, needLoops } from "../analysis/loops";
+import { Analysis, invalidateAnalyses, isStale } from "../ir/cache";
 import { Block, blocks, fn } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, indexOf } from "../store/column";

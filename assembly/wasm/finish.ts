@@ -2,11 +2,11 @@
 // variable is defined wherever it is used, and turns the variables into SSA form.
 import { FunctionFlag, Trait } from "../abi/ir";
 import { WasmOp } from "../abi/wasm";
-import { invalidateAnalyses } from "../analysis/cache";
 import { dominates, dominators, isReachable, needDominators } from "../analysis/dominators";
+import { invalidateAnalyses } from "../ir/cache";
 import { discard } from "../ir/edit";
-import { Block, blocks, edges, fn, instrs, NO_BLOCK, NO_EDGE, operands, regs } from "../ir/tables";
 import { placeBlockBefore } from "../ir/layout";
+import { Block, blocks, edges, fn, instrs, NO_BLOCK, NO_EDGE, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { indexOf } from "../store/column";
 import { buildSsa, noteGet, noteSet, prepareVariables } from "./variables";

@@ -1,5 +1,5 @@
 import { Field } from "../../assembly/abi/target";
-import { invalidateAnalyses } from "../../assembly/analysis/cache";
+import { invalidateAnalyses } from "../../assembly/ir/cache";
 import { addBlock, addEdge } from "../../assembly/ir/build";
 import { createFunction, releaseFunction } from "../../assembly/ir/function";
 import { placeBlockBefore } from "../../assembly/ir/layout";

@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
-import { createEngine, defineTarget } from "windlass";
+import { createEngine, defineTarget, type RunOptions } from "windlass";
+import { PIPELINES } from "../../host/passes/table.js";
 import { build } from "../differential/build.js";
 import { generate } from "../differential/generator.js";
 import { targetFor } from "../differential/machine.js";
@@ -65,4 +66,24 @@ test("engines in workers give what one in the main thread gives", async () => {
   const replies = sizes.map((workerData) => once(new Worker(bundle.text, { eval: true, workerData }), "message"));
   const expected = sizes.map((size) => optimizedText(createEngine(), size));
   expect((await Promise.all(replies)).flat()).toEqual(expected);
+});
+
+test("a pass's options last for one run", () => {
+  const engine = createEngine();
+  const textAfter = (options?: RunOptions) => {
+    const fn = loops(engine, 3);
+    fn.run(undefined, options);
+    return fn.print();
+  };
+  const usual = textAfter();
+  expect(textAfter({ licm: { hotnessGuard: "all", hotnessRatio: 0 } })).not.toBe(usual);
+  expect(textAfter({ cse: {} })).toBe(usual);
+  expect(textAfter()).toBe(usual);
+});
+
+test("functions that take turns never get each other's analyses", () => {
+  const engine = createEngine();
+  const functions = [loops(engine, 2), loops(engine, 5)];
+  for (const pass of PIPELINES.ssa) for (const fn of functions) fn.run([pass]);
+  expect(functions.map((fn) => fn.print())).toEqual([2, 5].map((count) => optimizedText(createEngine(), count)));
 });

@@ -3,8 +3,8 @@
 import { BlockFlag, OperandKind, Trait } from "../../abi/ir";
 import { ScalarCounter } from "../../abi/scalar";
 import { Field, Hint } from "../../abi/target";
-import { invalidateAnalyses } from "../../analysis/cache";
 import { addCopyOf, beginInstr } from "../../ir/build";
+import { invalidateAnalyses } from "../../ir/cache";
 import { isOpen } from "../../ir/cfg";
 import { emitJump, remove, replaceOperands } from "../../ir/edit";
 import { firstTerminator } from "../../ir/layout";

@@ -5,8 +5,8 @@
 // Cost: linear; a loop with many levels inside it is left to those.
 import { Trait } from "../../../abi/ir";
 import { Remark } from "../../../abi/remarks";
-import { invalidateAnalyses } from "../../../analysis/cache";
 import { Loop, loops, needLoops, NO_LOOP } from "../../../analysis/loops";
+import { invalidateAnalyses } from "../../../ir/cache";
 import { isOpen } from "../../../ir/cfg";
 import { firstTerminator } from "../../../ir/layout";
 import { blocks, fn } from "../../../ir/tables";
