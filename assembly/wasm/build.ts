@@ -13,8 +13,9 @@ import {
   beginInstr,
   endInstr,
 } from "../ir/build";
-import { insertBefore, placeBlockBefore } from "../ir/layout";
-import { Block, blocks, fn, instrs, NO_BLOCK, NO_INSTR, NO_REG, Place, Reg } from "../ir/tables";
+import { insertBefore, placeBlockBefore, unlink } from "../ir/layout";
+import { Block, blocks, fn, Instr, instrs, NO_BLOCK, NO_INSTR, NO_REG, Place, Reg } from "../ir/tables";
+import { redirectUse } from "../ir/uses";
 import { id, indexOf } from "../store/column";
 import { Opcode, RegClass } from "../target/target";
 
@@ -48,13 +49,27 @@ export function wasmCompute(block: Block, opcode: u32, result: ValueClass, a: Re
   return reg;
 }
 
-/** A parameter, a null, or the reading or setting of a variable. */
-export function wasmNumbered(block: Block, opcode: u32, result: ValueClass, number: u32, input: Reg): Reg {
+/** A parameter, a null, or the reading of a variable. */
+export function wasmNumbered(block: Block, opcode: u32, result: ValueClass, number: u32): Reg {
   const reg = begin(result);
   addOperand(OperandKind.Immediate, number);
-  if (input) addUse(input);
   append(block, opcode);
   return reg;
+}
+
+/** Only a variable's last set in a block matters, so an `earlier` one there is used again. Returns the instruction. */
+export function wasmSet(block: Block, number: i32, value: Reg, earlier: Instr): Instr {
+  if (earlier) {
+    redirectUse(earlier.start.next, value);
+    unlink(earlier);
+    insertBefore(earlier, block, NO_INSTR);
+    return earlier;
+  }
+  beginInstr();
+  addOperand(OperandKind.Immediate, number);
+  addUse(value);
+  append(block, WasmOp.SetVariable);
+  return blocks.last[block];
 }
 
 export function wasmConstant(type: ValueClass, low: u32, high: i32): Reg {

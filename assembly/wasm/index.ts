@@ -20,6 +20,7 @@ export {
   wasmJump,
   wasmNewestInstr,
   wasmNumbered,
+  wasmSet,
 } from "./build";
 export { wasmFinish } from "./finish";
 

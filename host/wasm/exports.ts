@@ -4,7 +4,8 @@ import type { Exports } from "../core.js";
 export interface WasmExports extends Exports {
   wasmBlock(): number;
   wasmCompute(block: number, opcode: number, result: number, a: number, b: number, c: number): number;
-  wasmNumbered(block: number, opcode: number, result: number, number: number, input: number): number;
+  wasmNumbered(block: number, opcode: number, result: number, number: number): number;
+  wasmSet(block: number, number: number, value: number, earlier: number): number;
   wasmConstant(type: number, low: number, high: number): number;
   wasmEndConstant(type: number): void;
   wasmAccess(

@@ -29,7 +29,7 @@ export function buildFunction(part: FunctionPart, build: unknown): void {
     const params: ValuePart[] = [];
     for (let at = 0; at < type.params.length; at++) {
       const param = type.params[at];
-      params.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, at, 0), param));
+      params.push(body.made(body.engine.wasmNumbered(body.entry, WasmOp.Param, param, at), param));
     }
     const returned: unknown = build(theBuilder(), ...params);
     if (returned && returned instanceof Promise) throw body.error("the callback must not be async");

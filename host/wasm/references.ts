@@ -76,7 +76,7 @@ export const REFERENCES = {
   null(given: unknown): ValuePart {
     const body = building();
     const type = referenceClassOf(given, "ref.null");
-    return body.made(body.engine.wasmNumbered(body.here(), WasmOp.RefNull, type, TYPE_CODES[type], 0), type);
+    return body.made(body.engine.wasmNumbered(body.here(), WasmOp.RefNull, type, TYPE_CODES[type]), type);
   },
 
   is_null(given: unknown): ValuePart {

@@ -10,6 +10,8 @@ class VariablePart {
   /** What it holds in `block`, at the end so far. */
   private value: ValuePart;
   private block: number;
+  /** The instruction that has set it in `block`, or 0. */
+  private setter: number;
 
   constructor(body: Body, initial: ValuePart) {
     this.number = ++body.variableCount;
@@ -17,14 +19,15 @@ class VariablePart {
     this.scope = body.scope;
     this.value = initial;
     this.block = body.here();
-    body.engine.wasmNumbered(this.block, WasmOp.SetVariable, 0, -this.number, initial.id);
+    this.setter = body.engine.wasmSet(this.block, -this.number, initial.id, 0);
   }
 
   get(): ValuePart {
     const body = this.body("get");
     const block = body.here();
     if (block !== this.block) {
-      const id = body.engine.wasmNumbered(block, WasmOp.GetVariable, this.valueClass, this.number, 0);
+      const id = body.engine.wasmNumbered(block, WasmOp.GetVariable, this.valueClass, this.number);
+      this.setter = 0;
       this.value = body.made(id, this.valueClass);
       this.block = block;
     }
@@ -35,7 +38,7 @@ class VariablePart {
     const body = this.body("set");
     const id = body.use(value, this.valueClass, "variable.set");
     const block = body.here();
-    body.engine.wasmNumbered(block, WasmOp.SetVariable, 0, this.number, id);
+    this.setter = body.engine.wasmSet(block, this.number, id, block === this.block ? this.setter : 0);
     this.value = value as ValuePart;
     this.block = block;
   }
