@@ -1,7 +1,8 @@
 // The engine's exports. All but the first few work on the function that was opened last.
 import { View } from "./abi/ir";
 import { addInteger, endInstr } from "./ir/build";
-import { compactFunction } from "./ir/function";
+import { replaceOperands as giveOperands } from "./ir/edit";
+import { beforeNewInstr, makeRoomInLargeFunction } from "./ir/large";
 import { insertBefore, placeBlockBefore } from "./ir/layout";
 import {
   accesses,
@@ -19,7 +20,7 @@ import {
   regs,
   wides,
 } from "./ir/tables";
-import { Column, indexOf } from "./store/column";
+import { Column } from "./store/column";
 import { Opcode, RegClass } from "./target/target";
 
 export { allocate } from "./store/heap";
@@ -36,7 +37,7 @@ export {
   beginInstr,
   flagBlock,
 } from "./ir/build";
-export { replaceOperands } from "./ir/edit";
+export { expectRows } from "./ir/large";
 export { remarksAddress, remarksLength, resetRemarks } from "./passes/remarks";
 export { copySnapshot, snapshotWindow } from "./ir/snapshot";
 export { verifyFunction, verifyLinks } from "./verify";
@@ -61,10 +62,16 @@ export function addWideInteger(detail: u32, low: u32, high: i32): void {
 
 /** Ends an instruction and puts it in `block`, before `next` or last. */
 export function placeInstr(opcode: Opcode, traits: u32, marks: u32, block: Block, next: Instr): Instr {
+  beforeNewInstr();
   const instr = endInstr(opcode, traits, marks);
   insertBefore(instr, block, next);
-  if (!(indexOf(instr) & 0x1fff)) compactFunction(false);
   return instr;
+}
+
+/** The builder gives all its phis their inputs at the end. */
+export function replaceOperands(instr: Instr): void {
+  if (operands.count + (operands.count >> 6) > operands.capacity) makeRoomInLargeFunction();
+  giveOperands(instr);
 }
 
 /** The address of a list of the function's columns, indexed by `View`. It holds until the function changes. */

@@ -15,6 +15,7 @@ export interface Exports {
   createFunction(target: number, flags: number): number;
   openFunction(handle: number): void;
   releaseFunction(handle: number): void;
+  expectRows(instrs: number, operands: number, blocks: number): void;
   addBlock(flags: number): number;
   appendBlock(block: number): void;
   flagBlock(block: number, flags: number): void;

@@ -2,10 +2,10 @@
 // column addresses while another function is open.
 import { BitSet } from "../store/bitset";
 import { copyBytes } from "../store/bytes";
-import { allocate, isFragmented, release, resize } from "../store/heap";
-import { LARGE_TABLE, Table } from "../store/table";
+import { allocate, growAhead, release } from "../store/heap";
 import { unitWords, useTarget } from "../target/target";
 import { invalidateAnalyses } from "./cache";
+import { packedCapacity } from "./large";
 import {
   blocks,
   FIRST_TABLE,
@@ -17,7 +17,6 @@ import {
   regs,
   resetTables,
   tableAfter,
-  wides,
 } from "./tables";
 
 /** A released function with tables up to this size keeps them for the next function. */
@@ -69,42 +68,12 @@ export function packFunction(): void {
   if (spare || fn.packed || instrs.capacity > LARGEST_PACKED) return;
   let bytes: usize = 0;
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) bytes += (packedCapacity(table) * table.width) << 2;
+  growAhead();
   needSpare();
   let end = (fn.packed = allocate(bytes));
   copyBytes(spare, OPEN_RECORD, RECORD_SIZE);
   for (let table = FIRST_TABLE; table; table = tableAfter(table)) end = table.moveTo(end, packedCapacity(table));
   fn.packedEnd = end;
-}
-
-/**
- * Closes the holes that a large function's growth has left in the heap, and with `trims` gives up most of its slack.
- * Its columns move, so only the engine's exports call this.
- */
-export function compactFunction(trims: bool): void {
-  if (instrs.count < LARGE_TABLE || !(trims || isFragmented())) return;
-  for (let table = FIRST_TABLE; table && trims; table = tableAfter(table)) table.capacity = packedCapacity(table);
-  // Lowest first, so that each column can move into the room that those below it have left.
-  for (let done: usize = 0; ;) {
-    let owner = changetype<Table<u32>>(0);
-    let field: usize = 0;
-    for (let table = FIRST_TABLE; table; table = tableAfter(table)) {
-      for (let column: u32 = 0; column < table.width && table.capacity && !table.borrowed; column++) {
-        const address = load<usize>(table.field(column));
-        if (address <= done || (field && address > load<usize>(field))) continue;
-        owner = table;
-        field = table.field(column);
-      }
-    }
-    if (!field) return;
-    done = load<usize>(field);
-    store<usize>(field, resize(done, owner.capacity << 2, owner.capacity << 2));
-  }
-}
-
-/** With room for the few rows that passes add. The buckets of wide constants depend on the capacity. */
-function packedCapacity(table: Table<u32>): u32 {
-  if (changetype<usize>(table) == changetype<usize>(wides) && wides.count > 1) return table.capacity;
-  return min(table.capacity, table.count + (table.count >> 5) + 4);
 }
 
 /** Wasm has no prefetch instruction, but loads that do not depend on each other wait for memory together. */

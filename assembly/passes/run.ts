@@ -5,7 +5,8 @@ import { inferPhysicalLiveness } from "../analysis/registers";
 import { invalidateAnalyses } from "../ir/cache";
 import { inferEdges } from "../ir/cfg";
 import { edits } from "../ir/edit";
-import { compactFunction, packFunction, prefetchFunction } from "../ir/function";
+import { packFunction, prefetchFunction } from "../ir/function";
+import { trimLargeFunction } from "../ir/large";
 import { blocks, fn, instrs, operands } from "../ir/tables";
 import { brief, scratch } from "../store/arena";
 import { fail } from "../store/fail";
@@ -40,7 +41,7 @@ export function finishFunction(runFollows: bool): void {
     inferEdges();
     scratch.reset();
   }
-  compactFunction(true);
+  trimLargeFunction();
   if (!isSound) checkForm();
   if (!isSound && !(fn.flags & FunctionFlag.LivenessGiven)) inferPhysicalLiveness();
   fn.lastBuilt = instrs.count - 1;

@@ -19,6 +19,7 @@ class Header {
 const NONE = changetype<Header>(0);
 const HEADER: usize = offsetof<Header>();
 const LARGEST_SMALL: usize = 1 << 14;
+const MANY_PAGES = 512;
 const smallLists = memory.data(32 * sizeof<usize>());
 const largeList = changetype<Header>(memory.data(offsetof<Header>()));
 /** Set in the size of each free block while the heap is walked. */
@@ -66,11 +67,50 @@ export function resize(address: usize, kept: usize, bytes: usize): usize {
   return to;
 }
 
+/**
+ * Like `resize`, but a large block moves up, to the end of the free space above it, which then lies below it.
+ * The highest block of all has no such end, and leaves `gap` bytes.
+ */
+export function raise(address: usize, kept: usize, bytes: usize, gap: usize): usize {
+  const block = changetype<Header>(address - HEADER);
+  const start = changetype<usize>(block);
+  const size = sizeFor(max(bytes, LARGEST_SMALL + 1));
+  let before = largeList;
+  while (before.nextFree && changetype<usize>(before.nextFree) < start) before = before.nextFree;
+  const hole = before.nextFree;
+  const isHighest = block.end == top;
+  const end = isHighest ? start + ((gap + 7) & ~7) + size : block.end == changetype<usize>(hole) ? hole.end : start;
+  if (!isLarge(block.size) || end < start + size || !isLarge(end - start - size) || (isHighest && !extendMemory(end))) {
+    return bytes + HEADER > block.size ? resize(address, kept, bytes) : address;
+  }
+  if (isHighest) top = end;
+  else before.nextFree = hole.nextFree;
+  const raised = changetype<Header>(end - size);
+  memory.copy(end - size + HEADER, address, kept);
+  raised.size = size;
+  block.size = end - size - start;
+  releaseLarge(block);
+  return end - size + HEADER;
+}
+
 /** Whether more than an eighth of the heap lies unused between large blocks. */
 export function isFragmented(): bool {
   let unused: usize = 0;
   for (let hole = largeList.nextFree; hole; hole = hole.nextFree) unused += hole.size;
   return unused > top >> 3;
+}
+
+// Once the memory is past 64 MB, V8 collects its whole heap each time it grows. These two make that rare, and never fail.
+
+/** For when about so many bytes are sure to be allocated. */
+export function reserve(bytes: u32): void {
+  extendMemory(u64(top) + bytes);
+}
+
+/** For when many small blocks may follow. */
+export function growAhead(): void {
+  const pages = memory.size();
+  if (pages >= MANY_PAGES && i32(top >> 16) >= pages - (pages >> 6)) memory.grow(pages >> 2);
 }
 
 /** Starts the heap above memory that something else in the module allocates from. */

@@ -13,6 +13,7 @@ import {
   beginInstr,
   endInstr,
 } from "../ir/build";
+import { beforeNewInstr } from "../ir/large";
 import { insertBefore, placeBlockBefore, unlink } from "../ir/layout";
 import { Block, blocks, fn, Instr, instrs, NO_BLOCK, NO_INSTR, NO_REG, Place, Reg } from "../ir/tables";
 import { redirectUse } from "../ir/uses";
@@ -30,6 +31,7 @@ function begin(result: ValueClass): Reg {
 }
 
 function append(block: Block, opcode: u32, traits: u32 = 0): void {
+  beforeNewInstr();
   inline.always(insertBefore(endInstr(id<Opcode>(opcode), id<Opcode>(opcode).traits | traits, 0), block, NO_INSTR));
 }
 

@@ -2,7 +2,7 @@ import { Arena, scratch } from "../../assembly/store/arena";
 import { BitSet } from "../../assembly/store/bitset";
 import { Column } from "../../assembly/store/column";
 import { HashChains, mix } from "../../assembly/store/hash";
-import { allocate, release, resize } from "../../assembly/store/heap";
+import { allocate, raise, release, resize } from "../../assembly/store/heap";
 import { sortBy } from "../../assembly/store/sort";
 import { Table } from "../../assembly/store/table";
 import { random } from "./support";
@@ -57,7 +57,7 @@ describe("the heap", () => {
       const size = random(100_000);
       const kept = min(size, sizes[slot]);
       if (!isFilledWith(starts[slot], sizes[slot], u8(slot))) faults++;
-      starts[slot] = resize(starts[slot], kept, size);
+      starts[slot] = random(2) ? resize(starts[slot], kept, size) : raise(starts[slot], kept, size, random(200_000));
       if (!isFilledWith(starts[slot], kept, u8(slot))) faults++;
       memory.fill(starts[slot], u8(slot), (sizes[slot] = size));
     }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createEngine, defineTarget, LimitError } from "windlass";
+import { buildKernel } from "../../bench/kernel.js";
 
 const target = defineTarget({ opcodes: { one: {}, mark: { results: 0, sideEffects: true } } });
 
@@ -45,4 +46,26 @@ test("255 classes can have a limit", () => {
 
 test.each([0, 2 ** 20 - 1, 2 ** 31 + 1, 1.5, "1GB"])("the memory cap cannot be %s", (memoryLimit) => {
   expect(() => createEngine({ memoryLimit })).toThrow("options.memoryLimit");
+});
+
+test("a large function reads back as it was built, while another grows beside it", () => {
+  const engine = createEngine();
+  const functions = [engine.createFunction(target), engine.createFunction(target)];
+  const blocks = functions.map((fn) => fn.block());
+  const wide = (at: number) => 2 ** 40 + (at % 40_000);
+  const count = 150_000;
+  for (let at = 0; at < count; at++) {
+    blocks[0].emit("one", [at, wide(at)]);
+    if (at % 3 === 0) blocks[1].emit("one", [-at - 1]);
+  }
+  const inputs = functions.map((fn) => fn.read()[0].instructions.map(({ inputs }) => inputs.join()));
+  expect(inputs[0].filter((text, at) => text === `${at},${wide(at)}`)).toHaveLength(count);
+  expect(inputs[1].filter((text, at) => text === `${-3 * at - 1}`)).toHaveLength(count / 3);
+});
+
+test("a function of 300,000 instructions takes at most 200 bytes for each", () => {
+  const engine = createEngine();
+  const code = buildKernel(engine, 300_000);
+  code.fn.run();
+  expect(engine.memoryBytes / code.instructions).toBeLessThanOrEqual(200);
 });

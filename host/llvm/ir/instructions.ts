@@ -68,7 +68,8 @@ export class InstructionReader {
       start,
       opcodeStart,
       end,
-      operands,
+      // An array that has been pushed to has room for seventeen.
+      operands: operands.slice(),
       detail: this.#detail,
       location,
       profile,

@@ -57,6 +57,7 @@ export class Lifter implements Lifted {
   lift(): Lifted {
     const exports = this.#exports;
     const { parameters, blocks } = this.body;
+    this.#announceSize();
     for (const { name, type } of parameters) this.#addRegister(name, type, "");
     for (const { name, instructions } of blocks) {
       const flags = BlockFlag.ExplicitSuccessors | (isPad(instructions) ? BlockFlag.LandingPad : 0);
@@ -76,6 +77,16 @@ export class Lifter implements Lifted {
     blocks.forEach((block, at) => this.#addBlock(block, at + 1, isCold));
     const { instructions, names, symbols, longs, globalParts } = this;
     return { instructions, names, symbols, longs, globalParts };
+  }
+
+  #announceSize(): void {
+    const { blocks } = this.body;
+    let [instrCount, operandCount] = [0, 0];
+    for (const { instructions } of blocks) {
+      instrCount += instructions.length;
+      for (const { operands } of instructions) operandCount += operands.length + 1;
+    }
+    this.#exports.expectRows(instrCount, operandCount, blocks.length);
   }
 
   /** Conditions live in flags, and the address of a stack slot in no register at all. */
