@@ -33,6 +33,8 @@ export class Comparison {
       this.#count(functions.length, expected);
       for (const passes of [undefined, ...others]) {
         const bytes = this.#compile(build, passes);
+        // The verifier makes every analysis afresh, and so would hide a stale one from the emitter.
+        if (passes?.length !== 1) strictEqual(Buffer.compare(this.#compile(build, passes, false), bytes), 0);
         if (Buffer.compare(bytes, written) === 0) continue;
         const name = !passes ? "default" : passes.length > 1 ? "shuffled" : passes[0];
         this.changedBy[name] = (this.changedBy[name] ?? 0) + 1;
@@ -57,12 +59,16 @@ export class Comparison {
     fc.assert(property, parameters);
   }
 
-  #compile(build: (module: unknown) => void, passes?: PassName[]): Uint8Array<ArrayBuffer> {
+  #compile(
+    build: (module: unknown) => void,
+    passes?: PassName[],
+    verify = passes?.length !== 0,
+  ): Uint8Array<ArrayBuffer> {
     this.#step = passes?.join() ?? "default";
     const module = wasmModule(this.#engine);
     build(module);
     // Few random loops are small enough for unswitch's own limit.
-    const options = { verify: passes?.length !== 0, unswitch: { limit: 200 } };
+    const options = { verify, unswitch: { limit: 200 } };
     return module.compile({ passes, options }) as Uint8Array<ArrayBuffer>;
   }
 
