@@ -90,6 +90,6 @@ export function expectRows(instrCount: u32, operandCount: u32, blockCount: u32):
     u64(instrCount) * (instrs.width + regs.width) +
     u64(operandCount) * operands.width +
     u64(blockCount) * (blocks.width + edges.width);
-  // A cell has four bytes, and checking and slack take a quarter more.
-  reserve(u32(min<u64>(cells * 5, i32.MAX_VALUE)));
+  // A cell has four bytes, and slack and a pass's own columns take three quarters more.
+  reserve(u32(min<u64>(cells * 7, i32.MAX_VALUE)));
 }

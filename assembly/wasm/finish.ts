@@ -9,13 +9,19 @@ import { placeBlockBefore } from "../ir/layout";
 import { Block, blocks, edges, fn, instrs, NO_BLOCK, NO_EDGE, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { indexOf } from "../store/column";
+import { reserve } from "../store/heap";
+import { LARGE_TABLE } from "../store/table";
 import { buildSsa, noteGet, noteSet, prepareVariables } from "./variables";
+
+/** For each instruction: the least that making SSA, optimizing and emitting add to the memory. */
+const BYTES_TO_COME: u32 = 40;
 
 /**
  * Returns 0 if all is well. For a misplaced use, the upper half has its opcode and the lower that of the definition.
  * For a block without a terminator, the upper half is 0.
  */
 export function wasmFinish(variableCount: u32): u32 {
+  if (instrs.count >= LARGE_TABLE) reserve(instrs.count * BYTES_TO_COME);
   needDominators();
   prepareVariables(variableCount);
   const fault = checkUses();
