@@ -4,6 +4,9 @@ import { isFragmented, raise, reserve, resize } from "../store/heap";
 import { LARGE_TABLE, Table } from "../store/table";
 import { blocks, edges, FIRST_TABLE, instrs, operands, regs, tableAfter, wides } from "./tables";
 
+/** For each instruction: what passes add to the memory anyway. Until they run, the tables grow into it. */
+const BYTES_FOR_PASSES: u32 = 32;
+
 /** The answer of `nextColumn`: the table that the column belongs to. */
 let owner = changetype<Table<u32>>(0);
 
@@ -70,6 +73,7 @@ export function makeRoomInLargeFunction(): void {
   }
   if (!isTight) return;
   if (isFragmented()) closeHoles();
+  reserve(u32(growth), instrs.count * BYTES_FOR_PASSES);
   for (let field = nextColumn(usize.MAX_VALUE, false); field;) {
     const address = load<usize>(field);
     store<usize>(field, raise(address, owner.capacity << 2, roomyCapacity(owner) << 2, growth));

@@ -102,9 +102,10 @@ export function isFragmented(): bool {
 
 // Once the memory is past 64 MB, V8 collects its whole heap each time it grows. These two make that rare, and never fail.
 
-/** For when about so many bytes are sure to be allocated. */
-export function reserve(bytes: u32): void {
-  extendMemory(u64(top) + bytes);
+/** For when about so many bytes are sure to be allocated. If the memory must grow for them, it grows by `later` too. */
+export function reserve(bytes: u32, later: u32 = 0): void {
+  const end = u64(top) + bytes;
+  if (end > u64(memory.size()) << 16) extendMemory(end + later);
 }
 
 /** For when many small blocks may follow. */

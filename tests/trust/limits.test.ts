@@ -69,3 +69,14 @@ test("a function of 300,000 instructions takes at most 200 bytes for each", () =
   code.fn.run();
   expect(engine.memoryBytes / code.instructions).toBeLessThanOrEqual(200);
 });
+
+test("building a large function grows the memory in few steps, since each can cost a collection of the whole heap", () => {
+  const engine = createEngine();
+  const block = engine.createFunction(target).block();
+  const sizes = new Set();
+  for (let at = 0; engine.memoryBytes < 128 << 20; at++) {
+    for (let left = 1000; left; left--) block.emit("one", [at]);
+    if (engine.memoryBytes > 32 << 20) sizes.add(engine.memoryBytes);
+  }
+  expect(sizes.size).toBeLessThanOrEqual(6);
+});
