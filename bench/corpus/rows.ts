@@ -11,6 +11,8 @@ import { isInstalled, LEVELS } from "./toolchain.js";
 export async function rows(): Promise<Row[]> {
   if (!isInstalled()) return [];
   const cases = programsFor("ssa").flatMap((source) => LEVELS.map((level) => new Case(source, "x86_64", level, "ssa")));
+  // The first turn only lets V8 optimize the engine, so that the figure does not depend on what ran before.
+  await mapLimited(cases, 1, (subject) => measurePassTime(subject));
   const times = await mapLimited(cases, 1, (subject) => measurePassTime(subject));
   const instructions = sum(times.map((time) => time.instructions));
   const large = await measureLargeFile();
