@@ -49,6 +49,12 @@ function timeWindlass(subject: Case, text: string, passes: readonly PassName[]):
   return elapsed;
 }
 
+/** Lets V8 optimize the engine, so that a time does not depend on what ran before. */
+export async function warmUp(subject: Case): Promise<void> {
+  const text = readFileSync(await subject.input(), "utf8");
+  for (let round = 0; round < ROUNDS; round++) timeWindlass(subject, text, STAGES[subject.stage].counterparts);
+}
+
 /** Medians of several rounds. `passes` defaults to those that do the work of LLVM's. */
 export async function measurePassTime(subject: Case, passes?: readonly PassName[]): Promise<PassTime> {
   const input = await subject.input();

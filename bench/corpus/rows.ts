@@ -3,7 +3,7 @@ import type { Row } from "../row.js";
 import { Case, programsFor } from "./case.js";
 import { mapLimited } from "./commands.js";
 import { measureLargeFile } from "./large-file.js";
-import { measurePassTime } from "./pass-time.js";
+import { measurePassTime, warmUp } from "./pass-time.js";
 import { sum } from "./statistics.js";
 import { isInstalled, LEVELS } from "./toolchain.js";
 
@@ -11,8 +11,7 @@ import { isInstalled, LEVELS } from "./toolchain.js";
 export async function rows(): Promise<Row[]> {
   if (!isInstalled()) return [];
   const cases = programsFor("ssa").flatMap((source) => LEVELS.map((level) => new Case(source, "x86_64", level, "ssa")));
-  // The first turn only lets V8 optimize the engine, so that the figure does not depend on what ran before.
-  await mapLimited(cases, 1, (subject) => measurePassTime(subject));
+  for (const subject of cases) await warmUp(subject);
   const times = await mapLimited(cases, 1, (subject) => measurePassTime(subject));
   const instructions = sum(times.map((time) => time.instructions));
   const large = await measureLargeFile();
