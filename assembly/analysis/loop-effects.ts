@@ -7,12 +7,15 @@ import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { Physical } from "../target/target";
 import { isBarrier, mayClobber, mayOverlap, WRITES_MEMORY } from "./alias";
+import { Footprint } from "./footprint";
 import { Loop, loopHeadedBy, loops, NO_LOOP } from "./loops";
 import { writesRegister } from "./registers";
 
 /** Questions stop being answered, and the worst is assumed, after this many steps for each instruction. */
 const STEPS_PER_INSTRUCTION: u32 = 64;
 const STEPS_FOR_ANY_FUNCTION: u32 = 1 << 16;
+/** Most questions end within so many writers. Footprints pay only in a function where one does not. */
+const FEW_WRITERS: u32 = 6;
 
 @unmanaged
 class LoopEffects {
@@ -25,9 +28,12 @@ class LoopEffects {
   writersBefore: Column<u32, u32>;
   lastBarrierBefore: Column<u32, Instr>;
   planned: Column<Loop, Block>;
+  /** Those of the writers, end to end. None until they are needed. */
+  footprints: Footprint;
 }
 
 const effects = changetype<LoopEffects>(memory.data(offsetof<LoopEffects>()));
+const read = changetype<Footprint>(memory.data(offsetof<Footprint>()));
 
 export function forgetLoopEffects(): void {
   effects.isListed = false;
@@ -57,6 +63,7 @@ function listWriters(): void {
   effects.writersBefore = scratch.column<u32, u32>(NO_LOOP.end + 1);
   effects.lastBarrierBefore = scratch.column<u32, Instr>(NO_LOOP.end + 1);
   effects.writerCount = 0;
+  effects.footprints = changetype<Footprint>(0);
   effects.lastBarrier = NO_INSTR;
   for (let at: u32 = 0; at <= NO_LOOP.end; at++) {
     effects.writersBefore[at] = effects.writerCount;
@@ -91,11 +98,30 @@ export function loopClobberer(loop: Loop, load: Instr, loadRuns: bool): Instr {
   if (!firstWriterIn(loop)) return NO_INSTR;
   const barrier = effects.lastBarrierBefore[loop.end];
   if (barrier != effects.lastBarrierBefore[loop.start]) return barrier;
-  for (let at = effects.writersBefore[loop.start]; at < effects.writersBefore[loop.end]; at++) {
-    if (!takeStep()) return load;
-    if (mayClobber(effects.writers[at], load, loadRuns)) return effects.writers[at];
+  const start = effects.writersBefore[loop.start];
+  const end = effects.writersBefore[loop.end];
+  const reach = min(end, start + effects.stepsLeft);
+  if (effects.footprints) read.take(load);
+  let at = start;
+  for (; at < reach; at++) {
+    if (at - start == FEW_WRITERS && !effects.footprints) takeFootprints(load);
+    if (effects.footprints) at = skipMissed(at, reach);
+    if (at == reach || mayClobber(effects.writers[at], load, loadRuns)) break;
   }
-  return NO_INSTR;
+  effects.stepsLeft -= min(at + 1, reach) - start;
+  return at < reach ? effects.writers[at] : reach < end ? load : NO_INSTR;
+}
+
+function takeFootprints(load: Instr): void {
+  read.take(load);
+  effects.footprints = changetype<Footprint>(scratch.take(effects.writerCount * offsetof<Footprint>()));
+  for (let at: u32 = 0; at < effects.writerCount; at++) effects.footprints.at(at).take(effects.writers[at]);
+}
+
+/** The first writer from `at` on whose footprint may meet that of the load, or `end`. */
+function skipMissed(at: u32, end: u32): u32 {
+  for (const all = effects.footprints; at < end && read.misses(all.at(at));) at++;
+  return at;
 }
 
 /** Whether a load or another store in the loop may meet `store`. Calls are left to the caller to judge. */

@@ -5,7 +5,8 @@ import { solePredecessor } from "../ir/cfg";
 import { accesses, Block, blocks, edges, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, indexOf } from "../store/column";
-import { Address, isBarrier, mayOverlap, mayOverlapAt, WRITES_MEMORY } from "./alias";
+import { Address } from "./address";
+import { isBarrier, mayOverlap, mayOverlapAt, WRITES_MEMORY } from "./alias";
 import { isReachable } from "./dominators";
 
 const MOST_STEPS: u32 = 256;
@@ -120,7 +121,7 @@ function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool 
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     paths.writer = writer;
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
-    if (mayOverlapAt(addressOf(writer), AccessFlag.Writes, read, AccessFlag.Reads, true)) return true;
+    if (inline.always(mayOverlapAt(addressOf(writer), AccessFlag.Writes, read, AccessFlag.Reads, true))) return true;
     if (asksBoth && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true)) {
       return true;
     }

@@ -5,7 +5,8 @@
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { ScalarCounter } from "../../abi/scalar";
-import { Address, isBarrier, mayOverlapAt } from "../../analysis/alias";
+import { Address } from "../../analysis/address";
+import { isBarrier, mayOverlapAt } from "../../analysis/alias";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { isOpen } from "../../ir/cfg";
 import { removeFor } from "../../ir/edit";
@@ -96,7 +97,8 @@ function visit(instr: Instr): void {
   if (mayTrap || isBarrier(instr) || mayNotReturn(instr)) aheadCount = 0;
   if (instr.is(Trait.Loads)) {
     for (let at = aheadCount; at-- > 0;) {
-      if (mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)) ahead[at] = ahead[--aheadCount];
+      if (inline.always(mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)))
+        ahead[at] = ahead[--aheadCount];
     }
   }
   if (!isKnown) return;

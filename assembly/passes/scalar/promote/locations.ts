@@ -3,7 +3,8 @@
 import { AccessFlag, OperandBit, Trait } from "../../../abi/ir";
 import { Remark } from "../../../abi/remarks";
 import { AddressByte, Field, Hint } from "../../../abi/target";
-import { Address, mayOverlapAt } from "../../../analysis/alias";
+import { Address } from "../../../analysis/address";
+import { mayOverlapAt } from "../../../analysis/alias";
 import { Access, accesses, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../../../ir/tables";
 import { indexOf } from "../../../store/column";
 import { byteOf, Opcode, RegClass, target } from "../../../target/target";
@@ -191,7 +192,7 @@ export function relateLocations(): void {
     place.family = bit(index);
     for (let earlier: u32 = 0; earlier < index; earlier++) {
       const other = location(earlier);
-      if (mayOverlapAt(place, TOUCHES, other, TOUCHES, false)) {
+      if (inline.always(mayOverlapAt(place, TOUCHES, other, TOUCHES, false))) {
         place.overlaps |= bit(earlier);
         other.overlaps |= bit(index);
       }

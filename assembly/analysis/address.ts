@@ -1,0 +1,194 @@
+// Where an access goes, as far as its operands show. The base is followed through copies and additions of constants.
+import { Computes, NumberType } from "../abi/computes";
+import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
+import { AddressByte, Packed } from "../abi/target";
+import { accesses, Instr, instrs, NO_OPERAND, Operand, operands, regs } from "../ir/tables";
+import { indexOf } from "../store/column";
+import { mix } from "../store/hash";
+import { byteOf } from "../target/target";
+import { constantOf } from "./constants";
+import { isInvariantRegister } from "./registers";
+
+/** How many copies and additions an address is followed through. */
+const ADDRESS_DEPTH = 4;
+
+/** What an anchored address may have after its base. Each is a digit of the anchor's upper half. */
+const enum Input {
+  Offset = 1,
+  NoRegister,
+  One,
+  Bits = 2,
+  Most = 16,
+}
+
+/** An address as a base operand, a constant offset, and the other inputs, such as an index. */
+@unmanaged
+export class Address {
+  instr: Instr;
+  /** None if the target does not describe the address. */
+  base: Operand;
+  offset: i64;
+  /**
+   * Equal only for accesses of known sizes that differ by their offsets alone, so that most comparisons need nothing
+   * else. It is 0 for one that is ordered or has an index. A register that is replaced later only hides an equality.
+   */
+  anchor: u64;
+  /** The base is a constant, which the offset includes. */
+  isAbsolute: bool;
+  /** It was followed through 32-bit arithmetic, which wraps where the instruction's own offset need not. */
+  mayWrap: bool;
+  /** The address's inputs as the instruction has them, and which of them is the offset. */
+  inputs: Operand;
+  count: u32;
+  offsetInput: Operand;
+  size: u32;
+
+  resolve(instr: Instr): void {
+    const form = instr.opcode.address;
+    const count = byteOf(form, AddressByte.Count);
+    const inputs = instr.firstInput.plus(byteOf(form, AddressByte.Base));
+    const end = indexOf(instr.end);
+    this.instr = instr;
+    this.isAbsolute = this.mayWrap = false;
+    this.anchor = 0;
+    this.count = count;
+    if (!form || indexOf(inputs) + max<u32>(count, 1) > end) {
+      this.base = this.inputs = NO_OPERAND;
+      return;
+    }
+    let access = instrs.access[instr];
+    let size = access ? accesses.size[access] : 0;
+    while (access && (access = accesses.next[access])) if (accesses.size[access] != size) size = 0;
+    const position = byteOf(form, AddressByte.Offset);
+    const input = inputs.plus(position - byteOf(form, AddressByte.Base));
+    const hasOffset = position != Packed.None && indexOf(input) < end && input.isInteger;
+    this.offset = hasOffset ? input.integer * byteOf(form, AddressByte.Scale) : 0;
+    this.offsetInput = hasOffset ? input : NO_OPERAND;
+    this.base = this.inputs = inputs;
+    this.size = size;
+    if (!inputs.readsVirtual) return;
+    const def = regs.def[inputs.reg];
+    const computes = def.opcode.computes;
+    if (computes == Computes.Constant)
+      this.addConstant(inline.always(constantOf(inputs, def.opcode.numberType)), def, true);
+    else if (computes || def.is(Trait.Copy)) for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
+    if (size && !instr.is(Trait.Ordered)) this.anchor = this.findAnchor();
+  }
+
+  private findAnchor(): u64 {
+    const base = this.base;
+    if (!this.isAbsolute && (!base.readsVirtual || base.detail || base.has(OperandBit.Undef))) return 0;
+    if (this.count > u32(Input.Most)) return 0;
+    let form: u32 = 1;
+    for (let at: u32 = 1; at < this.count; at++) {
+      const op = this.inputs.plus(at);
+      form <<= Input.Bits;
+      if (op == this.offsetInput) form |= Input.Offset;
+      else if (op.kind == OperandKind.Physical && !op.isPhysical) form |= Input.NoRegister;
+      else if (op.isInteger && op.integer == 1) form |= Input.One;
+      else return 0;
+    }
+    return (u64(form) << 32) | (this.isAbsolute ? 0 : indexOf(base.reg));
+  }
+
+  private stepToSource(): bool {
+    if (!this.base.readsVirtual || this.base.detail) return false;
+    const def = regs.def[this.base.reg];
+    if (def.opcode.computes > Computes.AddImmediate) return this.stepThroughArithmetic(def);
+    if (!def || !(def.is(Trait.Copy) || def.opcode.computes == Computes.AddImmediate)) return false;
+    const source = def.input(0);
+    if (!source || source.kind == OperandKind.Physical || source.detail) return false;
+    if (!def.is(Trait.Copy)) {
+      if (!def.input(1) || !source.next.isInteger) return false;
+      for (let op = source.plus(2); op != def.end && !op.has(OperandBit.Implicit); op = op.next) {
+        if (!op.isInteger || op.integer) return false;
+      }
+      this.offset += source.next.integer;
+    }
+    this.base = source;
+    return true;
+  }
+
+  private stepThroughArithmetic(def: Instr): bool {
+    const type = def.opcode.numberType;
+    if (def.opcode.computes == Computes.Constant) this.addConstant(constantOf(this.base, type), def, true);
+    if (def.opcode.computes != Computes.Add || def.operandCount < 3) return false;
+    let source = def.start.next;
+    let constant = constantOf(source.next, type);
+    if (!constant) {
+      constant = constantOf(source, type);
+      source = source.next;
+    }
+    if (!constant || !source.readsVirtual || source.detail) return false;
+    this.base = source;
+    this.addConstant(constant, def, false);
+    return true;
+  }
+
+  @inline private addConstant(constant: Operand, def: Instr, isBase: bool): void {
+    if (!constant) return;
+    const isNarrow = def.opcode.numberType == NumberType.I32;
+    this.offset += isNarrow ? i64(i32(constant.integer)) : constant.integer;
+    this.isAbsolute = isBase;
+    if (isNarrow) this.mayWrap = true;
+  }
+
+  /** Equal for the same address, and never 0. It must have a base. */
+  get hash(): u32 {
+    let hash = mix(this.isAbsolute ? 0 : mix(this.base.kind, operands.value[this.base]), u32(this.offset));
+    for (let op = this.inputs.next; op != this.inputs.plus(this.count); op = op.next) {
+      if (op != this.offsetInput) hash = mix(hash, operands.value[op]);
+    }
+    return hash | 1;
+  }
+
+  /** Whether the two start at the same address, and so if they are of one size either both trap or neither does. */
+  isSameAs(other: Address): bool {
+    if (this.offset != other.offset || !this.sharesBaseWith(other)) return false;
+    if (!this.mayWrap && !other.mayWrap) return true;
+    return holdSameValue(this.offsetInput, other.offsetInput) || (neverTraps(this.instr) && neverTraps(other.instr));
+  }
+
+  /** Whether the two differ by their offsets alone. */
+  @inline sharesBaseWith(other: Address): bool {
+    return (this.anchor != 0 && this.anchor == other.anchor) || this.hasInputsOf(other);
+  }
+
+  private hasInputsOf(other: Address): bool {
+    if (!this.base || !other.base || this.count != other.count || this.isAbsolute != other.isAbsolute) return false;
+    if (!this.isAbsolute && !holdSameValue(this.base, other.base)) return false;
+    for (let at: u32 = 1; at < this.count; at++) {
+      const mine = this.inputs.plus(at);
+      const theirs = other.inputs.plus(at);
+      if (mine == this.offsetInput && theirs == other.offsetInput) continue;
+      if (mine == this.offsetInput || theirs == other.offsetInput || !holdSameValue(mine, theirs)) return false;
+    }
+    return true;
+  }
+
+  get isInSlot(): bool {
+    return changetype<u32>(this.base) != 0 && this.base.kind == OperandKind.Slot;
+  }
+
+  /** Whether it is nothing but the base and the offset. */
+  get isDirect(): bool {
+    let hasScale = false;
+    for (let op = this.inputs.next; op != this.inputs.plus(this.count); op = op.next) {
+      if (op == this.offsetInput || (op.kind == OperandKind.Physical && !op.isPhysical)) continue;
+      if (hasScale || !op.isInteger || op.integer != 1) return false;
+      hasScale = true;
+    }
+    return true;
+  }
+}
+
+function holdSameValue(a: Operand, b: Operand): bool {
+  if (a.kind != b.kind || operands.value[a] != operands.value[b] || a.detail != b.detail) return false;
+  return !a.has(OperandBit.Undef) && (!a.isPhysical || isInvariantRegister(a.physical));
+}
+
+export function neverTraps(instr: Instr): bool {
+  let safe = instrs.access[instr] ? AccessFlag.NeverTraps : 0;
+  for (let access = instrs.access[instr]; access; access = accesses.next[access]) safe &= accesses.flags[access];
+  return safe != 0;
+}
