@@ -15,6 +15,7 @@ import { hashOfPhi, soleInput } from "./phis";
 export function makeDigests(): void {
   for (let index: u32 = 1; index < instrs.count; index++) {
     const instr = id<Instr>(index);
+    if (!instr.block) continue;
     if (instr.is(Trait.Copy) ? mayBeBypassed(instr) : instr.is(Trait.Phi) && changetype<u32>(soleInput(instr)) != 0)
       continue;
     instrs.digest[instr] = digestOf(instr);

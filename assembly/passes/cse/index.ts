@@ -12,11 +12,12 @@ import { blamedWriter, mayChangeBetween, prepareMemoryPaths } from "../../analys
 import { mayBeSkipped } from "../../ir/cfg";
 import { canMerge, merge } from "../../ir/edit";
 import { blocks, Digest, Instr, instrs, NO_INSTR } from "../../ir/tables";
+import { Column, indexOf } from "../../store/column";
 import { refuse, remark } from "../remarks";
 import { count, policyIs } from "../settings";
 import { isPureExpression } from "./candidates";
 import { bypassCopy } from "./copies";
-import { digestOf, outdateUsers } from "./digest";
+import { digestOf, makeDigests, outdateUsers } from "./digest";
 import { canForward, forward } from "./forward";
 import { preparePartial, tryToLift } from "./partial";
 import { areTwinPhis, removePhi, soleInput } from "./phis";
@@ -25,22 +26,36 @@ import { paysByRules } from "./rules";
 import { table } from "./table";
 import { paysByWeight } from "./weigh";
 
+/** With more instructions the table outgrows the cache, so the buckets of the next few are fetched ahead. */
+const LARGEST_CACHED: u32 = 1 << 17;
+const FETCHED_AHEAD: u32 = 256;
+
 export function removeCommonSubexpressions(): void {
   needDominators();
   table.clear(instrs.count);
   prepareMemoryPaths(instrs.count);
   prepareCalls();
   preparePartial();
+  let fetchedUpTo: u32 = instrs.count > LARGEST_CACHED ? 0 : u32.MAX_VALUE;
+  if (!fetchedUpTo) makeDigests();
   // No instruction is added, so the columns stay where they are.
   const digests = instrs.digest;
   const following = instrs.next;
   for (let at: u32 = 0; at < dominators.count; at++) {
     for (let instr = blocks.first[dominators.preorder[at]]; instr; instr = following[instr]) {
+      if (indexOf(instr) >= fetchedUpTo) fetchedUpTo = fetchAhead(fetchedUpTo);
       let digest = digests[instr];
       if (digest == u32(Digest.Unknown)) digest = examine(instr);
       if (table.add(instr, digest) && !instr.is(Trait.Stores)) visit(instr);
     }
   }
+}
+
+/** Ids mostly rise along the sweep. Returns where the next batch starts. */
+function fetchAhead(start: u32): u32 {
+  const count = min(FETCHED_AHEAD, instrs.count - start);
+  table.prefetch(changetype<Column<u32, u32>>(instrs.digest).from(start), count);
+  return start + count;
 }
 
 function examine(instr: Instr): u32 {

@@ -7,22 +7,30 @@ import { Column } from "../../store/column";
 
 /** How many entries one search passes before it gives up. */
 const MOST_PROBES: u32 = 24;
-/** Up to this size, a function gets so many buckets that a collision, and so a mispredicted branch, is rare. */
-const LARGEST_SPARSE: u32 = 1 << 13;
+/** How many more bits of a digest pick its place in a bucket's filter. */
+const FILTER_BITS: u32 = 5;
+
+@unmanaged
+@final
+class Bucket {
+  newest: Instr;
+  /** A bit for each digest that it has held. This spares nearly every search that would only meet other digests. */
+  filter: u32;
+}
 
 @unmanaged
 class ExpressionTable {
   /** The first entry that the current search has dropped, or none. */
   outOfScope: Instr;
   private shift: u32;
-  private buckets: Column<u32, Instr>;
+  private buckets: usize;
   private older: Column<Instr, Instr>;
   private digests: Column<Instr, u32>;
   private probesLeft: u32;
 
   clear(count: u32): void {
-    this.shift = clz(count < LARGEST_SPARSE ? count << 1 : count >> 1);
-    this.buckets = scratch.zeroed<u32, Instr>((1 << (32 - this.shift)) + 1);
+    this.shift = clz((count >> 2) | 15);
+    this.buckets = scratch.takeZeroed(((1 << (32 - this.shift)) + 1) * offsetof<Bucket>());
     this.older = scratch.column<Instr, Instr>(count);
     this.digests = scratch.column<Instr, u32>(count);
   }
@@ -32,18 +40,30 @@ class ExpressionTable {
    * no processor can guess which: they go to a bucket of their own.
    */
   @inline add(instr: Instr, digest: u32): bool {
-    const isFiled = u32(digest != 0);
-    const bucket = (digest >> this.shift) + isFiled;
-    const older = this.buckets[bucket];
-    this.buckets[bucket] = instr;
-    this.older[instr] = older;
+    const bucket = this.bucketOf(digest);
+    const bit = u32(digest != 0) << (digest >> (this.shift - FILTER_BITS));
+    const filter = bucket.filter;
+    this.older[instr] = bucket.newest;
     this.digests[instr] = digest;
-    return (changetype<u32>(older) & -isFiled) != 0;
+    bucket.newest = instr;
+    bucket.filter = filter | bit;
+    return (filter & bit) != 0;
+  }
+
+  @inline private bucketOf(digest: u32): Bucket {
+    return changetype<Bucket>(this.buckets + ((digest >> this.shift) + u32(digest != 0)) * offsetof<Bucket>());
+  }
+
+  /** Brings the buckets of these digests into the cache. Loads that depend on nothing wait for memory together. */
+  prefetch(digests: Column<u32, u32>, count: u32): void {
+    let sum: u32 = 0;
+    for (let at: u32 = 0; at < count; at++) sum += this.bucketOf(digests[at]).filter;
+    store<u32>(memory.data(4), sum);
   }
 
   /** Takes back the instruction that was added last. */
   forget(instr: Instr): void {
-    this.buckets[(this.digests[instr] >> this.shift) + 1] = this.older[instr];
+    this.bucketOf(this.digests[instr]).newest = this.older[instr];
   }
 
   /** Puts an entry that the search has dropped in the place of the instruction that was added last. */
