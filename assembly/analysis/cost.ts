@@ -91,6 +91,7 @@ export function isFoldedLoad(instr: Instr): bool {
 
 /** Whether it is a constant that one instruction can build on the edge to its phi, where a shared one needs a copy. */
 export function isPhiConstant(instr: Instr): bool {
+  if (!instr.opcode.hints(Hint.Rematerializable) && !instr.is(Trait.Undefined)) return false;
   if (regs.useCount[instr.result] != 1) return false;
   let use = regs.firstUse[instr.result];
   while (use.has(OperandBit.Debug)) use = operands.nextUse[use];
@@ -99,7 +100,7 @@ export function isPhiConstant(instr: Instr): bool {
 
 /** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */
 export function effortOf(instr: Instr): f32 {
-  return max(f32(inline.always(costOf(instr))), f32(instr.opcode.latency / 4));
+  return f32(max(inline.always(costOf(instr)), instr.opcode.latency / 4));
 }
 
 /** Whether a register allocator can compute the result again wherever it needs it, instead of spilling it. */

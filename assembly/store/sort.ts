@@ -1,6 +1,6 @@
 import { Column } from "./column";
 
-const MOST_INSERTED: u32 = 12;
+const MOST_INSERTED: u32 = 32;
 
 /** Orders `items[start..end)` by rising `keys[item]`, in place: a few by insertion, more by heapsort. Ties go by id. */
 export function sortBy<K, V>(items: Column<u32, K>, start: u32, end: u32, keys: Column<K, V>): void {
