@@ -66,5 +66,5 @@ export class Arena {
 
 /** Lasts until the end of the pass. */
 export const scratch = changetype<Arena>(memory.data(offsetof<Arena>()));
-/** Lasts for one step, which resets it as it ends: making one analysis of the graph, or weighing one loop. */
+/** Lasts for one step, which resets it as it ends: making one analysis, weighing one loop, or ordering code to emit. */
 export const brief = changetype<Arena>(memory.data(offsetof<Arena>()));

@@ -7,7 +7,7 @@ import { WasmOp } from "../abi/wasm";
 import { isReachable } from "../analysis/dominators";
 import { solePredecessor } from "../ir/cfg";
 import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../ir/tables";
-import { scratch } from "../store/arena";
+import { brief } from "../store/arena";
 import { Column, indexOf } from "../store/column";
 import { clearNesting, END, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
 import { clearSteps, prepend, Step, steps } from "./steps";
@@ -58,15 +58,15 @@ const control = changetype<Control>(memory.data(offsetof<Control>()));
 
 export function listSteps(): void {
   const count = structure.count;
-  control.firstSource = scratch.zeroed<u32, u32>(count);
-  control.blockLevel = scratch.column<u32, u32>(count);
-  control.loopLevel = scratch.column<u32, u32>(count);
-  control.firstEnding = scratch.zeroed<u32, u32>(count);
-  control.nextEnding = scratch.column<u32, u32>(count);
-  control.isArm = scratch.zeroed<u32, bool>(count + 1);
-  control.copies = scratch.zeroed<Edge, Copy>(edges.count);
-  control.edgeOf = scratch.column<Block, Edge>(blocks.count);
-  control.tableLevel = scratch.column<Block, u32>(blocks.count);
+  control.firstSource = brief.zeroed<u32, u32>(count);
+  control.blockLevel = brief.column<u32, u32>(count);
+  control.loopLevel = brief.column<u32, u32>(count);
+  control.firstEnding = brief.zeroed<u32, u32>(count);
+  control.nextEnding = brief.column<u32, u32>(count);
+  control.isArm = brief.zeroed<u32, bool>(count + 1);
+  control.copies = brief.zeroed<Edge, Copy>(edges.count);
+  control.edgeOf = brief.column<Block, Edge>(blocks.count);
+  control.tableLevel = brief.column<Block, u32>(blocks.count);
   for (let node = count; --node;) if (structure.loopEnd[node]) noteLoop(node);
   for (let node = count; --node;) survey(node);
   clearSteps();
@@ -83,6 +83,7 @@ export function listSteps(): void {
     openAt(node);
     if (control.firstSource[node]) control.blockLevel[node] = endBlock(control.firstSource[node]);
   }
+  brief.reset();
 }
 
 function noteLoop(head: u32): void {
@@ -144,7 +145,7 @@ function listCopiesInto(block: Block): void {
     for (let op = phi.start.next, end = phi.end; op != end; op = op.plus(2)) {
       if (!isReachable(op.next.block)) continue;
       const edge = control.edgeOf[op.next.block];
-      const copy = changetype<Copy>(scratch.take(offsetof<Copy>()));
+      const copy = changetype<Copy>(brief.take(offsetof<Copy>()));
       copy.input = op;
       copy.next = control.copies[edge];
       copy.previous = changetype<Copy>(0);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createEngine, defineTarget, LimitError } from "windlass";
+import { wasmModule } from "windlass/wasm";
 import { buildKernel } from "../../bench/kernel.js";
 
 const target = defineTarget({ opcodes: { one: {}, mark: { results: 0, sideEffects: true } } });
@@ -68,6 +69,41 @@ test("a function of 300,000 instructions takes at most 200 bytes for each", () =
   const code = buildKernel(engine, 300_000);
   code.fn.run();
   expect(engine.memoryBytes / code.instructions).toBeLessThanOrEqual(200);
+});
+
+test("so does one that is optimized and emitted as Wasm", () => {
+  const engine = createEngine();
+  const module = wasmModule(engine);
+  const heap = module.memory({ initial: 1 }).region("heap", { inBounds: true });
+  const [loops, rounds, perRound] = [3000, 20, 5];
+  module.exportFunction("f", ["i32"], [], (f, limit) => {
+    const { add, mul, xor, load, store, lt_u, const: k } = f.i32;
+    for (let left = loops; left; left--) {
+      const counter = f.variable(limit);
+      const body = () => {
+        let value = counter.get();
+        for (let at = 0; at < rounds; at++) {
+          value = xor(add(load(heap, value, { offset: 4 * at }), mul(limit, k(at + 3))), value);
+          store(heap, counter.get(), value, { offset: 8 * at });
+        }
+        counter.set(add(counter.get(), k(1)));
+      };
+      f.while(() => lt_u(counter.get(), limit), body);
+    }
+  });
+  expect(WebAssembly.validate(module.compile())).toBe(true);
+  expect(engine.memoryBytes / (loops * (rounds * perRound + 6))).toBeLessThanOrEqual(200);
+});
+
+test("cse finds as much in each loop of a function whose table outgrows the cache as in a small one", () => {
+  const removedPerLoop = (size: number) => {
+    const { fn } = buildKernel(createEngine(), size);
+    const blocks = fn.read().length;
+    return fn.run(["licm", "cse"], { verify: true }).cse.removed / Math.floor(blocks / 4);
+  };
+  const inSmall = removedPerLoop(1000);
+  expect(inSmall).toBeGreaterThan(0);
+  expect(removedPerLoop(150_000)).toBe(inSmall);
 });
 
 test("building a large function grows the memory in few steps, since each can cost a collection of the whole heap", () => {

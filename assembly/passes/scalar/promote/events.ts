@@ -37,6 +37,8 @@ const LOOK_BACK: u32 = 64;
 class Events {
   count: u32;
   capacity: u32;
+  /** That of the four columns of sets. They are wide, so they are made only for as many events as a scope has. */
+  setCapacity: u32;
   /** By place. A block that leaves the scope ends in an event without an instruction. */
   start: Column<u32, u32>;
   instr: Column<u32, Instr>;
@@ -62,7 +64,7 @@ class Events {
 export const events = changetype<Events>(memory.data(offsetof<Events>(), 8));
 
 export function prepareEvents(): void {
-  events.capacity = 0;
+  events.capacity = events.setCapacity = 0;
   events.start = scratch.column<u32, u32>(scope.capacity + 1);
 }
 
@@ -74,6 +76,7 @@ export function findEvents(): bool {
   enterAccesses(Trait.Stores, Trait.Loads);
   enterAccesses(Trait.Loads, Trait.Stores);
   if (!locationCount) return false;
+  if (events.count > events.setCapacity) reserveSets(max(events.count, 2 * events.setCapacity));
   relateLocations();
   proveSafety();
   for (let event: u32 = 0; event < events.count; event++) describe(event);
@@ -84,6 +87,10 @@ function reserve(capacity: u32): void {
   events.capacity = capacity;
   events.instr = scratch.column<u32, Instr>(capacity);
   events.location = scratch.column<u32, u32>(capacity);
+}
+
+function reserveSets(capacity: u32): void {
+  events.setCapacity = capacity;
   events.sees = scratch.column<u32, u64>(capacity);
   events.changes = scratch.column<u32, u64>(capacity);
   events.flushes = scratch.column<u32, u64>(capacity);
