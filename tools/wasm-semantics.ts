@@ -1,5 +1,5 @@
 // What the passes may know about an operation beyond its inputs, its result and its effects.
-import { type Computation, COMPUTATIONS } from "../host/target/computes.js";
+import { type Computation, computations } from "../host/target/computes.js";
 import type { OpcodeSpec, ReadBackSpec } from "../host/target/spec.js";
 
 const LOAD = /^(\w+)\.load(?:(\d+)(_[su]))?$/;
@@ -12,7 +12,7 @@ function readBackOf(name: string): ReadBackSpec | undefined {
 }
 
 export function semanticsOf(name: string): OpcodeSpec | undefined {
-  if (COMPUTATIONS.has(name)) return { computes: name as Computation };
+  if (computations().has(name)) return { computes: name as Computation };
   const readBack = readBackOf(name);
   return readBack && { readsBack: [readBack] };
 }

@@ -1,6 +1,6 @@
 // Checks the options of an instruction. The usual ones pass a quick test that makes no object and no string;
 // all others go to the full check, which also has the words for what is wrong.
-import { flag, listWith, name, shape, whole } from "../shape.js";
+import { type Check, flag, listWith, name, shape, whole } from "../shape.js";
 import type { EmitOptions, Memory } from "./types.js";
 
 /** `EmitOptions`, for any target. */
@@ -13,29 +13,34 @@ export interface Options extends Pick<EmitOptions, "tag" | "memory" | "effects">
 }
 
 const anything = (): void => {};
-const names = listWith(name);
-const scopes = listWith(whole(0, 31));
-const checkInFull = shape<EmitOptions>({
-  tag: anything,
-  class: name,
-  into: names,
-  reads: names,
-  writes: names,
-  convention: name,
-  effects: shape({ reads: listWith(anything), writes: listWith(anything) }),
-  memory: shape<Memory>({
-    region: anything,
-    type: anything,
-    size: whole(1, 2 ** 31 - 1),
-    offset: whole(-(2 ** 31), 2 ** 31 - 1),
-    scopes,
-    excludes: scopes,
-    volatile: flag,
-    readOnly: flag,
-    inBounds: flag,
-    unshared: flag,
-  }),
-});
+
+function fullShape(): Check {
+  const names = listWith(name);
+  const scopes = listWith(whole(0, 31));
+  return shape<EmitOptions>({
+    tag: anything,
+    class: name,
+    into: names,
+    reads: names,
+    writes: names,
+    convention: name,
+    effects: shape({ reads: listWith(anything), writes: listWith(anything) }),
+    memory: shape<Memory>({
+      region: anything,
+      type: anything,
+      size: whole(1, 2 ** 31 - 1),
+      offset: whole(-(2 ** 31), 2 ** 31 - 1),
+      scopes,
+      excludes: scopes,
+      volatile: flag,
+      readOnly: flag,
+      inBounds: flag,
+      unshared: flag,
+    }),
+  });
+}
+
+let checkInFull: Check | undefined;
 
 const isRecord = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
 const isInt32 = (value: unknown): value is number => typeof value === "number" && (value | 0) === value;
@@ -61,5 +66,5 @@ function areUsual(options: Options): boolean {
 }
 
 export function checkOptions(options: Options, opcode: string): void {
-  if (!areUsual(options)) checkInFull(options, `${opcode}: options`);
+  if (!areUsual(options)) (checkInFull ??= fullShape())(options, `${opcode}: options`);
 }

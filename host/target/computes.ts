@@ -39,26 +39,32 @@ export type Computation =
   | `${"f32" | "f64"}.${keyof typeof FLOAT}`
   | keyof typeof ONE_WIDTH;
 
-/** The engine's word for each name. */
-export const COMPUTATIONS = new Map<string, number>(UNTYPED.map((name, at) => [name, Computes.Select + at]));
-
 const TYPES: Record<string, NumberType> = {
   i32: NumberType.I32,
   i64: NumberType.I64,
   f32: NumberType.F32,
   f64: NumberType.F64,
 };
-const define = (name: string, operation: number): unknown =>
-  COMPUTATIONS.set(name, operation | (TYPES[name.slice(0, 3)] << 8));
 
-for (const bits of [32, 64]) {
+function listWords(): Map<string, number> {
+  const all = new Map<string, number>(UNTYPED.map((name, at) => [name, Computes.Select + at]));
+  const define = (name: string, operation: number): unknown =>
+    all.set(name, operation | (TYPES[name.slice(0, 3)] << 8));
   const binary = INTEGER.indexOf("add");
-  INTEGER.forEach((name, at) =>
-    define(`i${bits}.${name}`, at < binary ? Computes.Constant + at : Computes.Add + at - binary),
-  );
-  for (const [name, operation] of Object.entries(FLOAT)) define(`f${bits}.${name}`, operation);
+  for (const bits of [32, 64]) {
+    INTEGER.forEach((name, at) =>
+      define(`i${bits}.${name}`, at < binary ? Computes.Constant + at : Computes.Add + at - binary),
+    );
+    for (const [name, operation] of Object.entries(FLOAT)) define(`f${bits}.${name}`, operation);
+  }
+  for (const [name, operation] of Object.entries(ONE_WIDTH)) define(name, operation);
+  return all;
 }
-for (const [name, operation] of Object.entries(ONE_WIDTH)) define(name, operation);
+
+let words: Map<string, number> | undefined;
+
+/** The engine's word for each name. */
+export const computations = (): ReadonlyMap<string, number> => (words ??= listWords());
 
 /** The names of the operations that make a constant, in the order of `NumberType` from 1. */
-export const CONSTANT_COMPUTATIONS = Object.keys(TYPES).map((type) => `${type}.const`);
+export const CONSTANT_COMPUTATIONS = ["i32.const", "i64.const", "f32.const", "f64.const"];

@@ -36,18 +36,17 @@ export type TestSpec =
   | { readonly bits: 32 | 64; readonly condition: Condition }
   | { readonly input: number; readonly codes: Readonly<Record<number, Condition>> };
 
-const bits = oneOf(32, 64);
-const condition = oneOf(...Object.keys(CONDITIONS));
-const amount = whole(-(2 ** 20), 2 ** 20);
-const direct = shape({ bits, condition }, "bits", "condition");
-const byFlags = shape({ input: whole(0, 254), codes: recordOf(condition) }, "input", "codes");
+export function sumShape(): Check {
+  const amount = whole(-(2 ** 20), 2 ** 20);
+  return shape<SumSpec>({ bits: oneOf(32, 64), factors: listWith(amount, 0, 2), plus: amount }, "bits", "factors");
+}
 
-export const checkSum: Check = shape<SumSpec>(
-  { bits, factors: listWith(amount, 0, 2), plus: amount },
-  "bits",
-  "factors",
-);
-export const checkTest: Check = (value, path) => (Object.hasOwn(value ?? {}, "codes") ? byFlags : direct)(value, path);
+export function testShape(): Check {
+  const condition = oneOf(...Object.keys(CONDITIONS));
+  const direct = shape({ bits: oneOf(32, 64), condition }, "bits", "condition");
+  const byFlags = shape({ input: whole(0, 254), codes: recordOf(condition) }, "input", "codes");
+  return (value, path) => (Object.hasOwn(value ?? {}, "codes") ? byFlags : direct)(value, path);
+}
 
 export const encodeSum = ({ bits, plus = 0, factors: [first = 0, second = 0] }: SumSpec): number[] => [
   bits,

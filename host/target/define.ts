@@ -24,7 +24,7 @@ export type ConventionOf<Spec extends TargetSpec> = Spec extends { conventions: 
 export function defineTarget<const Spec extends TargetSpec>(
   spec: Spec & NoInfer<TargetSpec<OpcodeOf<Spec>, RegisterOf<Spec>, ClassOf<Spec>>>,
 ): Target<Spec> {
-  checkTarget(spec, "target");
+  checkTarget(spec);
   // A copy, so that the caller cannot change what was checked.
   const copy: TargetSpec = structuredClone(spec);
   const description = new Description(copy);

@@ -3,7 +3,7 @@ import { Computes } from "../../assembly/abi/computes.js";
 import { Field, ReadBackWord, RegisterFlag } from "../../assembly/abi/target.js";
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
-import { COMPUTATIONS, CONSTANT_COMPUTATIONS } from "./computes.js";
+import { computations, CONSTANT_COMPUTATIONS } from "./computes.js";
 import { encodeSum, encodeTest } from "./counting.js";
 import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
@@ -181,7 +181,7 @@ export class Description {
     words[at + Field.Hints * count] = hintsOf(spec);
     words[at + Field.Latency * count] = spec.latency ?? 0;
     words[at + Field.Cost * count] = costOf(spec);
-    if (spec.computes) words[at + Field.Computes * count] = COMPUTATIONS.get(spec.computes) as number;
+    if (spec.computes) words[at + Field.Computes * count] = computations().get(spec.computes) as number;
     else if (spec.addsImmediate) words[at + Field.Computes * count] = Computes.AddImmediate;
     words[at + Field.StoredInput * count] = spec.storedInput ?? 0;
     if (spec.address) words[at + Field.Address * count] = packAddress(spec.address);

@@ -1,75 +1,14 @@
-// Checks what a target says about its immediates, and encodes it for the engine.
+// Encodes what a target says about its immediates for the engine.
 import { ConstantWord, RuleCost, RuleFlag } from "../../assembly/abi/constants.js";
 import { WindlassError } from "../errors.js";
-import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../shape.js";
 import type { Description } from "./description.js";
-import type {
-  ConstantsSpec,
-  ImmediateInputs,
-  ImmediateOpcodeFacts,
-  ImmediateTargetFacts,
-  OneOrMore,
-  PricedValues,
-  Values,
-} from "./immediates-spec.js";
+import type { ConstantsSpec, ImmediateInputs, OneOrMore, PricedValues } from "./immediates-spec.js";
 import { resultCountOf, traitsOf } from "./opcodes.js";
 import type { TargetSpec } from "./spec.js";
 
-const PATTERNS = { "power-of-two": RuleFlag.PowerOfTwo, bitmask: RuleFlag.Bitmask, cheap: RuleFlag.Cheap };
-const COUNTED = { pieces: RuleCost.Pieces, "shift-add": RuleCost.ShiftAdd };
-const MOST_COST = 1000;
-
-const bits = whole(1, 64);
-const bound = whole(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
-const instructions = whole(0, MOST_COST);
-const VALUE_CHECKS: Record<keyof Values, Check> = {
-  signed: bits,
-  unsigned: bits,
-  from: bound,
-  to: bound,
-  shift: whole(0, 63),
-  scaled: flag,
-  pattern: oneOf(...Object.keys(PATTERNS)),
-  negated: flag,
-  plus: whole(-(2 ** 31), 2 ** 31 - 1),
-  width: bits,
-};
-
-function oneOrMore(check: Check): Check {
-  return (value, path) => (Array.isArray(value) ? listWith(check) : check)(value, path);
-}
-
-const values = oneOrMore(shape<Values>(VALUE_CHECKS));
-const priced = oneOrMore(
-  shape<PricedValues>({
-    ...VALUE_CHECKS,
-    cost: (value, path) => (typeof value === "string" ? oneOf(...Object.keys(COUNTED)) : instructions)(value, path),
-    upTo: instructions,
-  }),
-);
-const inputs: Check = (value, path) => {
-  recordOf(priced)(value, path);
-  const stray = Object.keys(value as object).find((key) => !/^(?:rest|[1-9]?\d)$/.test(key));
-  if (stray) throw new WindlassError(`${path} has the key "${stray}"; it may have inputs from 0 to 99, and "rest"`);
-};
-
-export const IMMEDIATE_OPCODE_CHECKS: Record<keyof ImmediateOpcodeFacts, Check> = { immediates: inputs, casts: flag };
-export const IMMEDIATE_TARGET_CHECKS: Record<keyof ImmediateTargetFacts, Check> = {
-  constants: shape<ConstantsSpec>(
-    {
-      build: name,
-      costs: priced,
-      add: name,
-      addImmediates: values,
-      orImmediates: values,
-      addressOffsets: values,
-      width: bits,
-      selectedLater: flag,
-      llvm: shape({ costs: priced, immediates: recordOf(inputs), offsetPenalties: priced }),
-    },
-    "build",
-  ),
-};
+export const PATTERNS = { "power-of-two": RuleFlag.PowerOfTwo, bitmask: RuleFlag.Bitmask, cheap: RuleFlag.Cheap };
+export const COUNTED = { pieces: RuleCost.Pieces, "shift-add": RuleCost.ShiftAdd };
+export const MOST_COST = 1000;
 
 /** The words that `Field.Immediates` points to, if there are any. */
 export function encodeImmediates({ constants }: TargetSpec, target: Description): number[] | undefined {
