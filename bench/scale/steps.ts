@@ -6,7 +6,7 @@ import { PASS_CASES, type PassCase } from "../pass-cases.js";
 import type { Spec } from "../target.js";
 import { Writer } from "../writer.js";
 import { irOf } from "./as-ir.js";
-import { wasmOf } from "./as-wasm.js";
+import { bytecodeOf, wasmOf } from "./as-wasm.js";
 import type { Shape } from "./shapes.js";
 
 /** Does what is not to be timed, and returns what is. */
@@ -64,10 +64,10 @@ function textSteps(
 
 function compileWasm(options: CompileOptions): Step {
   return (engine, shape, size) => {
-    const code = codeOf(shape, size);
+    const bytecode = bytecodeOf(codeOf(shape, size));
     return () => {
       try {
-        wasmOf(engine, code).compile(options);
+        wasmOf(engine, bytecode).compile(options);
       } catch (error) {
         // Some shapes need more locals than Wasm allows. That shows only once the code has been emitted.
         if (!(error instanceof LimitError && error.message.includes("locals"))) throw error;
