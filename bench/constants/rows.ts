@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { cached } from "../corpus/cache.js";
 import { Case, programsFor } from "../corpus/case.js";
 import { mapLimited } from "../corpus/commands.js";
-import { measurePassTime } from "../corpus/pass-time.js";
+import { measurePassTime, warmUp } from "../corpus/pass-time.js";
 import { sum } from "../corpus/statistics.js";
 import { isInstalled } from "../corpus/toolchain.js";
 import type { Row } from "../row.js";
@@ -21,6 +21,7 @@ class DistinctConstants extends Case {
 }
 
 async function row(what: string, cases: readonly Case[]): Promise<Row> {
+  for (const subject of cases) await warmUp(subject);
   const times = await mapLimited(cases, 1, (subject) => measurePassTime(subject));
   const instructions = sum(times.map((time) => time.instructions));
   return {
@@ -36,12 +37,10 @@ export async function rows(): Promise<Row[]> {
   if (!isInstalled()) return [];
   const casesOf = (sources: string[]): Case[] =>
     sources.map((source) => new Case(source, "aarch64", "o2", "constants"));
-  // The largest goes first, so that V8 has compiled the engine by the time that the small files are timed.
-  const large = await row("100,000 distinct constants", [new DistinctConstants(100_000)]);
   return [
     await row("ordinary programs", casesOf(programsFor("ssa"))),
     await row("programs full of constants", casesOf(programsFor("constants"))),
     await row("10,000 distinct constants", [new DistinctConstants(10_000)]),
-    large,
+    await row("100,000 distinct constants", [new DistinctConstants(100_000)]),
   ];
 }
