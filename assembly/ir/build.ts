@@ -89,7 +89,7 @@ export function addReg(regClass: RegClass): Reg {
   regs.def[reg] = NO_INSTR;
   regs.firstUse[reg] = NO_OPERAND;
   regs.useCount[reg] = 0;
-  regs.mayBeKilled[reg] = 0;
+  regs.hints[reg] = 0;
   return reg;
 }
 

@@ -16,7 +16,7 @@ import {
   withMemoryTraits,
 } from "./build";
 import { insertBefore, unlink } from "./layout";
-import { Access, accesses, Block, Instr, instrs, NO_INSTR, operands, Reg, regs } from "./tables";
+import { Access, accesses, Block, Instr, instrs, NO_INSTR, operands, Reg, regs, UseHint } from "./tables";
 import { clearBits, markChanged, redirectAllUses, undefineUse, unlinkUse } from "./uses";
 
 export let edits: u32 = 0;
@@ -131,8 +131,8 @@ export function extendFor(to: Reg, from: Reg): void {
 }
 
 export function clearKills(reg: Reg): void {
-  if (!regs.mayBeKilled[reg]) return;
-  regs.mayBeKilled[reg] = 0;
+  if (!(regs.hints[reg] & UseHint.Kill)) return;
+  regs.hints[reg] &= ~UseHint.Kill;
   for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
     clearBits(operands.user[use], use, OperandBit.Kill);
   }

@@ -222,6 +222,12 @@ class OperandTable extends Table<Operand> {
   nextUse: Column<Operand, Operand>;
 }
 
+/** What a register's uses may include. Where a bit is clear, nobody need walk them to look for it. */
+export const enum UseHint {
+  Kill = OperandBit.Kill,
+  Phi = Trait.Phi,
+}
+
 @unmanaged
 class RegTable extends Table<Reg> {
   regClass: Column<Reg, RegClass>;
@@ -229,8 +235,7 @@ class RegTable extends Table<Reg> {
   firstUse: Column<Reg, Operand>;
   /** Debug uses are in the list, but do not count. */
   useCount: Column<Reg, u32>;
-  /** Zero if no use has a kill mark, so that clearing the marks again costs nothing. */
-  mayBeKilled: Column<Reg, u32>;
+  hints: Column<Reg, UseHint>;
 }
 
 @unmanaged

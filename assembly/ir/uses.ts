@@ -1,7 +1,7 @@
 // Each virtual register's uses, as a doubly linked list through the operand pool.
 import { Mark, OperandBit, OperandKind } from "../abi/ir";
 import { indexOf } from "../store/column";
-import { Digest, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "./tables";
+import { Digest, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs, UseHint } from "./tables";
 
 export function linkUse(op: Operand, user: Instr): void {
   const reg = op.reg;
@@ -15,7 +15,7 @@ export function linkUse(op: Operand, user: Instr): void {
   previous[op] = previous[NO_OPERAND] = NO_OPERAND;
   regs.firstUse[reg] = op;
   regs.useCount[reg] += u32(!(info & OperandBit.Debug));
-  if (info & OperandBit.Kill) regs.mayBeKilled[reg] = 1;
+  regs.hints[reg] |= (info & UseHint.Kill) | (instrs.traits[user] & UseHint.Phi);
 }
 
 export function unlinkUse(op: Operand): void {

@@ -4,7 +4,7 @@ import { Trait } from "../../abi/ir";
 import { Option, Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { isCheapAsMove } from "../../analysis/cost";
-import { Block, blocks, edges, Instr, operands, Reg, regs } from "../../ir/tables";
+import { Block, blocks, edges, Instr, operands, Reg, regs, UseHint } from "../../ir/tables";
 import { refuse } from "../remarks";
 import { isOn, options, policyIs } from "../settings";
 
@@ -50,6 +50,7 @@ export function isOnlyCopied(reg: Reg): bool {
 }
 
 export function isUsedByPhiAndNotIn(reg: Reg, block: Block): bool {
+  if (!(regs.hints[reg] & UseHint.Phi)) return false;
   let hasPhi = false;
   let left = MOST_LOOKED_AT;
   for (let use = regs.firstUse[reg]; use && left; use = operands.nextUse[use]) {
