@@ -11,11 +11,12 @@ import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } fro
 import { mayBeBypassed } from "./copies";
 import { hashOfPhi, soleInput } from "./phis";
 
-/** What the sweep has more to do for than to file it stays unknown. */
+/** Makes those that are unknown. What the sweep has more to do for than to file it stays so. */
 export function makeDigests(): void {
   for (let index: u32 = 1; index < instrs.count; index++) {
     const instr = id<Instr>(index);
-    if (!instr.block) continue;
+    if (!instr.block || instrs.digest[instr] != u32(Digest.Unknown)) continue;
+    outdateUsers(instr);
     if (instr.is(Trait.Copy) ? mayBeBypassed(instr) : instr.is(Trait.Phi) && changetype<u32>(soleInput(instr)) != 0)
       continue;
     instrs.digest[instr] = digestOf(instr);
