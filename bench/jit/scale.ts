@@ -1,10 +1,16 @@
 // Checks that a Wasm module ten times as large takes at most twenty times the processor time and memory to build and
 // compile, and that V8 accepts it unless windlass has refused it for one of Wasm's limits.
+import { Command } from "commander";
 import { createEngine, LimitError } from "windlass";
 import { type CompileOptions, wasmModule } from "windlass/wasm";
 import { type Shape, SHAPES } from "./shapes.js";
 
-const [SMALL, LARGE, MOST_GROWTH] = [5000, 50_000, 20];
+const { limit } = new Command("npm run scale:wasm --")
+  .option("--limit <factor>", "the most that time and memory may grow", Number, 20)
+  .parse()
+  .opts<{ limit: number }>();
+
+const [SMALL, LARGE] = [5000, 50_000];
 
 function measure(shape: Shape, size: number, options: CompileOptions): { time: number; memory: number; note: string } {
   const engine = createEngine();
@@ -31,7 +37,7 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     );
     const growths = [large.time / small.time, large.memory / small.memory];
     const [time, memory] = growths.map((growth) => growth.toFixed(1));
-    const isLinear = Math.max(...growths) <= MOST_GROWTH;
+    const isLinear = Math.max(...growths) <= limit;
     const figures = `${large.time.toFixed(0).padStart(5)} ms   time x${time.padEnd(5)} memory x${memory.padEnd(5)}`;
     console.log(`${`${name}, ${how}`.padEnd(52)}${figures} ${isLinear ? large.note : "NOT LINEAR"}`);
     if (!isLinear) process.exitCode = 1;
