@@ -21,6 +21,11 @@ const enum Input {
   Most = 16,
 }
 
+/** 0 is no anchor, and equals none. */
+export function isSameAnchor(a: u64, b: u64): bool {
+  return a != 0 && a == b;
+}
+
 /** An address as a base operand, a constant offset, and the other inputs, such as an index. */
 @unmanaged
 export class Address {
@@ -151,7 +156,7 @@ export class Address {
 
   /** Whether the two differ by their offsets alone. */
   @inline sharesBaseWith(other: Address): bool {
-    return (this.anchor != 0 && this.anchor == other.anchor) || this.hasInputsOf(other);
+    return isSameAnchor(this.anchor, other.anchor) || this.hasInputsOf(other);
   }
 
   private hasInputsOf(other: Address): bool {

@@ -3,7 +3,7 @@
 import { AccessFlag, SlotFlag, Trait } from "../abi/ir";
 import { Access, accesses, Instr, instrs, Place, places, slots } from "../ir/tables";
 import { id } from "../store/column";
-import { Address, neverTraps } from "./address";
+import { Address, isSameAnchor, neverTraps } from "./address";
 
 const first = changetype<Address>(memory.data(offsetof<Address>(), 8));
 const second = changetype<Address>(memory.data(offsetof<Address>(), 8));
@@ -48,7 +48,7 @@ export function soleObject(instr: Instr): Place {
 
 /** The same, for a caller that compares each address with many others and so keeps it resolved. */
 export function mayOverlapAt(one: Address, aDoes: u32, other: Address, bDoes: u32, bothRun: bool): bool {
-  if (one.anchor && one.anchor == other.anchor) return rangesMeet(one.offset, one.size, other.offset, other.size);
+  if (isSameAnchor(one.anchor, other.anchor)) return rangesMeet(one.offset, one.size, other.offset, other.size);
   return mayOverlapByAnyFact(one, aDoes, other, bDoes, bothRun);
 }
 

@@ -1,6 +1,6 @@
 // The little of an access that the two commonest proofs of alias.ts need, for comparing one access with many.
 import { Instr, Place } from "../ir/tables";
-import { Address } from "./address";
+import { Address, isSameAnchor } from "./address";
 import { placesAreApart, rangesMeet, soleObject } from "./alias";
 
 const address = changetype<Address>(memory.data(offsetof<Address>(), 8));
@@ -28,7 +28,7 @@ export class Footprint {
 
   /** As for `mayOverlap`, a register that both addresses use must hold the same value at both. */
   @inline misses(other: Footprint): bool {
-    const sharesBase = this.anchor != 0 && this.anchor == other.anchor;
+    const sharesBase = isSameAnchor(this.anchor, other.anchor);
     if (sharesBase && !rangesMeet(this.offset, this.size, other.offset, other.size)) return true;
     return placesAreApart(this.object, other.object);
   }

@@ -15,6 +15,7 @@ export function linkUse(op: Operand, user: Instr): void {
   previous[op] = previous[NO_OPERAND] = NO_OPERAND;
   regs.firstUse[reg] = op;
   regs.useCount[reg] += u32(!(info & OperandBit.Debug));
+  if (UseHint.Kill & UseHint.Phi) ERROR("the hints borrow their bits from two other words, and need one each");
   regs.hints[reg] |= (info & UseHint.Kill) | (instrs.traits[user] & UseHint.Phi);
 }
 

@@ -67,4 +67,4 @@ let words: Map<string, number> | undefined;
 export const computations = (): ReadonlyMap<string, number> => (words ??= listWords());
 
 /** The names of the operations that make a constant, in the order of `NumberType` from 1. */
-export const CONSTANT_COMPUTATIONS = ["i32.const", "i64.const", "f32.const", "f64.const"];
+export const constantComputations = (): string[] => Object.keys(TYPES).map((type) => `${type}.const`);

@@ -3,7 +3,7 @@ import { Computes } from "../../assembly/abi/computes.js";
 import { Field, ReadBackWord, RegisterFlag } from "../../assembly/abi/target.js";
 import type { Core } from "../core.js";
 import { WindlassError } from "../errors.js";
-import { computations, CONSTANT_COMPUTATIONS } from "./computes.js";
+import { computations, constantComputations } from "./computes.js";
 import { encodeSum, encodeTest } from "./counting.js";
 import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
@@ -153,7 +153,7 @@ export class Description {
     pointToEach(Field.Subclasses, classes.subclasses);
     point(Field.FileLimit, classes.limit);
     point(Field.FilePreserved, classes.preserved);
-    point(Field.ConstantOpcode, [0, ...CONSTANT_COMPUTATIONS.map((name) => this.#constantOpcode(name))]);
+    point(Field.ConstantOpcode, [0, ...constantComputations().map((name) => this.#constantOpcode(name))]);
     const immediates = encodeImmediates(this.#spec, this);
     if (immediates) point(Field.Immediates, immediates);
     fixed[Field.RegisterCount] = fixed[Field.UnitCount] = registers.names.count;
