@@ -4,19 +4,23 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const ENGINE = ["abi/", "store/", "target/", "ir/", "analysis/", "verify/", "passes/", "wasm/", "index", "unpack"].map(
-  (folder) => `assembly/${folder}`,
-);
-const CORE = ["assembly/abi/", "host/"];
+const ENGINE =
+  "abi generated/passes generated/operations store target ir analysis verify transform passes machine generated/dispatch driver wasm entry"
+    .split(" ")
+    .map((folder) => `assembly/${folder}/`);
+const RUNTIME = ["assembly/abi/", "host/runtime/"];
+const MACHINE = [...RUNTIME, "host/machine/"];
 
 /** Each part, and the other parts that it may import. A file belongs to the longest prefix that fits its path. */
 const PARTS = {
   ...Object.fromEntries(ENGINE.map((part, at) => [part, ENGINE.slice(0, at)])),
-  "host/": CORE,
-  "host/llvm/": CORE,
-  "host/wasm/": CORE,
-  "host/report/": [...CORE, "host/llvm/"],
-  "host/cli/": [...CORE, "host/llvm/", "host/report/", "package.json"],
+  "host/runtime/": RUNTIME,
+  "host/machine/": RUNTIME,
+  "host/index": MACHINE,
+  "host/llvm/": MACHINE,
+  "host/wasm/": MACHINE,
+  "host/report/": [...MACHINE, "host/llvm/", "host/wasm/"],
+  "host/cli/": [...MACHINE, "host/index", "host/llvm/", "host/wasm/", "host/report/", "package.json"],
   "examples/": [],
 };
 
@@ -40,7 +44,7 @@ const oneWayImports = {
 };
 
 export default defineConfig(
-  globalIgnores(["build/", "**/dist/"]),
+  globalIgnores(["build/", "assembly/generated/", "**/dist/"]),
   js.configs.recommended,
   // No type-aware rules: assembly/ is AssemblyScript, whose types TypeScript does not understand.
   tseslint.configs.recommended,

@@ -1,6 +1,6 @@
 // Every pass, under each of its policies or forms. The list follows the table of passes, so it misses no new one.
 import type { PassName, PassOptions } from "windlass";
-import { type OptionDefinition, PASSES } from "../host/passes/table.js";
+import { layoutOf, PASS_NAMES } from "../host/runtime/pass-layout.js";
 import type { Writer } from "./writer.js";
 
 export interface PassCase {
@@ -15,16 +15,16 @@ export interface PassCase {
 function caseOf(pass: PassName, name: string, options?: PassOptions): PassCase {
   return {
     name,
-    isAllocated: (PASSES[pass].stages as readonly string[]).includes("allocated"),
+    isAllocated: layoutOf(pass).stage === "allocated",
     // Sinking has work only where code has been hoisted. Running no pass still ends building.
     prepare: (fn) => void (pass.endsWith("sink") ? fn.run(["licm"], { licm: { policy: "modern" } }) : fn.run([])),
     run: (fn) => void fn.run([pass], options),
   };
 }
 
-export const PASS_CASES: readonly PassCase[] = (Object.keys(PASSES) as PassName[]).flatMap((pass) => {
-  const variants = Object.entries<OptionDefinition>(PASSES[pass].options)
-    .filter(([option]) => option === "policy" || option === "form")
+export const PASS_CASES: readonly PassCase[] = PASS_NAMES.flatMap((pass) => {
+  const variants = layoutOf(pass)
+    .options.filter(([option]) => option === "policy" || option === "form")
     .flatMap(([option, { choices = {} }]) =>
       Object.keys(choices).map((choice) => caseOf(pass, `${pass} (${choice})`, { [pass]: { [option]: choice } })),
     );

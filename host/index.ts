@@ -13,10 +13,10 @@ export type {
   RegionOptions,
   Slot,
   Value,
-} from "./builder/types.js";
-export { createEngine, type Engine, type EngineOptions } from "./engine.js";
-export { LimitError, WindlassError } from "./errors.js";
-export type { PassName, PassOptions, RunOptions, RunResult } from "./passes/table.js";
-export { defineTarget, type SpecOf, type Target } from "./target/define.js";
-export type { ConstantsSpec } from "./target/immediates-spec.js";
-export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./target/spec.js";
+} from "./machine/builder/types.js";
+export { createEngine, type Engine, type EngineOptions } from "./machine/engine.js";
+export { LimitError, WindlassError } from "./runtime/errors.js";
+export type { PassName, PassOptions, RunOptions, RunResult } from "./runtime/pass-table.js";
+export { defineTarget, type SpecOf, type Target } from "./machine/target/define.js";
+export type { ConstantsSpec } from "./machine/target/immediates-spec.js";
+export type { ClassSpec, OpcodeSpec, RegisterSpec, TargetSpec } from "./machine/target/spec.js";

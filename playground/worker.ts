@@ -2,10 +2,11 @@
 import { createEngine, defineTarget, type Engine, type IrFunction, type PassName } from "windlass";
 import { readIr, readMir, SourceError } from "windlass/llvm";
 import { wasmModule } from "windlass/wasm";
-import { coreOf } from "../host/engine.js";
-import { PASSES, PIPELINES, type Stage } from "../host/passes/table.js";
+import { runtimeOf } from "../host/machine/engine.js";
+import { layoutOf, PASS_NAMES } from "../host/runtime/pass-layout.js";
+import { PIPELINES, type Stage } from "../host/runtime/pass-table.js";
 import { Recorder } from "../host/report/recorder.js";
-import type { Unit } from "../host/unit.js";
+import type { Unit } from "../host/machine/function.js";
 import { PIPELINE as WASM_PIPELINE } from "../host/wasm/pipeline.js";
 import type { Answer, Job } from "./messages.js";
 import { race } from "./race.js";
@@ -19,8 +20,8 @@ class Plan {
   readonly passes: PassName[];
 
   constructor({ choices }: Job, stages: readonly Stage[], pipeline = PIPELINES[stages[0]]) {
-    const applies = (name: PassName): boolean => PASSES[name].stages.some((stage) => stages.includes(stage));
-    const others = (Object.keys(PASSES) as PassName[]).filter((name) => applies(name) && !pipeline.includes(name));
+    const applies = (name: PassName): boolean => stages.includes(layoutOf(name).stage);
+    const others = PASS_NAMES.filter((name) => applies(name) && !pipeline.includes(name));
     const isOn = (name: PassName): boolean => choices[name] ?? pipeline.includes(name);
     this.offered = [...new Set([...pipeline, ...others])].map((name) => [name, isOn(name)]);
     this.passes = [...pipeline, ...others].filter(isOn);
@@ -54,8 +55,8 @@ function compileKernel({ text }: Job, engine: Engine, passes: readonly PassName[
 
 function work(job: Job): void {
   const engine = createEngine();
-  const core = coreOf(engine);
-  const recorder = (core.observer = new Watcher(core));
+  const runtime = runtimeOf(engine);
+  const recorder = (runtime.observer = new Watcher(runtime));
   const report = (plan: Plan | undefined): void => {
     const { functions, load } = recorder.report();
     answer({ kind: "optimized", passes: plan?.offered ?? [], functions, data: functions.map((_, at) => load(at)) });

@@ -24,7 +24,7 @@ export async function buildEngine(target: string): Promise<void> {
   const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
   if (existsSync(MODULE) && readFileSync(MODULE, "utf8").startsWith(heading)) return;
   const { main } = await import("assemblyscript/asc");
-  const unpacker = ["assembly/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER];
+  const unpacker = ["assembly/entry/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER];
   for (const args of [["--target", target === "profile" ? "release" : target], unpacker]) {
     const { error } = await main(args, { stdout: process.stdout, stderr: process.stderr });
     if (error) throw error;

@@ -8,8 +8,10 @@ import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { buildEngine } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
+import { generatePasses } from "./generate/passes.js";
 import { buildWasmTarget } from "./wasm-target.js";
 
+generatePasses();
 await buildEngine(process.env.WINDLASS_BUILD ?? "release");
 buildWasmTarget();
 await buildViewer();

@@ -33,7 +33,7 @@ function withPhrases(bytes: Uint8Array): { codes: number[]; pairs: number[] } {
   return { codes, pairs };
 }
 
-/** The text of a module that exports what host/unpack.ts needs to give these bytes. */
+/** The text of a module that exports what host/runtime/unpack.ts needs to give these bytes. */
 export function pack(bytes: Uint8Array): string {
   const { codes, pairs } = withPhrases(bytes);
   const counts = Array<number>(Packing.Codes).fill(0);

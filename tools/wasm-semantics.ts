@@ -1,6 +1,6 @@
 // What the passes may know about an operation beyond its inputs, its result and its effects.
-import { type Computation, computations } from "../host/target/computes.js";
-import type { OpcodeSpec, ReadBackSpec } from "../host/target/spec.js";
+import { type Computation, computations } from "../host/machine/target/computes.js";
+import type { OpcodeSpec, ReadBackSpec } from "../host/machine/target/spec.js";
 
 const LOAD = /^(\w+)\.load(?:(\d+)(_[su]))?$/;
 

@@ -2,8 +2,8 @@
 // build/wasm-target.ts, which host/wasm/target.ts reads.
 import { writeFileSync } from "node:fs";
 import { Encoding } from "../assembly/abi/wasm.js";
-import { Description } from "../host/target/description.js";
-import type { OpcodeSpec } from "../host/target/spec.js";
+import { Description } from "../host/machine/target/description.js";
+import type { OpcodeSpec } from "../host/machine/target/spec.js";
 import { isAtomic, listOperations, type Operation } from "../host/wasm/operations.js";
 import { VALUE_TYPES } from "../host/wasm/value-types.js";
 import { semanticsOf } from "./wasm-semantics.js";

@@ -5,7 +5,7 @@ export const enum Computes {
   Unknown,
   /** Its first input plus the immediate that follows. Any further input must be an immediate of 0. */
   AddImmediate,
-  // The rest are Wasm's operations, in the order of their names in host/target/computes.ts.
+  // The rest are Wasm's operations, in the order of their names in host/machine/target/computes.ts.
   Select,
   BranchIf,
   BranchTable,

@@ -1,30 +1,5 @@
-// What the host and the engine agree on about constants: the block of words at `Field.Immediates`, the detail of an
-// integer operand, and the numbers of the passes that share constants.
-
-/** They start at `Pass.FirstConstant`. */
-export const enum ConstantPass {
-  Hoist = 32,
-  Phis,
-}
-
-export const enum ConstantOption {
-  LikeLlvm,
-  UseFrequency,
-  Gep,
-  MinToRebase,
-  BuildAll,
-}
-
-export const enum ConstantCounter {
-  Hoisted = 1,
-  Rebased,
-  Bases,
-  Offsets,
-  Uses,
-  Built,
-  Copies,
-  Inputs,
-}
+// What the host and the engine agree on about constants: the block of words at `Field.Immediates`, and the detail of an
+// integer operand.
 
 /** The detail of an integer operand. Below `Long` it is the width in bits, and 0 is the target's own width. */
 export const enum IntegerDetail {

@@ -137,7 +137,7 @@ export const enum View {
   InstrBlock,
   InstrNext,
   InstrSurvivor,
-  MadeOrigin,
+  DerivedOrigin,
   InstrAccess,
   OperandInfo,
   OperandValue,

@@ -4,7 +4,7 @@
 // Valid until the graph changes.
 import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, edges, fn, NO_BLOCK } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column } from "../store/column";
 import { findParentsOfAnyGraph } from "./lengauer-tarjan";
 import { search, searchGraph } from "./search";
@@ -62,7 +62,7 @@ export function needDominators(): void {
     findParentsOfAnyGraph(dominators.parent);
     numberTree();
   }
-  brief.reset();
+  temporary.reset();
 }
 
 /** Finds the parents that the forward edges give. Returns false if it had to guess some. */
@@ -70,7 +70,7 @@ function sweep(): bool {
   const order = dominators.reversePostorder;
   const rank = (dominators.rank = cached.column<Block, u32>(blocks.count));
   const retreats = (dominators.retreats = cached.column<u32, Block>(search.count));
-  const above = brief.column<u32, u32>(search.count);
+  const above = temporary.column<u32, u32>(search.count);
   const count = search.count;
   let stepsLeft = i32(STEPS_PER_EDGE * edges.count);
   let retreatCount: u32 = 0;
@@ -126,7 +126,7 @@ function numberTree(): void {
     size[block] = own;
     size[above] += own;
   }
-  const nextChild = brief.column<Block, u32>(blocks.count);
+  const nextChild = temporary.column<Block, u32>(blocks.count);
   nextChild[NO_BLOCK] = 0;
   for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = order[at];

@@ -3,7 +3,7 @@
 // Edges that close an irreducible cycle carry nothing. Valid until the graph changes.
 import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, Edge, edges } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column, id } from "../store/column";
 import { blockCapacity } from "./dominators";
 import { hasLoops, Loop, loops, needLoops, NO_LOOP } from "./loops";
@@ -39,8 +39,8 @@ export function needFrequency(): void {
   frequency.ofBlock = cached.zeroed<Block, f32>(blockCapacity());
   frequency.chance = cached.column<Edge, f32>(edges.count);
   frequency.trips = cached.column<Loop, f32>(loops.count);
-  inflow = brief.zeroed<Block, f32>(blocks.count);
-  gain = brief.column<Block, f32>(blocks.count);
+  inflow = temporary.zeroed<Block, f32>(blocks.count);
+  gain = temporary.column<Block, f32>(blocks.count);
   for (let at: u32 = 0, end = NO_LOOP.end; at < end; at++) weighEdges(loops.order[at]);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
@@ -49,7 +49,7 @@ export function needFrequency(): void {
     frequency.trips[loop] = gain[loop.header] = trips;
   }
   spread(NO_LOOP);
-  brief.reset();
+  temporary.reset();
 }
 
 function weighEdges(block: Block): void {

@@ -1,7 +1,7 @@
 // Immediate dominators by the simple form of Lengauer and Tarjan's algorithm (1979), which stays at O(m log n) on
 // every graph. It works on the numbers of the search.
 import { Block, blocks, edges } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column } from "../store/column";
 import { search } from "./search";
 
@@ -13,13 +13,13 @@ let path: Column<u32, u32> = changetype<Column<u32, u32>>(0);
 export function findParentsOfAnyGraph(parents: Column<Block, Block>): void {
   const count = search.count;
   const blockAt = search.blockAt;
-  semi = brief.column<u32, u32>(count + 1);
-  best = brief.column<u32, u32>(count + 1);
-  path = brief.column<u32, u32>(count + 1);
-  ancestor = brief.zeroed<u32, u32>(count + 1);
-  const bucket = brief.zeroed<u32, u32>(count + 1);
+  semi = temporary.column<u32, u32>(count + 1);
+  best = temporary.column<u32, u32>(count + 1);
+  path = temporary.column<u32, u32>(count + 1);
+  ancestor = temporary.zeroed<u32, u32>(count + 1);
+  const bucket = temporary.zeroed<u32, u32>(count + 1);
   // Until a number leaves its bucket, its cell here links the bucket.
-  const immediate = brief.column<u32, u32>(count + 1);
+  const immediate = temporary.column<u32, u32>(count + 1);
   for (let at = count; at > 1; at--) {
     const parent = search.parent[at];
     let lowest = parent;

@@ -4,7 +4,7 @@
 // Valid until the graph changes.
 import { Analysis, cached, isStale } from "../ir/cache";
 import { Block, blocks, edges } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column, id } from "../store/column";
 import { blockCapacity, dominates, dominators, isReachable, needDominators } from "./dominators";
 
@@ -83,11 +83,11 @@ export function needLoops(): void {
   loops.order = dominators.reversePostorder;
   loops.position = dominators.rank;
   if (!dominators.retreatCount) return;
-  const outermost = brief.column<Loop, Loop>(capacity);
-  const pending = brief.column<u32, Block>(edges.count);
+  const outermost = temporary.column<Loop, Loop>(capacity);
+  const pending = temporary.column<u32, Block>(edges.count);
   for (let at = dominators.retreatCount; at-- > 0;) discover(dominators.retreats[at], outermost, pending);
   orderBlocks();
-  brief.reset();
+  temporary.reset();
 }
 
 function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<u32, Block>): void {
@@ -128,7 +128,7 @@ function discover(header: Block, outermost: Column<Loop, Loop>, pending: Column<
 function orderBlocks(): void {
   const order = (loops.order = cached.column<u32, Block>(dominators.count));
   const position = (loops.position = cached.column<Block, u32>(blocks.count));
-  const cursor = brief.column<Loop, u32>(loops.count);
+  const cursor = temporary.column<Loop, u32>(loops.count);
   cursor[NO_LOOP] = 0;
   for (let at: u32 = 0, count = dominators.count; at < count; at++) {
     const block = dominators.reversePostorder[at];

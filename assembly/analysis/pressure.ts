@@ -7,7 +7,7 @@
 import { OperandBit, Trait } from "../abi/ir";
 import { Field, RegisterFlag } from "../abi/target";
 import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
-import { brief, scratch } from "../store/arena";
+import { temporary, scratch } from "../store/arena";
 import { clearBytes } from "../store/bytes";
 import { Column, id, indexOf } from "../store/column";
 import { RegisterFile, target } from "../target/target";
@@ -133,7 +133,7 @@ export function shortageFrequency(file: u32, extra: i32): f32 {
 
 function listInputs(phi: Instr): void {
   for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
-    const input = changetype<PhiInput>(brief.take(offsetof<PhiInput>()));
+    const input = changetype<PhiInput>(temporary.take(offsetof<PhiInput>()));
     input.reg = op.reg;
     input.next = pressure.phiInputs[op.next.block];
     pressure.phiInputs[op.next.block] = input;

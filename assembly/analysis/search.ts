@@ -1,7 +1,7 @@
 // The depth-first search of the graph that dominators start from. It numbers the reachable blocks from 1.
 import { cached } from "../ir/cache";
 import { Block, blocks, Edge, edges, fn } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column } from "../store/column";
 
 @unmanaged
@@ -19,10 +19,10 @@ export const search = changetype<Search>(memory.data(offsetof<Search>()));
 
 export function searchGraph(): void {
   const capacity = blocks.count;
-  const numberOf = (search.numberOf = brief.zeroed<Block, u32>(capacity));
-  const blockAt = (search.blockAt = brief.column<u32, Block>(capacity));
-  const parent = (search.parent = brief.column<u32, u32>(capacity));
-  const unvisited = brief.column<u32, Edge>(capacity);
+  const numberOf = (search.numberOf = temporary.zeroed<Block, u32>(capacity));
+  const blockAt = (search.blockAt = temporary.column<u32, Block>(capacity));
+  const parent = (search.parent = temporary.column<u32, u32>(capacity));
+  const unvisited = temporary.column<u32, Edge>(capacity);
   const finished = cached.column<u32, Block>(capacity);
   const to = edges.to;
   const nextOut = edges.nextOut;

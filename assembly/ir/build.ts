@@ -17,7 +17,7 @@ import {
   instrs,
   LiveIn,
   liveIns,
-  made,
+  derived,
   NO_ACCESS,
   NO_BLOCK,
   NO_EDGE,
@@ -219,7 +219,7 @@ export function shareAccesses(instr: Instr): void {
 export function endInstr(opcode: Opcode, traits: u32, marks: u32): Instr {
   const instr = instrs.add();
   if (indexOf(instr) > fn.lastBuilt) {
-    made.add();
+    derived.add();
     instr.origin = instr;
   }
   instrs.opcode[instr] = opcode;

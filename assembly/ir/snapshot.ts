@@ -6,7 +6,7 @@ import { copyBytes } from "../store/bytes";
 import { allocate } from "../store/heap";
 import { Table } from "../store/table";
 import { invalidateAnalyses } from "./cache";
-import { blocks, edges, fn, instrs, made, NO_BLOCK, operands, regs } from "./tables";
+import { blocks, edges, fn, instrs, derived, NO_BLOCK, operands, regs } from "./tables";
 
 let window: usize = 0;
 /** The place in the window of the next byte of the copy. It is negative while the walk is before the window. */
@@ -36,7 +36,7 @@ export function copySnapshot(part: u32, restores: bool): u32 {
     lastBlock = fn.lastBlock;
   }
   copyTable(changetype<Table<u32>>(instrs));
-  copyTable(changetype<Table<u32>>(made));
+  copyTable(changetype<Table<u32>>(derived));
   copyTable(changetype<Table<u32>>(operands));
   copyTable(changetype<Table<u32>>(regs));
   copyTable(changetype<Table<u32>>(blocks));

@@ -24,12 +24,12 @@ export class Instr {
 
   /** For one that a pass made: the built instruction that it stands for, if any. Otherwise itself. */
   get origin(): Instr {
-    return indexOf(this) > fn.lastBuilt ? made.origin[indexOf(this) - fn.lastBuilt] : this;
+    return indexOf(this) > fn.lastBuilt ? derived.origin[indexOf(this) - fn.lastBuilt] : this;
   }
 
   /** Only for one that a pass made. */
   set origin(origin: Instr) {
-    made.origin[indexOf(this) - fn.lastBuilt] = origin;
+    derived.origin[indexOf(this) - fn.lastBuilt] = origin;
   }
 
   /** The first operand. Explicit results come first, then explicit inputs, then implicit operands. */
@@ -206,9 +206,9 @@ class InstrTable extends Table<Instr> {
   digest: Column<Instr, u32>;
 }
 
-/** A row for each instruction that a pass has made, in their order. */
+/** A row for each instruction that a pass has derived, in their order. */
 @unmanaged
-class MadeTable extends Table<u32> {
+class DerivedTable extends Table<u32> {
   origin: Column<u32, Instr>;
 }
 
@@ -328,8 +328,8 @@ class Func {
 }
 
 const INSTRS = offsetof<Func>();
-const MADE = INSTRS + offsetof<InstrTable>();
-const OPERANDS = MADE + offsetof<MadeTable>();
+const DERIVED = INSTRS + offsetof<InstrTable>();
+const OPERANDS = DERIVED + offsetof<DerivedTable>();
 const REGS = OPERANDS + offsetof<OperandTable>();
 const BLOCKS = REGS + offsetof<RegTable>();
 const EDGES = BLOCKS + offsetof<BlockTable>();
@@ -343,7 +343,7 @@ export const OPEN_RECORD = memory.data(i32(RECORD_SIZE));
 
 export const fn = changetype<Func>(OPEN_RECORD);
 export const instrs = changetype<InstrTable>(OPEN_RECORD + INSTRS);
-export const made = changetype<MadeTable>(OPEN_RECORD + MADE);
+export const derived = changetype<DerivedTable>(OPEN_RECORD + DERIVED);
 export const operands = changetype<OperandTable>(OPEN_RECORD + OPERANDS);
 export const regs = changetype<RegTable>(OPEN_RECORD + REGS);
 export const blocks = changetype<BlockTable>(OPEN_RECORD + BLOCKS);
@@ -356,7 +356,7 @@ export const wides = changetype<WideTable>(OPEN_RECORD + WIDES);
 
 export function resetTables(): void {
   instrs.reset(offsetof<InstrTable>());
-  made.reset(offsetof<MadeTable>());
+  derived.reset(offsetof<DerivedTable>());
   operands.reset(offsetof<OperandTable>());
   regs.reset(offsetof<RegTable>());
   blocks.reset(offsetof<BlockTable>());

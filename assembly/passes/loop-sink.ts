@@ -2,7 +2,6 @@
 // where registers are short. It is the reverse of hoisting, and no default pipeline runs it.
 // Invariant: the new place dominates every use that it serves. Cost: linear in the preheaders and their uses.
 import { OperandBit, Trait } from "../abi/ir";
-import { Counter, Option, SinkForm } from "../abi/passes";
 import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
@@ -13,6 +12,7 @@ import { forgetLoopEffects } from "../analysis/loop-effects";
 import { hasLoops, Loop, loops, needLoops } from "../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure, shortageFrequency } from "../analysis/pressure";
 import { clobbersLiveRegister, isInvariantRegister } from "../analysis/registers";
+import { Counter, Form, Option } from "../generated/passes";
 import { clearKills, emitClone, moveBefore, removeFor } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
 import { Block, blocks, Instr, instrs, NO_BLOCK, NO_INSTR, operands, regs } from "../ir/tables";
@@ -22,9 +22,9 @@ import { Column, id } from "../store/column";
 import { target } from "../target/target";
 import { isMovable, physicalObstacle } from "./licm/legality";
 import { feedsPhi } from "./licm/phi-users";
-import { existingPreheader, forgetPreheaders } from "./preheaders";
-import { refuse, remark } from "./remarks";
-import { count, options } from "./settings";
+import { existingPreheader, forgetPreheaders } from "../transform/preheaders";
+import { refuse, remark } from "../transform/remarks";
+import { count, options } from "../transform/settings";
 
 const enum Round {
   Copies,
@@ -36,14 +36,14 @@ const enum Round {
 let cloneIn = changetype<Column<Block, Instr>>(0);
 let clonedFrom = changetype<Column<Block, Instr>>(0);
 
-export function sinkIntoLoops(): void {
+export function run(): void {
   needLoops();
   if (!hasLoops()) return;
   forgetPreheaders();
   forgetLoopEffects();
   cloneIn = scratch.column<Block, Instr>(blockCapacity());
   clonedFrom = scratch.zeroed<Block, Instr>(blockCapacity());
-  const isStaged = options[Option.SinkForm] == u32(SinkForm.Staged);
+  const isStaged = options[Option.Form] == u32(Form.Staged);
   for (let round = Round.Copies; round <= Round.All; round++) {
     for (let index: u32 = 1; index < loops.count; index++) {
       if (isSunkInto(id<Loop>(index))) sinkFromPreheader(id<Loop>(index), isStaged, round);
@@ -58,7 +58,7 @@ function isSunkInto(loop: Loop): bool {
 
 /** Last to first, so that users go before their inputs. */
 function sinkFromPreheader(loop: Loop, isStaged: bool, round: Round): void {
-  let left = isStaged && round == Round.Copies ? options[Option.SinkLimit] : u32.MAX_VALUE;
+  let left = isStaged && round == Round.Copies ? options[Option.Limit] : u32.MAX_VALUE;
   for (let instr = blocks.last[existingPreheader(loop)], previous = instr; instr && left; instr = previous) {
     previous = instrs.previous[instr];
     if (!maySink(instr, loop)) continue;

@@ -4,7 +4,6 @@
 // Invariant: each new place dominates the uses that it serves, and lies in no loop that the old one was outside.
 // Cost: linear, since each instruction looks at a bounded part of the tree.
 import { FunctionFlag, OperandBit, Trait } from "../abi/ir";
-import { Counter } from "../abi/passes";
 import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
@@ -14,6 +13,7 @@ import { frequency, needFrequency } from "../analysis/frequency";
 import { loops } from "../analysis/loops";
 import { blamedWriter, mayChangeBefore, prepareMemoryPaths } from "../analysis/memory-paths";
 import { clobbersLiveRegister, isDeadWrite, isInvariantRegister } from "../analysis/registers";
+import { Counter } from "../generated/passes";
 import { ENTERED_UNSEEN } from "../ir/cfg";
 import { clearKills, emitClone, moveBefore } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
@@ -24,8 +24,8 @@ import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
 import { target } from "../target/target";
 import { isMovable } from "./licm/legality";
-import { refuse, remark } from "./remarks";
-import { count } from "./settings";
+import { refuse, remark } from "../transform/remarks";
+import { count } from "../transform/settings";
 
 const MOST_USES: u32 = 32;
 const MOST_BLOCKS: u32 = 48;
@@ -47,7 +47,7 @@ const cover = changetype<Cover>(memory.data(offsetof<Cover>()));
 const tree = changetype<Column<u32, Block>>(memory.data(MOST_BLOCKS * sizeof<u32>()));
 const places = changetype<Column<u32, Block>>(memory.data(MOST_BLOCKS * sizeof<u32>()));
 
-export function sinkToColdCode(): void {
+export function run(): void {
   needFrequency();
   if (dominators.count < 3) return;
   prepareCalls();

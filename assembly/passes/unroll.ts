@@ -3,11 +3,11 @@
 // Invariant: the block's own instructions are still the last trip, so no use outside the loop changes.
 // Cost: linear; a loop grows to at most the option's limit.
 import { FunctionFlag, Mark, OperandBit, Trait } from "../abi/ir";
-import { Counter, Option } from "../abi/passes";
 import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { isLiveOutOf, readsRegister } from "../analysis/registers";
 import { countTrips, flagSetter } from "../analysis/trips";
+import { Counter, Option } from "../generated/passes";
 import { addDef, addOperand, addReg, beginInstr } from "../ir/build";
 import { invalidateAnalyses } from "../ir/cache";
 import { isOpen } from "../ir/cfg";
@@ -18,9 +18,9 @@ import { redirectUse, setBits } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { Opcode, target } from "../target/target";
-import { remark } from "./remarks";
-import { destinationOf, DOES_MORE, dropCutEdges, dropPhiInputs, isPlainJump, jumpInstead } from "./scalar/branches";
-import { count, options } from "./settings";
+import { remark } from "../transform/remarks";
+import { destinationOf, DOES_MORE, dropCutEdges, dropPhiInputs, isPlainJump, jumpInstead } from "../transform/branches";
+import { count, options } from "../transform/settings";
 
 const MOST_COPIES: u32 = 16;
 /** A loop that stays a loop gains less from each further copy. */
@@ -33,7 +33,7 @@ let current = changetype<Column<Reg, Reg>>(0);
 let upcoming = changetype<Column<Reg, Reg>>(0);
 let leadsTo = changetype<Column<Block, Block>>(0);
 
-export function unrollLoops(): void {
+export function run(): void {
   if (fn.flags & FunctionFlag.OptimizeSize || !target(Field.JumpOpcode)) return;
   current = scratch.column<Reg, Reg>(regs.count);
   upcoming = scratch.column<Reg, Reg>(regs.count);
@@ -62,20 +62,20 @@ function tryToUnroll(block: Block): bool {
   const size = sizeOf(block, branch);
   const trips = size && (taken == block) != (passed == block) ? countTrips(branch, taken == block) : 0;
   if (!trips) return false;
-  let copies = min(options[Option.UnrollLimit] / size, MOST_COPIES);
+  let copies = min(options[Option.Limit] / size, MOST_COPIES);
   if (copies < trips) for (copies = min(copies, MOST_COPIES_OF_PART); copies && trips % copies;) copies--;
   copies = min(copies, trips);
   if (copies < 2) return false;
   const deadFlags = isReadOnlyBy(branch) ? flagSetter() : NO_INSTR;
   insertCopies(block, branch, copies - 1, deadFlags);
-  count(Counter.Unrolled);
+  count(Counter.Loops);
   remark(Remark.Unrolled, branch, NO_INSTR, copies);
   if (copies < trips) return false;
   markFlagsDead(deadFlags, branch);
   jumpInstead(block, taken == block ? passed : taken);
   dropCutEdges(block);
   dropPhiInputs(block, leadsTo);
-  count(Counter.UnrolledWhole);
+  count(Counter.Whole);
   return true;
 }
 

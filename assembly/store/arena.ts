@@ -67,4 +67,4 @@ export class Arena {
 /** Lasts until the end of the pass. */
 export const scratch = changetype<Arena>(memory.data(offsetof<Arena>()));
 /** Lasts for one step, which resets it as it ends: making one analysis, weighing one loop, or ordering code to emit. */
-export const brief = changetype<Arena>(memory.data(offsetof<Arena>()));
+export const temporary = changetype<Arena>(memory.data(offsetof<Arena>()));

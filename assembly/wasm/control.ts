@@ -7,7 +7,7 @@ import { WasmOp } from "../abi/wasm";
 import { isReachable } from "../analysis/dominators";
 import { solePredecessor } from "../ir/cfg";
 import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column, indexOf } from "../store/column";
 import { clearNesting, END, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
 import { clearSteps, prepend, Step, steps } from "./steps";
@@ -58,15 +58,15 @@ const control = changetype<Control>(memory.data(offsetof<Control>()));
 
 export function listSteps(): void {
   const count = structure.count;
-  control.firstSource = brief.zeroed<u32, u32>(count);
-  control.blockLevel = brief.column<u32, u32>(count);
-  control.loopLevel = brief.column<u32, u32>(count);
-  control.firstEnding = brief.zeroed<u32, u32>(count);
-  control.nextEnding = brief.column<u32, u32>(count);
-  control.isArm = brief.zeroed<u32, bool>(count + 1);
-  control.copies = brief.zeroed<Edge, Copy>(edges.count);
-  control.edgeOf = brief.column<Block, Edge>(blocks.count);
-  control.tableLevel = brief.column<Block, u32>(blocks.count);
+  control.firstSource = temporary.zeroed<u32, u32>(count);
+  control.blockLevel = temporary.column<u32, u32>(count);
+  control.loopLevel = temporary.column<u32, u32>(count);
+  control.firstEnding = temporary.zeroed<u32, u32>(count);
+  control.nextEnding = temporary.column<u32, u32>(count);
+  control.isArm = temporary.zeroed<u32, bool>(count + 1);
+  control.copies = temporary.zeroed<Edge, Copy>(edges.count);
+  control.edgeOf = temporary.column<Block, Edge>(blocks.count);
+  control.tableLevel = temporary.column<Block, u32>(blocks.count);
   for (let node = count; --node;) if (structure.loopEnd[node]) noteLoop(node);
   for (let node = count; --node;) survey(node);
   clearSteps();
@@ -83,7 +83,7 @@ export function listSteps(): void {
     openAt(node);
     if (control.firstSource[node]) control.blockLevel[node] = endBlock(control.firstSource[node]);
   }
-  brief.reset();
+  temporary.reset();
 }
 
 function noteLoop(head: u32): void {
@@ -145,7 +145,7 @@ function listCopiesInto(block: Block): void {
     for (let op = phi.start.next, end = phi.end; op != end; op = op.plus(2)) {
       if (!isReachable(op.next.block)) continue;
       const edge = control.edgeOf[op.next.block];
-      const copy = changetype<Copy>(brief.take(offsetof<Copy>()));
+      const copy = changetype<Copy>(temporary.take(offsetof<Copy>()));
       copy.input = op;
       copy.next = control.copies[edge];
       copy.previous = changetype<Copy>(0);

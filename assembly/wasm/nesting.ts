@@ -1,7 +1,7 @@
 // The `block`s and `loop`s around the place that the backward walk has reached, and from them how long a value lives.
 // A value keeps one local from its definition to its last use, or to the end of a loop that may lead back to that use.
 import { Reg } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column } from "../store/column";
 import { prepend, Step, steps } from "./steps";
 import { structure } from "./structure";
@@ -26,10 +26,10 @@ export const nesting = changetype<Nesting>(memory.data(offsetof<Nesting>()));
 
 export function clearNesting(capacity: u32): void {
   nesting.height = nesting.loopCount = 0;
-  nesting.opensBy = brief.column<u32, u32>(capacity);
-  nesting.opcode = brief.column<u32, u8>(capacity);
-  nesting.head = brief.column<u32, u32>(structure.count);
-  nesting.end = brief.column<u32, u32>(structure.count);
+  nesting.opensBy = temporary.column<u32, u32>(capacity);
+  nesting.opcode = temporary.column<u32, u8>(capacity);
+  nesting.head = temporary.column<u32, u32>(structure.count);
+  nesting.end = temporary.column<u32, u32>(structure.count);
 }
 
 function end(opcode: u32, opensBy: u32): u32 {

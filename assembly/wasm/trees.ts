@@ -4,7 +4,7 @@
 import { AccessFlag, Trait } from "../abi/ir";
 import { WasmOp } from "../abi/wasm";
 import { accesses, Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
-import { brief } from "../store/arena";
+import { temporary } from "../store/arena";
 import { Column, indexOf } from "../store/column";
 import { noteRead } from "./nesting";
 import { prepend, Step, steps } from "./steps";
@@ -26,8 +26,8 @@ class Trees {
 const trees = changetype<Trees>(memory.data(offsetof<Trees>()));
 
 export function prepareTrees(): void {
-  trees.isDone = brief.zeroed<Instr, bool>(instrs.count);
-  trees.wanted = brief.column<u32, Reg>(operands.count);
+  trees.isDone = temporary.zeroed<Instr, bool>(instrs.count);
+  trees.wanted = temporary.column<u32, Reg>(operands.count);
 }
 
 export function enterBlock(block: Block): void {

@@ -1,6 +1,7 @@
 // Choices of passes and options. They come from the table of passes, so a new pass or option is covered at once.
 import type { PassName, RunOptions } from "windlass";
-import { type OptionDefinition, PASSES, type Stage } from "../../host/passes/table.js";
+import { layoutOf, PASS_NAMES } from "../../host/runtime/pass-layout.js";
+import type { Stage } from "../../host/runtime/pass-table.js";
 import type { StageName } from "./stages.js";
 
 export interface Recipe {
@@ -13,13 +14,12 @@ const KINDS_OF_CODE: Record<StageName, Stage> = { constants: "immediates", ssa: 
 const MOST_RANDOM_PASSES = 8;
 
 function passesFor(stage: StageName): PassName[] {
-  const applies = (pass: PassName): boolean => (PASSES[pass].stages as readonly Stage[]).includes(KINDS_OF_CODE[stage]);
-  return (Object.keys(PASSES) as PassName[]).filter(applies);
+  return PASS_NAMES.filter((pass) => layoutOf(pass).stage === KINDS_OF_CODE[stage]);
 }
 
 /** Each option of a pass with the values that it does not have by default. Numbers are left as they are. */
 function alternatives(pass: PassName): [option: string, value: string | boolean][] {
-  return Object.entries<OptionDefinition>(PASSES[pass].options).flatMap(([option, { initial, choices = {} }]) => {
+  return layoutOf(pass).options.flatMap(([option, { initial, choices = {} }]) => {
     const values = typeof initial === "boolean" ? [!initial] : Object.keys(choices).filter((word) => word !== initial);
     return values.map((value): [string, string | boolean] => [option, value]);
   });

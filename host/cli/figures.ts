@@ -1,5 +1,5 @@
 // The tables of `--stats` and `--time-passes`.
-import type { RunResult } from "../passes/table.js";
+import type { RunResult } from "../runtime/pass-table.js";
 import { hyphenated } from "./settings.js";
 
 export function formatStats(results: readonly Partial<RunResult>[]): string {

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { getSystemErrorMap } from "node:util";
-import { WindlassError } from "../errors.js";
+import { WindlassError } from "../runtime/errors.js";
 
 export const STANDARD = "-";
 

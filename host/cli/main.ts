@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { SourceError, WindlassError } from "../errors.js";
+import { SourceError, WindlassError } from "../runtime/errors.js";
 import { TARGET_NAMES } from "../llvm/targets/names.js";
 import { opt } from "./opt.js";
 import { describePasses } from "./settings.js";

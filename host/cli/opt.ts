@@ -1,10 +1,10 @@
 // The command `windlass opt`.
 import { resolve } from "node:path";
-import { coreOf, createEngine } from "../engine.js";
-import { WindlassError } from "../errors.js";
+import { runtimeOf, createEngine } from "../machine/engine.js";
+import { WindlassError } from "../runtime/errors.js";
 import { looksLikeIr } from "../llvm/ir/module.js";
 import { type LlvmFunction, readIr, readMir, type TargetName } from "../llvm/index.js";
-import { PASSES } from "../passes/table.js";
+import { PASSES } from "../runtime/pass-table.js";
 import { Recorder } from "../report/recorder.js";
 import { formatRemark } from "../report/remark.js";
 import { formatStats, Stopwatch } from "./figures.js";
@@ -62,19 +62,19 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   if (flags.filter !== undefined && !functions.some(({ name }) => filter(name)))
     say(`windlass: warning: no function's name matches "${flags.filter}"\n`);
 
-  const core = coreOf(engine);
-  const recorder = flags.remarks || html !== undefined ? new Recorder(core, { filter }) : undefined;
+  const runtime = runtimeOf(engine);
+  const recorder = flags.remarks || html !== undefined ? new Recorder(runtime, { filter }) : undefined;
   let current: LlvmFunction;
-  core.observer = {
+  runtime.observer = {
     built() {},
     beforeRun: (unit) => recorder?.beforeRun(unit),
     beforePass() {
       recorder?.beforePass();
       stopwatch.start();
     },
-    afterPass(pass) {
+    afterPass(pass, hasChanged) {
       stopwatch.stop(pass);
-      recorder?.afterPass(pass);
+      recorder?.afterPass(pass, hasChanged);
       if (printed.includes(pass) && filter(current.name)) say(`# ${current.name} after ${pass}\n${current.print()}\n`);
     },
     afterRun: (hasFinished) => recorder?.afterRun(hasFinished),

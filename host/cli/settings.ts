@@ -1,11 +1,11 @@
 // Pass options and counters as the command line spells them: `licm.hoist-cheap` for `licm: { hoistCheap }`.
-import { listOf, WindlassError } from "../errors.js";
-import { type OptionDefinition, PASSES, type PassName, type PassOptions } from "../passes/table.js";
-import { checkPassNames } from "../run.js";
+import { listOf, WindlassError } from "../runtime/errors.js";
+import { layoutOf, type OptionLayout, PASS_NAMES } from "../runtime/pass-layout.js";
+import type { PassName, PassOptions } from "../runtime/pass-table.js";
+import { checkPassNames } from "../runtime/passes.js";
 
 export const hyphenated = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-const optionsOf = (pass: PassName): [string, OptionDefinition][] => Object.entries(PASSES[pass].options);
 const WORDS: Readonly<Record<string, boolean>> = { on: true, true: true, off: false, false: false };
 
 export function parsePasses(list: string): PassName[] {
@@ -31,7 +31,7 @@ export function parseSettings(settings: readonly string[]): PassOptions {
     if (!pass) throw new WindlassError(`--set takes PASS.OPTION=VALUE, not "${setting}"`);
     const named = [pass];
     checkPassNames(named);
-    const known = optionsOf(named[0]);
+    const known = layoutOf(named[0]).options;
     const [key, definition] = known.find(([candidate]) => hyphenated(candidate) === name) ?? [];
     if (!key || !definition)
       throw new WindlassError(
@@ -42,7 +42,7 @@ export function parseSettings(settings: readonly string[]): PassOptions {
   return options;
 }
 
-function parseValue(text: string, { initial, choices }: OptionDefinition, name: string): boolean | number | string {
+function parseValue(text: string, { initial, choices }: OptionLayout, name: string): boolean | number | string {
   const refuse = (expected: string): never => {
     throw new WindlassError(`--set ${name} takes ${expected}, not "${text}"`);
   };
@@ -52,15 +52,15 @@ function parseValue(text: string, { initial, choices }: OptionDefinition, name: 
 }
 
 export function describePasses(): string {
-  const valuesOf = ({ choices, initial }: OptionDefinition): string => {
+  const valuesOf = ({ choices, initial }: OptionLayout): string => {
     if (typeof initial === "boolean") return initial ? "on|off" : "off|on";
     return choices
       ? [initial, ...Object.keys(choices).filter((choice) => choice !== initial)].join("|")
       : String(initial);
   };
-  const lines = (Object.keys(PASSES) as PassName[]).flatMap((pass) => [
+  const lines = PASS_NAMES.flatMap((pass) => [
     `  ${pass}`,
-    ...optionsOf(pass).map(([name, definition]) => `      ${pass}.${hyphenated(name)}=${valuesOf(definition)}`),
+    ...layoutOf(pass).options.map(([name, definition]) => `      ${pass}.${hyphenated(name)}=${valuesOf(definition)}`),
   ]);
   return `\nPasses, and their options for --set (the default comes first):\n${lines.join("\n")}`;
 }

@@ -1,4 +1,4 @@
-export { SourceError } from "../errors.js";
+export { SourceError } from "../runtime/errors.js";
 export type { LlvmFunction, LlvmModule, ReadOptions } from "./module.js";
 export { readIr } from "./ir/module.js";
 export { readMir } from "./mir/module.js";

@@ -1,10 +1,10 @@
 // Turns the engine's entries, which hold only ids, into remarks about the user's instructions.
 import { OperandBit, OperandKind, Trait, View } from "../../assembly/abi/ir.js";
 import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
-import type { Columns } from "../columns.js";
-import type { Listing, Provenance } from "../observer.js";
-import type { PassName } from "../passes/table.js";
-import type { Unit } from "../unit.js";
+import type { Columns } from "../machine/columns.js";
+import type { Listing, Provenance } from "../runtime/observer.js";
+import type { PassName } from "../runtime/pass-table.js";
+import type { Unit } from "../machine/function.js";
 import type { RemarkData } from "./data.js";
 import { type Actor, hintFor, type Noun } from "./hints.js";
 import type { History } from "./history.js";

@@ -1,9 +1,8 @@
 // All that is recorded about one function: its steps, its estimates, and those remarks that still hold.
-import { Counter } from "../../assembly/abi/passes.js";
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../observer.js";
-import type { PassName } from "../passes/table.js";
-import type { Unit } from "../unit.js";
+import type { Provenance } from "../runtime/observer.js";
+import type { PassName } from "../runtime/pass-table.js";
+import type { Unit } from "../machine/function.js";
 import type { Estimates, FunctionData, Summary } from "./data.js";
 import { Describer, type Note } from "./describe.js";
 import { History } from "./history.js";
@@ -39,10 +38,10 @@ export class FunctionRecord {
     return this.#unit.name;
   }
 
-  afterPass(pass: PassName): void {
-    const { core } = this.#unit;
-    const entries = takeLog(core);
-    if (core.counters[Counter.Edits]) this.#history.addStep(this.#unit, pass);
+  afterPass(pass: PassName, hasChanged: boolean): void {
+    const { runtime } = this.#unit;
+    const entries = takeLog(runtime);
+    if (hasChanged) this.#history.addStep(this.#unit, pass);
     if (!entries.length) return;
     const describer = new Describer(this.#unit, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {

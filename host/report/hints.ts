@@ -1,6 +1,6 @@
 // The declaration that would remove a reason, in the terms of the door that the function came through.
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
-import { listOf } from "../errors.js";
+import { listOf } from "../runtime/errors.js";
 import type { Declaration } from "./remark.js";
 import type { Facts } from "./wording.js";
 

@@ -1,7 +1,7 @@
 // The text and the shape of one function at each step, copied out of the engine so that they outlive it.
 import { View } from "../../assembly/abi/ir.js";
-import type { Provenance } from "../observer.js";
-import type { Unit } from "../unit.js";
+import type { Provenance } from "../runtime/observer.js";
+import type { Unit } from "../machine/function.js";
 import type { BlockData, Line, Step } from "./data.js";
 import { wasmListing } from "./wasm-listing.js";
 

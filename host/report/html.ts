@@ -1,7 +1,7 @@
 // The report as one page: the viewer, its style, and the data of each function in an element of its own.
 import { script, style } from "#viewer";
-import { WindlassError } from "../errors.js";
-import { name, shape } from "../shape.js";
+import { WindlassError } from "../runtime/errors.js";
+import { name, shape } from "../runtime/shape.js";
 import { byGain } from "./data.js";
 import { Recorder, type Recording } from "./recorder.js";
 

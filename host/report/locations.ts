@@ -1,5 +1,5 @@
 // Where an instruction came from: a line of a text, or a call in the user's program.
-import type { Source } from "../text/source.js";
+import type { Source } from "../machine/text/source.js";
 import type { Location } from "./remark.js";
 
 const lineTables = new WeakMap<Source, number[]>();

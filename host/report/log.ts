@@ -1,7 +1,7 @@
 // Reading the engine's log of remarks.
 import { Remark as Kind, RemarkWord } from "../../assembly/abi/remarks.js";
-import type { Core } from "../core.js";
-import type { Unit } from "../unit.js";
+import type { Runtime } from "../runtime/runtime.js";
+import type { Unit } from "../machine/function.js";
 import type { Estimates, LoopData } from "./data.js";
 
 export interface Entry {
@@ -12,10 +12,13 @@ export interface Entry {
 }
 
 /** Empties the log and turns it off. `Amounts` is how to read the entries' numbers. */
-export function takeLog(core: Core, Amounts: Int32ArrayConstructor | Float32ArrayConstructor = Int32Array): Entry[] {
-  const start = core.exports.remarksAddress() >> 2;
-  const words = core.words.slice(start, start + core.exports.remarksLength());
-  core.exports.resetRemarks(false);
+export function takeLog(
+  runtime: Runtime,
+  Amounts: Int32ArrayConstructor | Float32ArrayConstructor = Int32Array,
+): Entry[] {
+  const start = runtime.exports.remarksAddress() >> 2;
+  const words = runtime.words.slice(start, start + runtime.exports.remarksLength());
+  runtime.exports.resetRemarks(false);
   const amounts = new Amounts(words.buffer);
   return Array.from({ length: words.length / RemarkWord.Count }, (_, index) => {
     const at = index * RemarkWord.Count;
@@ -43,7 +46,7 @@ export function estimate(unit: Unit, unrolled?: ReadonlyMap<number, number>): Es
   const { classes } = unit.target;
   const estimates: Estimates = { cost: 0, blocks: {}, loops: [] };
   const tripsIn = (block: number, header: number): number => (header === block && unrolled?.get(block)) || 1;
-  for (const { kind, subject, other, amount } of takeLog(unit.core, Float32Array)) {
+  for (const { kind, subject, other, amount } of takeLog(unit.runtime, Float32Array)) {
     if (kind === Kind.BlockCost)
       estimates.cost += Math.min(amount, 1e30) / tripsIn(subject, estimates.blocks[subject]?.[1]);
     else if (kind === Kind.BlockFrequency)

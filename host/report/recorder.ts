@@ -1,11 +1,11 @@
 // Watches an engine, and keeps a record of each function that passes run on.
-import type { Core } from "../core.js";
-import { coreOf, type Engine } from "../engine.js";
-import { listOf, WindlassError } from "../errors.js";
-import type { Observer } from "../observer.js";
-import type { PassName } from "../passes/table.js";
-import { shape } from "../shape.js";
-import type { Unit } from "../unit.js";
+import type { Runtime } from "../runtime/runtime.js";
+import { runtimeOf, type Engine } from "../machine/engine.js";
+import { listOf, WindlassError } from "../runtime/errors.js";
+import type { Observer } from "../runtime/observer.js";
+import type { PassName } from "../runtime/pass-table.js";
+import { shape } from "../runtime/shape.js";
+import type { Unit } from "../machine/function.js";
 import type { Report } from "./data.js";
 import { explanationOf } from "./explain.js";
 import { FunctionRecord } from "./function.js";
@@ -39,14 +39,14 @@ const checkOptions = shape<RecordOptions>({
 });
 
 export class Recorder implements Observer, Recording {
-  readonly #core: Core;
+  readonly #runtime: Runtime;
   readonly #filter: (name: string) => boolean;
   readonly #stacks = new WeakMap<Unit, Error[]>();
   readonly #records = new Map<Unit, FunctionRecord>();
   #current: FunctionRecord | undefined;
 
-  constructor(core: Core, { filter = (): boolean => true }: RecordOptions = {}) {
-    this.#core = core;
+  constructor(runtime: Runtime, { filter = (): boolean => true }: RecordOptions = {}) {
+    this.#runtime = runtime;
     this.#filter = filter;
   }
 
@@ -65,17 +65,17 @@ export class Recorder implements Observer, Recording {
   }
 
   beforePass(): void {
-    this.#core.exports.resetRemarks(this.#current !== undefined);
+    this.#runtime.exports.resetRemarks(this.#current !== undefined);
   }
 
-  afterPass(name: PassName): void {
-    this.#current?.afterPass(name);
+  afterPass(name: PassName, hasChanged: boolean): void {
+    this.#current?.afterPass(name, hasChanged);
   }
 
   afterRun(hasFinished: boolean): void {
     const current = this.#current;
     this.#current = undefined;
-    this.#core.exports.resetRemarks(false);
+    this.#runtime.exports.resetRemarks(false);
     if (hasFinished) return current?.afterRun();
     // A run that failed has changed nothing that its user will see.
     for (const [unit, record] of this.#records) if (record === current) this.#records.delete(unit);
@@ -109,7 +109,7 @@ export class Recorder implements Observer, Recording {
   }
 
   stop(): void {
-    if (this.#core.observer === this) this.#core.observer = undefined;
+    if (this.#runtime.observer === this) this.#runtime.observer = undefined;
   }
 }
 
@@ -118,8 +118,8 @@ export class Recorder implements Observer, Recording {
  * will point at the calls in your program. The optimized code is the same with a recording and without.
  */
 export function record(engine: Engine, options: RecordOptions = {}): Recording {
-  const core = coreOf(engine);
+  const runtime = runtimeOf(engine);
   checkOptions(options, "options");
-  if (core.observer) throw new WindlassError("this engine is being recorded already; stop that recording first");
-  return (core.observer = new Recorder(core, options));
+  if (runtime.observer) throw new WindlassError("this engine is being recorded already; stop that recording first");
+  return (runtime.observer = new Recorder(runtime, options));
 }

@@ -1,5 +1,5 @@
 // Remarks as users see them.
-import type { PassName } from "../passes/table.js";
+import type { PassName } from "../runtime/pass-table.js";
 
 /** What a pass did to an instruction. */
 export type Change =

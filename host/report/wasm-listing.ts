@@ -1,8 +1,8 @@
 // The text of a Wasm function as its author thinks of it: constants stand where they are used, and an access reads
 // `f64.load samples[%7 + 1024]`.
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
-import type { Listing } from "../observer.js";
-import type { Unit } from "../unit.js";
+import type { Listing } from "../runtime/observer.js";
+import type { Unit } from "../machine/function.js";
 
 const CONSTANT = /^(%\d+):\w+ = ([if]\d\d)\.const (-?\d+)$/;
 const ACCESS = /^([^"]*\.(?:load|store)\w*) (\S+), (\d+)([^"]*) :: \([^"]*("(?:[^"\\]|\\.)*")\)$/;

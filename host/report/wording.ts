@@ -1,6 +1,6 @@
 // The name and the words of each kind of remark.
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../observer.js";
+import type { Provenance } from "../runtime/observer.js";
 import type { Noun } from "./hints.js";
 import type { Change, Reason } from "./remark.js";
 

@@ -2,9 +2,9 @@
 // so one set of them serves every function, and starting a function makes no closures.
 import { AccessFlag, OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { AccessTag, ValueClass, type WasmOp } from "../../assembly/abi/wasm.js";
-import { WindlassError } from "../errors.js";
-import type { Listing, Provenance } from "../observer.js";
-import type { Unit } from "../unit.js";
+import { WindlassError } from "../runtime/errors.js";
+import type { Listing, Provenance } from "../runtime/observer.js";
+import type { Unit } from "../machine/function.js";
 import type { WasmExports } from "./exports.js";
 import { listingOf } from "./listing.js";
 import { describe, type FunctionPart, type FunctionType, type Parts, type RegionPart } from "./parts.js";
@@ -124,7 +124,7 @@ export class Body implements Provenance {
     readonly unit: Unit,
     readonly type: FunctionType,
   ) {
-    this.engine = unit.core.exports as WasmExports;
+    this.engine = unit.runtime.exports as WasmExports;
     this.entry = this.block = this.engine.wasmBlock();
   }
 
@@ -176,7 +176,7 @@ export class Body implements Provenance {
   }
 
   noteBuilt(): void {
-    const { observer } = this.unit.core;
+    const { observer } = this.unit.runtime;
     if (observer === undefined) return;
     const instr = this.engine.wasmNewestInstr();
     (this.tags ??= [])[instr] = this.tag;

@@ -1,9 +1,9 @@
 // One function's way from SSA form to bytes, within the limits that Wasm engines set.
 import { Emitted } from "../../assembly/abi/wasm.js";
-import { LimitError } from "../errors.js";
-import type { RunOptions } from "../passes/table.js";
-import { restoreFunction, saveFunction } from "../snapshot.js";
-import type { Unit } from "../unit.js";
+import { LimitError } from "../runtime/errors.js";
+import type { RunOptions } from "../runtime/pass-table.js";
+import { restoreFunction, saveFunction } from "../machine/snapshot.js";
+import type { Unit } from "../machine/function.js";
 import type { Bytes } from "./bytes.js";
 import type { WasmExports } from "./exports.js";
 import { LONGEST_TABLE, MOST_FUNCTION_BYTES, MOST_LOCALS } from "./limits.js";
@@ -16,34 +16,34 @@ const LARGE = 10_000;
 /** Hoisting and sharing keep more values alive. A function that they would take past a limit stays as it was written. */
 export function optimize(part: FunctionPart, passes?: readonly string[], options?: RunOptions): void {
   const unit = part.unit as Unit;
-  const saved = (unit.open() as WasmExports).wasmNewestInstr() >= LARGE && saveFunction(unit.core);
+  const saved = (unit.open() as WasmExports).wasmNewestInstr() >= LARGE && saveFunction(unit.runtime);
   unit.run(passes, options);
   if (!saved) return;
   setIndices(part.parts);
   const record = emit(part);
-  if (excessOf(unit.core.words, record)) restoreFunction(unit.core, saved);
+  if (excessOf(unit.runtime.words, record)) restoreFunction(unit.runtime, saved);
 }
 
 /** Tells the engine the index in the module of each function, table and global. */
-export function setIndices({ core, symbols }: Parts): void {
-  const indices = (core.exports as WasmExports).wasmIndices(symbols.length) >> 2;
-  const { words } = core;
+export function setIndices({ runtime, symbols }: Parts): void {
+  const indices = (runtime.exports as WasmExports).wasmIndices(symbols.length) >> 2;
+  const { words } = runtime;
   for (let at = 0; at < symbols.length; at++) words[indices + at] = symbols[at].index;
 }
 
 /** Writes the function's locals and instructions, after their size. */
 export function writeCode(part: FunctionPart, out: Bytes): void {
   const record = emit(part);
-  const { words, bytes } = part.parts.core;
+  const { words, bytes } = part.parts.runtime;
   const excess = excessOf(words, record);
   if (excess) throw new LimitError(`the function "${part.name}" has ${excess}`);
   out.sized(bytes, words[record + Emitted.Start], words[record + Emitted.End]);
 }
 
 /** Returns the index in the engine's words of an `Emitted` record. */
-function emit({ unit, type, parts: { core } }: FunctionPart): number {
+function emit({ unit, type, parts: { runtime } }: FunctionPart): number {
   const engine = (unit as Unit).open() as WasmExports;
-  const encodings = (core.wasmEncodings ||= core.store(wasmTarget().encodings));
+  const encodings = (runtime.wasmEncodings ||= runtime.store(wasmTarget().encodings));
   try {
     return engine.wasmEmit(type.params.length, encodings) >> 2;
   } catch (error) {

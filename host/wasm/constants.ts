@@ -1,6 +1,6 @@
 // Constants. A function has each of them once, at its start, so passes need neither move nor merge them.
 import { ValueClass } from "../../assembly/abi/wasm.js";
-import { WindlassError } from "../errors.js";
+import { WindlassError } from "../runtime/errors.js";
 import { type Body, building, Constants, ValuePart } from "./body.js";
 import { describe } from "./parts.js";
 import { VALUE_TYPES } from "./value-types.js";

@@ -1,7 +1,7 @@
 // What an author declares about a function, as the traits and accesses of a call to it.
 import { AccessFlag, Trait } from "../../assembly/abi/ir.js";
-import { WindlassError } from "../errors.js";
-import { flag, listWith, oneOf, shape } from "../shape.js";
+import { WindlassError } from "../runtime/errors.js";
+import { flag, listWith, oneOf, shape } from "../runtime/shape.js";
 import { type CallFacts, GlobalPart, type Parts, RegionPart } from "./parts.js";
 import type { CalleeOptions, Effects } from "./types.js";
 

@@ -1,4 +1,4 @@
-import type { Exports } from "../core.js";
+import type { Exports } from "../runtime/runtime.js";
 
 /** See assembly/wasm. */
 export interface WasmExports extends Exports {

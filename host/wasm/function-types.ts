@@ -1,6 +1,6 @@
 // Value types by name, and the function types of a module, of which it has each once.
 import type { ValueClass } from "../../assembly/abi/wasm.js";
-import { listOf, WindlassError } from "../errors.js";
+import { listOf, WindlassError } from "../runtime/errors.js";
 import { LONGEST_SEARCH, MOST_PARAMS, MOST_RESULTS } from "./limits.js";
 import { describe, type FunctionType, type Parts } from "./parts.js";
 import { VALUE_TYPES } from "./value-types.js";

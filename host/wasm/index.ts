@@ -1,4 +1,4 @@
-import { coreOf, type Engine } from "../engine.js";
+import { runtimeOf, type Engine } from "../machine/engine.js";
 import { Module } from "./module.js";
 import type { WasmModule } from "./types.js";
 
@@ -21,5 +21,5 @@ export type {
 
 /** Starts an empty Wasm module, whose functions live in `engine` until it is compiled or disposed. */
 export function wasmModule(engine: Engine): WasmModule {
-  return new Module(coreOf(engine)) as unknown as WasmModule;
+  return new Module(runtimeOf(engine)) as unknown as WasmModule;
 }

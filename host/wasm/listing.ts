@@ -1,9 +1,9 @@
 // The text of a function of the Wasm door, for errors and reports.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { AccessTag } from "../../assembly/abi/wasm.js";
-import { Printer } from "../text/print.js";
-import { Spelling } from "../text/spelling.js";
-import type { Unit } from "../unit.js";
+import { Printer } from "../machine/text/print.js";
+import { Spelling } from "../machine/text/spelling.js";
+import type { Unit } from "../machine/function.js";
 import type { Parts } from "./parts.js";
 
 export function listingOf(parts: Parts, unit: Unit): Printer {

@@ -1,7 +1,7 @@
 // The builder's functions that access memory: loads, stores, atomics and bulk operations.
 import { AccessFlag, Trait } from "../../assembly/abi/ir.js";
 import { ValueClass, WasmOp } from "../../assembly/abi/wasm.js";
-import { flag, shape, whole } from "../shape.js";
+import { flag, shape, whole } from "../runtime/shape.js";
 import { checkLane, classOf } from "./arithmetic.js";
 import { type Body, building, tagOf, type ValuePart } from "./body.js";
 import type { AccessOptions } from "./builder-types.js";

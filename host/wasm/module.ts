@@ -1,9 +1,9 @@
 // A module that is being built. It implements `WasmModule`, whose types are stricter.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { ValueClass } from "../../assembly/abi/wasm.js";
-import type { Core } from "../core.js";
-import { WindlassError } from "../errors.js";
-import { flag, shape, whole } from "../shape.js";
+import type { Runtime } from "../runtime/runtime.js";
+import { WindlassError } from "../runtime/errors.js";
+import { flag, shape, whole } from "../runtime/shape.js";
 import { encodeModule } from "./binary.js";
 import { optimize } from "./code.js";
 import { wordsOf } from "./constants.js";
@@ -120,8 +120,8 @@ function addExport(parts: Parts, given: unknown, part: Symbolic | MemoryPart): v
 export class Module {
   private readonly parts: Parts;
 
-  constructor(core: Core) {
-    this.parts = new Parts(core);
+  constructor(runtime: Runtime) {
+    this.parts = new Parts(runtime);
   }
 
   importMemory(from: unknown, name: unknown, options?: MemoryOptions): MemoryPart {

@@ -1,10 +1,10 @@
 // The parts of a module, as the objects that users hold. They share no base class, which would slow their making.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import type { ValueClass } from "../../assembly/abi/wasm.js";
-import type { Core } from "../core.js";
-import { WindlassError } from "../errors.js";
-import { flag, name as isName, shape } from "../shape.js";
-import type { Unit } from "../unit.js";
+import type { Runtime } from "../runtime/runtime.js";
+import { WindlassError } from "../runtime/errors.js";
+import { flag, name as isName, shape } from "../runtime/shape.js";
+import type { Unit } from "../machine/function.js";
 import { VALUE_TYPES } from "./value-types.js";
 import type { Limits, MemoryOptions, RegionOptions, ValueType } from "./types.js";
 
@@ -54,7 +54,7 @@ export class Parts {
   building = 0;
   isReleased = false;
 
-  constructor(readonly core: Core) {}
+  constructor(readonly runtime: Runtime) {}
 
   /** Returns `part` if it is of this module and of the right kind. */
   own<Kind extends Part>(part: unknown, kind: PartKind<Kind>, user: string): Kind {

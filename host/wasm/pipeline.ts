@@ -1,4 +1,4 @@
-import type { PassName } from "../passes/table.js";
+import type { PassName } from "../runtime/pass-table.js";
 
 /** What `compile` runs when no passes are named. */
 export const PIPELINE: readonly PassName[] = [

@@ -1,6 +1,6 @@
 // The builder's functions for tables and references.
 import { ValueClass, WasmOp } from "../../assembly/abi/wasm.js";
-import { WindlassError } from "../errors.js";
+import { WindlassError } from "../runtime/errors.js";
 import { type Body, building, type ValuePart } from "./body.js";
 import { integers } from "./memory.js";
 import { describe, ElementsPart, FunctionPart, TablePart } from "./parts.js";

@@ -1,6 +1,6 @@
 // Wasm as a target. tools/wasm-target.ts describes it and the build encodes it, so that no page has to as it starts.
 import { addresses, encodingRuns, knownByHeart, wordRuns } from "#wasm-target";
-import { Description } from "../target/description.js";
+import { Description } from "../machine/target/description.js";
 import { listOperations } from "./operations.js";
 import { VALUE_TYPES } from "./value-types.js";
 

@@ -1,5 +1,5 @@
 // The public types of a module and its parts. Those of the function builder are in builder-types.ts.
-import type { PassName, RunOptions } from "../passes/table.js";
+import type { PassName, RunOptions } from "../runtime/pass-table.js";
 import type { FunctionBuilder, Values } from "./builder-types.js";
 
 declare const brand: unique symbol;

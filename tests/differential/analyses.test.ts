@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createEngine, defineTarget } from "windlass";
-import { coreOf } from "../../host/engine.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 import { estimate } from "../../host/report/log.js";
 import { TOY } from "../support/toy.js";
 import { randomGraph } from "./graph.js";
@@ -68,7 +68,7 @@ test("dominators: a value may be used exactly where every path passes its defini
 test("loops: their headers, their nesting and the innermost loop of each block", () => {
   let unit;
   const ignore = () => {};
-  coreOf(engine).observer = {
+  runtimeOf(engine).observer = {
     built: ignore,
     beforeRun: (it) => (unit = it),
     beforePass: ignore,

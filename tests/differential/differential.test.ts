@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PASSES } from "../../host/passes/table.js";
+import { PASSES } from "../../host/runtime/pass-table.js";
 import { Tally } from "./compare.js";
 import { checkPrograms } from "./property.js";
 

@@ -1,5 +1,5 @@
 // Makes a random program from a seed: a function in SSA form or after allocation, and the runs to put it through.
-import { PASSES } from "../../host/passes/table.js";
+import { layoutOf, PASS_NAMES } from "../../host/runtime/pass-layout.js";
 import { type Node, randomGraph } from "./graph.js";
 import { DATA_REGISTERS, POINTER_REGISTERS } from "./machine.js";
 import { reachable, strictDominators } from "./naive.js";
@@ -286,9 +286,11 @@ class Writer implements Site {
 
 /** Passes and options come from the table, so a new pass is tested from the day that it is added. */
 function passesAt(...stages: string[]) {
-  const table = Object.entries(PASSES).filter(([, pass]) => pass.stages.some((stage) => stages.includes(stage)));
+  const table = PASS_NAMES.map((name) => [name, layoutOf(name)] as const).filter(([, { stage }]) =>
+    stages.includes(stage),
+  );
   // The passes with the most ways to decide get the most turns.
-  return table.flatMap((entry) => ("policy" in entry[1].options ? [entry, entry] : [entry]));
+  return table.flatMap((entry) => (entry[1].options.some(([name]) => name === "policy") ? [entry, entry] : [entry]));
 }
 
 const BEFORE_ALLOCATION = passesAt("ssa", "immediates");
@@ -303,7 +305,7 @@ function randomRun(random: Random, isAllocated: boolean): Run {
     : Array.from({ length: 1 + random.below(4) }, () => random.pick(weighed));
   const options: Record<string, Record<string, unknown>> = {};
   for (const [name, pass] of chosen ?? []) {
-    for (const [key, { initial, choices }] of Object.entries(pass.options)) {
+    for (const [key, { initial, choices }] of pass.options) {
       if (!random.chance(key === "policy" ? 60 : 20)) continue;
       const values = choices ? Object.keys(choices) : typeof initial === "boolean" ? [!initial] : [0, 1, 2, 30];
       (options[name] ??= {})[key] = random.pick<unknown>(values);

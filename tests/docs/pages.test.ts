@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { PASSES } from "../../host/passes/table.js";
+import { PASSES } from "../../host/runtime/pass-table.js";
 import { PAGES, readPage, ROOT } from "../support/manual.js";
 
 const proseOf = (page: string) => readPage(page).replace(/^```[^]*?^```$/gm, "");
@@ -30,7 +30,7 @@ test("the README lists every page", () => {
 });
 
 test.each(Object.entries(PASSES))("one page has %s with all its options and counters", (name, pass) => {
-  const words = [name, ...Object.keys(pass.options), ...Object.keys(pass.counters(new Int32Array()))];
+  const words = [name, ...Object.keys(pass.options), ...pass.counters];
   const missing = PAGES.map(proseOf).map((text) => words.filter((word) => !text.includes(`\`${word}\``)));
   expect(missing.sort((a, b) => a.length - b.length)[0]).toEqual([]);
 });

@@ -5,12 +5,12 @@ const eslint = new ESLint();
 
 test.each([
   ["assembly/passes/x.ts", "../analysis/loops", true],
-  ["assembly/index.ts", "./verify", true],
-  ["assembly/analysis/x.ts", "../passes/run", false],
-  ["assembly/verify/x.ts", "../passes/run", false],
-  ["host/x.ts", "../assembly/abi/ir.js", true],
-  ["host/x.ts", "../assembly/ir/tables.js", false],
-  ["host/x.ts", "./wasm/index.js", false],
+  ["assembly/entry/full.ts", "../verify", true],
+  ["assembly/analysis/x.ts", "../driver/run", false],
+  ["assembly/verify/x.ts", "../driver/run", false],
+  ["host/runtime/x.ts", "../../assembly/abi/ir.js", true],
+  ["host/runtime/x.ts", "../../assembly/ir/tables.js", false],
+  ["host/runtime/x.ts", "../wasm/index.js", false],
   ["host/wasm/x.ts", "../llvm/index.js", false],
   ["host/cli/x.ts", "node:fs", true],
   ["host/llvm/x.ts", "node:fs", false],

@@ -1,7 +1,7 @@
 // A line that no pass touches is copied, which would hide what the reader failed to understand of it.
 import { createEngine } from "windlass";
 import { readMir, type ReadOptions } from "windlass/llvm";
-import { coreOf } from "../../host/engine.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 
 /** Each instruction's line in the file, and the same printed from what the engine holds, as after a change. */
 export function respell(text: string, options?: ReadOptions) {
@@ -10,7 +10,7 @@ export function respell(text: string, options?: ReadOptions) {
   const written: string[] = [];
   const printed: string[] = [];
   const nothing = () => {};
-  coreOf(engine).observer = {
+  runtimeOf(engine).observer = {
     ...{ built: nothing, beforePass: nothing, afterPass: nothing, afterRun: nothing },
     beforeRun({ provenance }) {
       const { source, lineStarts } = provenance as any;

@@ -1,12 +1,12 @@
 // Runs the differential test's programs through the mutated engine until each mutation has been caught.
-import { coreOf } from "../../host/engine.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
 import type { Program } from "../differential/program.js";
 import { MUTATIONS } from "./mutations.js";
 
 function runWith(mutation: number, program: Program) {
-  const switches = coreOf(engine).exports as any;
+  const switches = runtimeOf(engine).exports as any;
   switches.mutation.value = mutation;
   switches.mattered.value = 0n;
   return { difference: findDifference(program), mattered: switches.mattered.value as bigint };

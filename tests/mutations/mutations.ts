@@ -59,7 +59,7 @@ export const MUTATIONS: Mutation[] = [
     "instr.is(Trait.Loads | Trait.MayTrap | Trait.Convergent)",
     false,
   ]),
-  ...inFile("passes/join-loads.ts", [
+  ...inFile("passes/load-pre.ts", [
     "load-pre ignores a store after the join",
     "mayChangeSinceStart(join, load)",
     false,
@@ -74,19 +74,19 @@ export const MUTATIONS: Mutation[] = [
     "!instr.is(Trait.ConstantLoad)",
     false,
   ]),
-  ...inFile("passes/dead-code.ts", ["dce removes a trap that is behaviour", "mayTrap(instr)", false]),
+  ...inFile("passes/dce.ts", ["dce removes a trap that is behaviour", "mayTrap(instr)", false]),
   ...inFile(
-    "passes/post-ra-licm.ts",
+    "machine/post-ra-licm.ts",
     ["post-ra-licm overwrites a register that is live into the loop", "register.touches(scan.liveIntoHeader)", false],
     ["post-ra-licm hoists a reload of a slot that the loop stores", "scan.storedIn[base.slot] != loop", true],
   ),
-  ...inFile("passes/scalar/dead-stores.ts", [
+  ...inFile("passes/dse/index.ts", [
     "dse removes a store that a load reads",
     "mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)",
     false,
   ]),
   ...inFile(
-    "passes/scalar/promote/events.ts",
+    "passes/promote/events.ts",
     [
       "promote ignores an access that overlaps its location",
       "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",

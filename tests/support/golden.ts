@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { createEngine, type TargetSpec } from "windlass";
 import type { TargetName } from "windlass/llvm";
 import { hyphenated, parsePasses, parseSettings } from "../../host/cli/settings.js";
-import { PASSES } from "../../host/passes/table.js";
+import { PASSES } from "../../host/runtime/pass-table.js";
 import { type GoldenCase, parseGolden, tidy } from "./golden-file.js";
 import { readFunction } from "./read-function.js";
 import { FOLDING_TOY, TOY } from "./toy.js";

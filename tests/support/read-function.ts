@@ -1,14 +1,14 @@
 // Puts a function that is written as a MIR body into an engine, for any target.
 import type { Engine, TargetSpec } from "windlass";
 import type { LlvmFunction } from "windlass/llvm";
-import { coreOf } from "../../host/engine.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 import { splitDocuments } from "../../host/llvm/mir/documents.js";
 import { MirFunction } from "../../host/llvm/mir/function.js";
 import { IrIndex } from "../../host/llvm/mir/ir-index.js";
 import { machineTarget } from "../../host/llvm/targets/load.js";
 import type { TargetName } from "../../host/llvm/targets/names.js";
-import { Description } from "../../host/target/description.js";
-import { Source } from "../../host/text/source.js";
+import { Description } from "../../host/machine/target/description.js";
+import { Source } from "../../host/machine/text/source.js";
 
 /** What stands around a body in a MIR file. */
 export interface Surroundings {
@@ -65,7 +65,7 @@ export function readFunction(
   const { ir, functions } = splitDocuments(source);
   const description = isBuiltIn ? machineTarget(target) : new Description(target);
   const index = new IrIndex(source.text.slice(ir.start, ir.end));
-  const fn = new MirFunction(coreOf(engine), description, source, functions[0], index);
+  const fn = new MirFunction(runtimeOf(engine), description, source, functions[0], index);
   return {
     name: fn.name,
     run: fn.run.bind(fn),

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
 import { createEngine, defineTarget, type RunOptions } from "windlass";
-import { PIPELINES } from "../../host/passes/table.js";
+import { PIPELINES } from "../../host/runtime/pass-table.js";
 import { build } from "../differential/build.js";
 import { generate } from "../differential/generator.js";
 import { targetFor } from "../differential/machine.js";

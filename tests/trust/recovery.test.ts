@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, LimitError, WindlassError } from "windlass";
 import { readMir } from "windlass/llvm";
 import { wasmModule } from "windlass/wasm";
-import { PASSES } from "../../host/passes/table.js";
-import { coreOf } from "../../host/engine.js";
+import { PASSES } from "../../host/runtime/pass-table.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 import { mirFile } from "../support/read-function.js";
 import { loops, optimizedText } from "./subjects.js";
 import { tamper } from "./tamper.js";
@@ -46,7 +46,7 @@ describe("out of memory", () => {
   });
 
   test("before or during a pass: the function is as it was built, and runs once there is room", () => {
-    const passes = Object.keys(PASSES).filter((name) => !PASSES[name].stages.includes("allocated"));
+    const passes = Object.keys(PASSES).filter((name) => PASSES[name].stage !== "allocated");
     const roomy = loops(createEngine(), 400);
     const asBuilt = roomy.read().map(({ instructions }) => JSON.stringify(instructions));
     roomy.run(passes);
@@ -59,7 +59,13 @@ describe("out of memory", () => {
       let pass = "none";
       const ignore = () => {};
       const beforePass = (name) => (pass = name);
-      coreOf(engine).observer = { built: ignore, beforeRun: ignore, beforePass, afterPass: ignore, afterRun: ignore };
+      runtimeOf(engine).observer = {
+        built: ignore,
+        beforeRun: ignore,
+        beforePass,
+        afterPass: ignore,
+        afterRun: ignore,
+      };
       try {
         fn.run(passes);
         hasFailed = false;
@@ -99,7 +105,7 @@ describe("a trap inside the engine", () => {
     const [fn, bystander] = [loops(engine, 3), loops(engine, 2)];
     for (const each of [fn, bystander]) each.run([]);
     const texts = [fn.print(), bystander.print()];
-    tamper(coreOf(engine), 2, trap);
+    tamper(runtimeOf(engine), 2, trap);
     expect(() => fn.run()).toThrow(/^internal error in "function": .*out of bounds; the engine has stopped$/);
     expect([fn.print(), bystander.print()]).toEqual(texts);
     const calls = [() => fn.run(), () => bystander.run(), () => loops(engine, 1), () => readMir(engine, MIR, X86)];
@@ -112,7 +118,7 @@ describe("a trap inside the engine", () => {
     const engine = createEngine();
     const module = wasmModule(engine);
     module.exportFunction("twice", ["i32"], ["i32"], (f, x) => f.return(f.i32.add(f.i32.mul(x, x), f.i32.mul(x, x))));
-    tamper(coreOf(engine), 1, trap);
+    tamper(runtimeOf(engine), 1, trap);
     expect(() => module.compile({ passes: ["cse"] })).toThrow(WindlassError);
     expect(new WebAssembly.Instance(new WebAssembly.Module(module.compile({ passes: [] }))).exports.twice(5)).toBe(50);
   });
@@ -120,7 +126,7 @@ describe("a trap inside the engine", () => {
   test("leaves a MIR file as it was read", () => {
     const engine = createEngine();
     const module = readMir(engine, MIR, X86);
-    tamper(coreOf(engine), 1, trap);
+    tamper(runtimeOf(engine), 1, trap);
     expect(() => module.functions[0].run(["dce"])).toThrow(/^internal error in "f"/);
     expect(module.print()).toBe(MIR);
   });
@@ -134,7 +140,7 @@ test("a large function comes back whole when its last pass fails", () => {
   const fn = loops(engine, 500);
   fn.run([]);
   const before = fn.print();
-  tamper(coreOf(engine), 2, () => {
+  tamper(runtimeOf(engine), 2, () => {
     throw new Error("planted");
   });
   expect(() => fn.run(["licm", "cse"])).toThrow("planted");

@@ -1,5 +1,5 @@
 import type { View } from "../../assembly/abi/ir.js";
-import type { Core, Exports } from "../../host/core.js";
+import type { Runtime, Exports } from "../../host/runtime/runtime.js";
 
 export interface Tools {
   readonly exports: Exports;
@@ -7,16 +7,16 @@ export interface Tools {
 }
 
 /** Stands in for a faulty pass: `damage` works on the open function right after the engine's `nth` pass. */
-export function tamper(core: Core, nth: number, damage: (tools: Tools) => void): void {
-  const { exports } = core;
+export function tamper(runtime: Runtime, nth: number, damage: (tools: Tools) => void): void {
+  const { exports } = runtime;
   const set = (view: View, id: number, value: number): void => {
-    const column = core.words[(exports.viewColumns() >> 2) + view];
-    core.words[(column >> 2) + id] = value;
+    const column = runtime.words[(exports.viewColumns() >> 2) + view];
+    runtime.words[(column >> 2) + id] = value;
   };
   let passes = 0;
   const runPass = (pass: number): void => {
     exports.runPass(pass);
     if (++passes === nth) damage({ exports, set });
   };
-  Object.assign(core, { exports: { ...exports, runPass } });
+  Object.assign(runtime, { exports: { ...exports, runPass } });
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, WindlassError } from "windlass";
 import { readMir } from "windlass/llvm";
 import { OperandKind, View } from "../../assembly/abi/ir.js";
-import { coreOf } from "../../host/engine.js";
+import { runtimeOf } from "../../host/machine/engine.js";
 import { readFunction } from "../support/read-function.js";
 import { TOY } from "../support/toy.js";
 import { tamper } from "./tamper.js";
@@ -112,7 +112,7 @@ describe("damage done between passes is blamed on the pass", () => {
   ])("%s", (_, damage, message) => {
     const engine = createEngine();
     const fn = read(code, engine);
-    tamper(coreOf(engine), 2, damage);
+    tamper(runtimeOf(engine), 2, damage);
     const failure = () => fn.run(["sink", "dce"], { verify: true });
     expect(failure).toThrow(new RegExp(`^internal error: the pass "dce" left malformed code .*${message}`));
     expect(failure).toThrow(WindlassError);

@@ -1,5 +1,5 @@
 // Turns libLLVM's facts into a target description, as any user could write one.
-import type { ClassSpec, OpcodeSpec, RegisterSpec, Role, TargetSpec } from "../../host/target/spec.js";
+import type { ClassSpec, OpcodeSpec, RegisterSpec, Role, TargetSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, Facts, OpcodeFacts } from "./facts.js";
 
 const HIGH_LATENCY = 20;

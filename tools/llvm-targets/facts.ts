@@ -1,5 +1,5 @@
 // What dump.cpp prints, and what each target adds to it.
-import type { CommuteSpec, OpcodeSpec, UnfoldSpec } from "../../host/target/spec.js";
+import type { CommuteSpec, OpcodeSpec, UnfoldSpec } from "../../host/machine/target/spec.js";
 
 type Flag =
   | "loads"

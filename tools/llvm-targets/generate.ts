@@ -2,8 +2,8 @@
 import { execFileSync, execSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { type PackedTarget, SHARED_ZERO } from "../../host/llvm/targets/packed.js";
-import { defineTarget } from "../../host/target/define.js";
-import type { TargetSpec } from "../../host/target/spec.js";
+import { defineTarget } from "../../host/machine/target/define.js";
+import type { TargetSpec } from "../../host/machine/target/spec.js";
 import { aarch64 } from "./aarch64.js";
 import { describeTarget } from "./describe.js";
 import type { Facts } from "./facts.js";

@@ -1,4 +1,4 @@
-import type { OpcodeSpec, ReadBackSpec } from "../../host/target/spec.js";
+import type { OpcodeSpec, ReadBackSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 
 const READS_BACK: Record<string, ReadBackSpec[]> = {

@@ -1,4 +1,4 @@
-import type { OpcodeSpec } from "../../host/target/spec.js";
+import type { OpcodeSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 
 /** Base, scale, index, displacement and segment. */

@@ -1,10 +1,10 @@
 import { OperandBit, Trait } from "../../abi/ir";
-import { Counter, Policy } from "../../abi/passes";
 import { canStandFor, extendFor, noteEdit, remove } from "../../ir/edit";
 import { Instr, Operand, operands, regs } from "../../ir/tables";
 import { redirectAllUses, redirectUse } from "../../ir/uses";
-import { count, policyIs } from "../settings";
-import { isOrdinaryLoad, isPureExpression } from "./candidates";
+import { count, policyIs } from "../../transform/settings";
+import { isOrdinaryLoad, isPureExpression } from "../../analysis/candidates";
+import { Counter, Policy } from "../../generated/passes";
 
 const LONGEST_CHAIN = 4;
 
@@ -44,6 +44,6 @@ function readThrough(user: Instr, use: Operand): bool {
   if (regs.useCount[copied]) return true;
   redirectAllUses(copied, source.reg);
   remove(copy);
-  count(Counter.CopiesDeleted);
+  count(Counter.Copies);
   return true;
 }

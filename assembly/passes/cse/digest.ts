@@ -7,7 +7,7 @@ import { hashOf } from "../../analysis/expression";
 import { isInvariantRegister, writesRegister } from "../../analysis/registers";
 import { Digest, Instr, instrs, operands, regs } from "../../ir/tables";
 import { id } from "../../store/column";
-import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "./candidates";
+import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "../../analysis/candidates";
 import { mayBeBypassed } from "./copies";
 import { hashOfPhi, soleInput } from "./phis";
 

@@ -3,7 +3,6 @@
 // Invariant: an instruction is removed only for one that dominates it. The graph never changes.
 // Cost: linear in the instructions.
 import { Trait } from "../../abi/ir";
-import { Counter, Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { prepareCalls } from "../../analysis/calls";
 import { dominators, needDominators } from "../../analysis/dominators";
@@ -13,12 +12,13 @@ import { mayBeSkipped } from "../../ir/cfg";
 import { canMerge, merge } from "../../ir/edit";
 import { blocks, Digest, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { Column, indexOf } from "../../store/column";
-import { refuse, remark } from "../remarks";
-import { count, policyIs } from "../settings";
-import { isPureExpression } from "./candidates";
+import { refuse, remark } from "../../transform/remarks";
+import { count, policyIs } from "../../transform/settings";
+import { isPureExpression } from "../../analysis/candidates";
+import { Counter, Policy } from "../../generated/passes";
 import { bypassCopy } from "./copies";
 import { digestOf, makeDigests, outdateUsers } from "./digest";
-import { canForward, forward } from "./forward";
+import { canForward, forward } from "../../transform/forward";
 import { preparePartial, tryToLift } from "./partial";
 import { areTwinPhis, removePhi, soleInput } from "./phis";
 import { extendRegisters, firstWatched, registersReach, Watch, watchOf } from "./physical";
@@ -30,7 +30,7 @@ import { paysByWeight } from "./weigh";
 const LARGEST_CACHED: u32 = 1 << 17;
 const FETCHED_AHEAD: u32 = 256;
 
-export function removeCommonSubexpressions(): void {
+export function run(): void {
   needDominators();
   table.clear(instrs.count);
   prepareMemoryPaths(instrs.count);
@@ -128,7 +128,7 @@ function readsMemory(instr: Instr, earlier: Instr): bool {
 }
 
 function mergeInto(earlier: Instr, instr: Instr): void {
-  if (readsMemory(instr, earlier)) count(Counter.LoadsRemoved);
+  if (readsMemory(instr, earlier)) count(Counter.Loads);
   if (watchOf(instr) == Watch.Registers) extendRegisters(instr, earlier);
   if (instr.is(Trait.Commutes) && !areSameExpression(instr, earlier)) count(Counter.Commuted);
   count(Counter.Removed);

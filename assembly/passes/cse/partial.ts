@@ -1,7 +1,6 @@
 // Partial redundancy: when two blocks compute the same expression and neither dominates the other, the earlier
 // instruction moves up to their common dominator, where it serves both.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
-import { Counter, Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { hasCallSince, noteAfterCalls } from "../../analysis/calls";
@@ -17,9 +16,10 @@ import { firstTerminator } from "../../ir/layout";
 import { Block, blocks, edges, fn, Instr, NO_REG, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
-import { remark } from "../remarks";
-import { count, policyIs } from "../settings";
-import { isPureExpression } from "./candidates";
+import { remark } from "../../transform/remarks";
+import { count, policyIs } from "../../transform/settings";
+import { isPureExpression } from "../../analysis/candidates";
+import { Counter, Policy } from "../../generated/passes";
 import { registersReach, Watch, watchOf } from "./physical";
 import { hasVirtualInputs, isOnlyCopied, paysForResult } from "./rules";
 import { paysAcrossCall } from "./weigh";
@@ -50,7 +50,7 @@ export function tryToLift(earlier: Instr, instr: Instr): bool {
   moveBefore(earlier, above, next);
   noteAfterCalls(earlier);
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) clearKills(op.reg);
-  count(Counter.PartialClones);
+  count(Counter.Clones);
   remark(Remark.Lifted, earlier, instr);
   return true;
 }

@@ -1,14 +1,14 @@
 // Phis that are not needed: one whose inputs are all the same value, and one that repeats another of its block.
 import { OperandBit, Trait } from "../../abi/ir";
-import { Counter } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { areSameOperand, wordOf } from "../../analysis/expression";
+import { Counter } from "../../generated/passes";
 import { canStandFor, removeFor, replaceReg } from "../../ir/edit";
 import { Instr, NO_REG, Operand, Reg, regs } from "../../ir/tables";
 import { indexOf } from "../../store/column";
 import { mix } from "../../store/hash";
-import { remark } from "../remarks";
-import { count } from "../settings";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 
 /** Lets `same`, which always has the phi's value, stand for it, if their classes allow. */
 export function removePhi(phi: Instr, same: Reg): void {
@@ -18,7 +18,7 @@ export function removePhi(phi: Instr, same: Reg): void {
   replaceReg(phi.result, same);
   remark(Remark.Merged, phi, survivor);
   removeFor(phi, survivor);
-  count(Counter.PhisRemoved);
+  count(Counter.Phis);
 }
 
 /** The one value, other than its own, that a phi can have. */

@@ -1,7 +1,6 @@
 // Whether an earlier instruction can stand for a later one as far as physical registers go. The registers
 // to watch are those that the later one reads, unless they never change, and those that it leaves live.
 import { OperandBit, Trait } from "../../abi/ir";
-import { Counter, Option, Policy } from "../../abi/passes";
 import { Field, RegisterFlag } from "../../abi/target";
 import {
   isDeadWrite,
@@ -12,14 +11,15 @@ import {
   readsRegister,
   writesRegister,
 } from "../../analysis/registers";
+import { Counter, Option, Policy } from "../../generated/passes";
 import { addLiveIn } from "../../ir/build";
 import { isOpen, solePredecessor } from "../../ir/cfg";
 import { Block, blocks, Instr, instrs, Operand } from "../../ir/tables";
 import { clearBits } from "../../ir/uses";
 import { indexOf } from "../../store/column";
 import { target } from "../../target/target";
-import { wantsRemarks } from "../remarks";
-import { count, options, policyIs } from "../settings";
+import { wantsRemarks } from "../../transform/remarks";
+import { count, options, policyIs } from "../../transform/settings";
 
 export const enum Watch {
   Nothing,
@@ -109,7 +109,7 @@ function stepToward(at: Instr, goal: Instr): Instr {
 
 /** Makes the survivor's writes live up to where the redundant instruction was. */
 export function extendRegisters(redundant: Instr, survivor: Instr): void {
-  count(Counter.WithPhysical);
+  count(Counter.Physical);
   if (redundant.block != survivor.block) count(Counter.AcrossBlocks);
   for (let op = redundant.start, twin = survivor.start; op != redundant.end; op = op.next, twin = twin.next) {
     if (!op.has(OperandBit.Def) || !isWatched(redundant, op)) continue;

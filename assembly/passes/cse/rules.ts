@@ -1,12 +1,12 @@
 // Whether merging pays, by the rules of the modern and the classic policy. They stand in for liveness:
 // each refuses a merge that would stretch a value's life for little gain.
 import { Trait } from "../../abi/ir";
-import { Option, Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { isCheapAsMove } from "../../analysis/cost";
+import { Option, Policy } from "../../generated/passes";
 import { Block, blocks, edges, Instr, operands, Reg, regs, UseHint } from "../../ir/tables";
-import { refuse } from "../remarks";
-import { isOn, options, policyIs } from "../settings";
+import { refuse } from "../../transform/remarks";
+import { isOn, options, policyIs } from "../../transform/settings";
 
 /** How many predecessors, or uses of a survivor, one question looks at. */
 const MOST_LOOKED_AT = 64;

@@ -1,7 +1,6 @@
 // Whether a merge pays, by the weighed policy: the instruction saved, against what it costs to keep the
 // earlier value alive until here.
 import { Trait } from "../../abi/ir";
-import { Option } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { effortOf, isFoldedLoad, isPhiConstant } from "../../analysis/cost";
 import { callsBefore, hasCallBetween } from "../../analysis/calls";
@@ -9,9 +8,10 @@ import { dominators } from "../../analysis/dominators";
 import { frequency, needFrequency } from "../../analysis/frequency";
 import { loops, needLoops } from "../../analysis/loops";
 import { hasRegisterLimits } from "../../analysis/pressure";
+import { Option } from "../../generated/passes";
 import { Instr, operands, Reg, regs } from "../../ir/tables";
-import { refuse } from "../remarks";
-import { isOn } from "../settings";
+import { refuse } from "../../transform/remarks";
+import { isOn } from "../../transform/settings";
 import { hasVirtualInputs, isOnlyCopied, isUsedByPhiAndNotIn } from "./rules";
 
 /** What a register that calls preserve costs for each call of the function. */

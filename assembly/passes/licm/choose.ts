@@ -2,7 +2,6 @@
 // instructions that the loop no longer runs, against the reloads that a shortage of registers would bring.
 // The most rewarding are offered the free registers first.
 import { Trait } from "../../abi/ir";
-import { Counter } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { Field } from "../../abi/target";
 import { costOf, effortOf, hasHighLatency, isRematerializable } from "../../analysis/cost";
@@ -16,13 +15,14 @@ import {
   usesInside,
   weightOf,
 } from "../../analysis/pressure";
+import { Counter } from "../../generated/passes";
 import { NO_INSTR, operands, Reg, regs } from "../../ir/tables";
-import { brief, scratch } from "../../store/arena";
+import { temporary, scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
 import { sortBy } from "../../store/sort";
 import { target } from "../../target/target";
-import { remark, wantsRemarks } from "../remarks";
-import { count } from "../settings";
+import { remark, wantsRemarks } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 import { endOfInvariants, groupOf, Invariant, invariants, search, standInFor } from "./invariants";
 
 /** How many instructions are weighed together. A longer chain leaves piece by piece. */
@@ -73,7 +73,7 @@ export function weighInvariants(loop: Loop): bool {
   choice.gain = columnForLoop<f32>();
   choice.reloads = columnForLoop<f32>();
   choice.rank = columnForLoop<f32>();
-  choice.ranking = brief.column<u32, Invariant>(invariants.count - indexOf(search.first));
+  choice.ranking = temporary.column<u32, Invariant>(invariants.count - indexOf(search.first));
   let any = false;
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
     if (invariant.leader != invariant) continue;
@@ -85,7 +85,7 @@ export function weighInvariants(loop: Loop): bool {
 
 function columnForLoop<V>(): Column<Invariant, V> {
   const first = indexOf(search.first);
-  return brief.column<Invariant, V>(invariants.count - first).from(-first);
+  return temporary.column<Invariant, V>(invariants.count - first).from(-first);
 }
 
 function weigh(leader: Invariant): void {

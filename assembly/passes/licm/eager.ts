@@ -1,15 +1,15 @@
 // The weighed policy for a target whose registers have no limit, such as Wasm. Nothing competes for room there, so
 // one walk takes each invariant straight to the outermost place where it runs less often. Repeats are left to `cse`.
 import { FunctionFlag, Trait } from "../../abi/ir";
-import { Counter } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { MAY_STOP, noteStays } from "../../analysis/certainty";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loops, NO_LOOP } from "../../analysis/loops";
+import { Counter } from "../../generated/passes";
 import { blocks, fn, Instr, instrs } from "../../ir/tables";
-import { canHavePreheader } from "../preheaders";
-import { remark } from "../remarks";
-import { count } from "../settings";
+import { canHavePreheader } from "../../transform/preheaders";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 import { isTooHot, moveOut } from "./hoist";
 import {
   hasInvariantInputs,

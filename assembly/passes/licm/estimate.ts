@@ -1,16 +1,16 @@
 // The running guess at register pressure that the modern policy decides by. It follows the walk through a
 // loop nest, and keeps for each block the highest figure on the dominator path that leads to it.
 import { OperandBit, Trait } from "../../abi/ir";
-import { Option } from "../../abi/passes";
 import { Field } from "../../abi/target";
 import { dominators } from "../../analysis/dominators";
 import { Loop } from "../../analysis/loops";
+import { Option } from "../../generated/passes";
 import { solePredecessor, soleSuccessor } from "../../ir/cfg";
 import { Block, blocks, edges, Instr, instrs, NO_BLOCK, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
 import { RegisterFile, target } from "../../target/target";
-import { isOn } from "../settings";
+import { isOn } from "../../transform/settings";
 
 /** How many blocks of straight-line code before the loop are scanned. */
 const MOST_BLOCKS_BEFORE = 8;

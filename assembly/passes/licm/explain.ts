@@ -2,19 +2,19 @@
 // moves, so that it costs the pass nothing and cannot sway it. What stays only because it does not pay is remarked
 // on by the policy.
 import { OperandBit, Trait } from "../../abi/ir";
-import { Option, Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { mayTrap } from "../../analysis/alias";
 import { findCertainBlocks, isCertain, mayStop, noteStays } from "../../analysis/certainty";
 import { firstWriterIn, forgetLoopEffects, loopClobberer } from "../../analysis/loop-effects";
 import { Loop, loops, needLoops, NO_LOOP } from "../../analysis/loops";
+import { Option, Policy } from "../../generated/passes";
 import { blocks, Instr, instrs, NO_INSTR, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
-import { canHavePreheader, forgetPreheaders } from "../preheaders";
-import { remark } from "../remarks";
-import { isOn, policyIs } from "../settings";
+import { canHavePreheader, forgetPreheaders } from "../../transform/preheaders";
+import { remark } from "../../transform/remarks";
+import { isOn, policyIs } from "../../transform/settings";
 import { isHeadedByLandingPad, isMovable, mayLeave, MOST_LEVELS, physicalObstacle } from "./legality";
 
 /** By instruction: whether only its own nature, or that of its inputs, keeps it in its loop. */

@@ -1,6 +1,5 @@
 // Moving one instruction out of a loop, or merging it with the same expression that has already left.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
-import { Counter, HotnessGuard, Option } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
@@ -9,14 +8,15 @@ import { areSameExpression, hashOf } from "../../analysis/expression";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loops } from "../../analysis/loops";
 import { isInvariantRegister } from "../../analysis/registers";
+import { Counter, HotnessGuard, Option } from "../../generated/passes";
 import { canMerge, clearKills, merge, moveBefore } from "../../ir/edit";
 import { firstTerminator } from "../../ir/layout";
 import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
-import { existingPreheader, preheaderOf } from "../preheaders";
-import { remark } from "../remarks";
-import { count, options } from "../settings";
+import { existingPreheader, preheaderOf } from "../../transform/preheaders";
+import { remark } from "../../transform/remarks";
+import { count, options } from "../../transform/settings";
 
 /** How many equal expressions in other preheaders a search passes before it gives up. */
 const MOST_PROBES = 8;
@@ -52,7 +52,7 @@ export function forgetHoisted(): void {
 export function isTooHot(instr: Instr, loop: Loop): bool {
   const guard = options[Option.HotnessGuard];
   if (guard == u32(HotnessGuard.None)) return false;
-  if (guard == u32(HotnessGuard.Profiled) && !(fn.flags & FunctionFlag.HasProfile)) return false;
+  if (guard == u32(HotnessGuard.Pgo) && !(fn.flags & FunctionFlag.HasProfile)) return false;
   needFrequency();
   const source = frequency.ofBlock[instr.block];
   if (source > 0 && entryFrequency(loop) <= source * f32(options[Option.HotnessRatio])) return false;
@@ -97,7 +97,7 @@ export function hoist(instr: Instr, loop: Loop): bool {
 }
 
 export function moveOut(instr: Instr, loop: Loop): void {
-  if (instr.is(Trait.Stores)) count(Counter.StoresHoisted);
+  if (instr.is(Trait.Stores)) count(Counter.Stores);
   if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) instrs.traits[instr] |= Trait.Speculated;
   remark(Remark.Hoisted, instr);
   const preheader = preheaderOf(loop);

@@ -1,16 +1,16 @@
 // The walk of the modern and the classic policy: each nest once, in dominator preorder, deciding on the spot.
 // A definition is met before its users, so a chain of invariants leaves in one sweep.
 import { Trait } from "../../abi/ir";
-import { Policy } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { noteStays, stopWalk } from "../../analysis/certainty";
 import { dominators } from "../../analysis/dominators";
 import { Loop, loops, NO_LOOP } from "../../analysis/loops";
+import { Policy } from "../../generated/passes";
 import { Block, blocks, edges, Instr, instrs } from "../../ir/tables";
 import { Column } from "../../store/column";
-import { canHavePreheader, existingPreheader } from "../preheaders";
-import { remark } from "../remarks";
-import { policyIs } from "../settings";
+import { canHavePreheader, existingPreheader } from "../../transform/preheaders";
+import { remark } from "../../transform/remarks";
+import { policyIs } from "../../transform/settings";
 import { account, accountForMove, enterBlock, enterNest, forgetEstimate } from "./estimate";
 import { hoist, isTooHot } from "./hoist";
 import {

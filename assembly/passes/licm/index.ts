@@ -1,23 +1,23 @@
 // Loop-invariant code motion on SSA. A policy chooses what to move; legality.ts alone says what may.
 // Invariant: definitions dominate their uses after every move, and the graph changes only at the very end.
 // Cost: linear in the instructions of loops.
-import { Policy } from "../../abi/passes";
 import { Field } from "../../abi/target";
 import { findCertainBlocks } from "../../analysis/certainty";
 import { forgetLoopEffects } from "../../analysis/loop-effects";
 import { hasLoops, needLoops } from "../../analysis/loops";
 import { hasRegisterLimits } from "../../analysis/pressure";
+import { Policy } from "../../generated/passes";
 import { target } from "../../target/target";
-import { commitPreheaders, forgetPreheaders } from "../preheaders";
-import { wantsRemarks } from "../remarks";
-import { policyIs } from "../settings";
+import { commitPreheaders, forgetPreheaders } from "../../transform/preheaders";
+import { wantsRemarks } from "../../transform/remarks";
+import { policyIs } from "../../transform/settings";
 import { hoistEagerly } from "./eager";
 import { explainWhatStays } from "./explain";
 import { forgetHoisted } from "./hoist";
 import { hoistInOrder } from "./in-order";
 import { hoistByWeight } from "./weighed";
 
-export function hoistInvariants(): void {
+export function run(): void {
   needLoops();
   if (!hasLoops()) return;
   findCertainBlocks();

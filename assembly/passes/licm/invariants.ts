@@ -7,12 +7,12 @@ import { isPhiConstant } from "../../analysis/cost";
 import { areSameOperand, wordOf } from "../../analysis/expression";
 import { Loop, loops } from "../../analysis/loops";
 import { Block, blocks, Instr, instrs, Operand, Reg, regs } from "../../ir/tables";
-import { brief, scratch } from "../../store/arena";
+import { temporary, scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
 import { HashChains, mix } from "../../store/hash";
 import { Table } from "../../store/table";
 import { target } from "../../target/target";
-import { plannedPreheader } from "../preheaders";
+import { plannedPreheader } from "../../transform/preheaders";
 import { isShareable } from "./hoist";
 import { isHeadedByLandingPad, isInvariantStore, isMovable, mayLeave } from "./legality";
 
@@ -173,7 +173,7 @@ function inputsCanLeave(instr: Instr, start: i32): bool {
 function group(): void {
   // The chains are keyed from 1.
   const base = indexOf(search.first) - 1;
-  const leaders = HashChains.create<u32>(brief, invariants.count - base, invariants.count - base);
+  const leaders = HashChains.create<u32>(temporary, invariants.count - base, invariants.count - base);
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
     const instr = invariant.instr;
     if (!hasOneResult(instr) || !(instr.is(Trait.Loads) || isShareable(instr)) || isPhiConstant(instr)) continue;

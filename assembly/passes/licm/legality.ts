@@ -1,6 +1,5 @@
 // Whether an instruction may leave a loop. Every policy asks here, and none can change the answer to "yes".
 import { BlockFlag, OperandBit, Trait } from "../../abi/ir";
-import { Option, Policy } from "../../abi/passes";
 import { Field, Hint, RegisterFlag } from "../../abi/target";
 import { mayTrap } from "../../analysis/alias";
 import { isCertain } from "../../analysis/certainty";
@@ -8,10 +7,11 @@ import { IMMOVABLE } from "../../analysis/cost";
 import { firstWriterIn, loopClobberer, loopMayTouch, loopMayWrite } from "../../analysis/loop-effects";
 import { Loop } from "../../analysis/loops";
 import { isDeadWrite, isInvariantRegister, isLiveInto } from "../../analysis/registers";
+import { Option, Policy } from "../../generated/passes";
 import { blocks, Instr, Operand, regs } from "../../ir/tables";
 import { id } from "../../store/column";
 import { Physical, target } from "../../target/target";
-import { isOn, policyIs } from "../settings";
+import { isOn, policyIs } from "../../transform/settings";
 
 /** An instruction leaves at most this many loops, which keeps deep nests linear. */
 export const MOST_LEVELS: u32 = 16;

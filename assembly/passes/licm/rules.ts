@@ -1,15 +1,15 @@
 // Whether hoisting pays, by the rules of the modern and the classic policy.
 import { OperandBit, Trait } from "../../abi/ir";
-import { Counter, Option } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { isCertain } from "../../analysis/certainty";
 import { hasHighLatency, hasLowLatency, isCheapAsMove, isRematerializable } from "../../analysis/cost";
 import { Loop } from "../../analysis/loops";
 import { isConstantRegister } from "../../analysis/registers";
+import { Counter, Option } from "../../generated/passes";
 import { Instr, operands, regs } from "../../ir/tables";
-import { refuse } from "../remarks";
-import { count, isOn } from "../settings";
+import { refuse } from "../../transform/remarks";
+import { count, isOn } from "../../transform/settings";
 import { wouldRaiseTooHigh } from "./estimate";
 import { findDuplicate } from "./hoist";
 import { isInvariantStore } from "./legality";

@@ -1,17 +1,17 @@
 // Splitting an instruction that loads a constant and computes with it, so that the load alone can leave a loop.
 import { Mark, Trait } from "../../abi/ir";
-import { Counter } from "../../abi/passes";
 import { Remark } from "../../abi/remarks";
 import { AddressByte, Hint, UnfoldWord } from "../../abi/target";
 import { Loop } from "../../analysis/loops";
+import { Counter } from "../../generated/passes";
 import { addCopyOf, addDef, addOperand, addReg, addUse, beginInstr, endInstr, shareAccesses } from "../../ir/build";
 import { discard, replaceOperands } from "../../ir/edit";
 import { insertBefore } from "../../ir/layout";
 import { accesses, Instr, instrs, NO_ACCESS, NO_INSTR, Operand, operands } from "../../ir/tables";
 import { id } from "../../store/column";
 import { byteOf, Opcode, RegClass } from "../../target/target";
-import { remark } from "../remarks";
-import { count } from "../settings";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 
 /**
  * Puts the load that `instr` contains just before it, on trial, or returns none if there is no such load with

@@ -7,10 +7,10 @@ import { entryFrequency, frequency, needFrequency } from "../../analysis/frequen
 import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
 import { Block, blocks, fn, instrs, NO_INSTR, regs } from "../../ir/tables";
-import { brief, scratch } from "../../store/arena";
+import { temporary, scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
 import { target } from "../../target/target";
-import { canHavePreheader, plannedPreheader } from "../preheaders";
+import { canHavePreheader, plannedPreheader } from "../../transform/preheaders";
 import { chooseInvariants, isChosen, prepareChoices, takeSpareRegister, weighInvariants } from "./choose";
 import { findDuplicate, hoist, isTooHot } from "./hoist";
 import {
@@ -47,7 +47,7 @@ export function hoistByWeight(): void {
     const loop = id<Loop>(index);
     if (loops.height[loop] >= MOST_LEVELS) skipLoop(loop);
     else hoistFrom(loop);
-    brief.reset();
+    temporary.reset();
   }
   releaseInvariants();
 }

@@ -1,9 +1,9 @@
 // One function of a file of LLVM IR.
-import type { Core } from "../../core.js";
-import type { Provenance } from "../../observer.js";
-import type { RunOptions, RunResult } from "../../passes/table.js";
-import { type Edit, Source } from "../../text/source.js";
-import { Unit } from "../../unit.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import type { Provenance } from "../../runtime/observer.js";
+import type { RunOptions, RunResult } from "../../runtime/pass-table.js";
+import { type Edit, Source } from "../../machine/text/source.js";
+import { Unit } from "../../machine/function.js";
 import { functionFlags } from "../mir/ir-index.js";
 import type { TargetName } from "../targets/names.js";
 import { readBody } from "./body.js";
@@ -21,14 +21,14 @@ export class IrFunction {
   readonly #body: Body;
   readonly #lifted: Lifted;
 
-  constructor(core: Core, target: TargetName, outline: Outline, header: Header) {
+  constructor(runtime: Runtime, target: TargetName, outline: Outline, header: Header) {
     this.name = header.name;
     this.#outline = outline;
     const body = (this.#body = readBody(outline, header));
     const attributes = outline.attributesOf(header);
     const features = featuresOf(attributes);
     keepIdioms(body, target, features);
-    const unit = (this.#unit = new Unit(core, irTarget(target, features), this.name, functionFlags(attributes)));
+    const unit = (this.#unit = new Unit(runtime, irTarget(target, features), this.name, functionFlags(attributes)));
     unit.stages = ["immediates"];
     unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder || outline.hasUseOrder;
     try {

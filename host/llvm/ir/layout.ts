@@ -1,5 +1,5 @@
 // Where the parts of a type lie in memory, under the natural alignments that all three targets have.
-import { Source } from "../../text/source.js";
+import { Source } from "../../machine/text/source.js";
 import { Lexer, Token } from "./lexer.js";
 import { readType, sizeOf } from "./types.js";
 

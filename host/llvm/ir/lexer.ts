@@ -1,6 +1,6 @@
 // The tokens of LLVM IR text.
-import type { SourceError } from "../../errors.js";
-import type { Source } from "../../text/source.js";
+import type { SourceError } from "../../runtime/errors.js";
+import type { Source } from "../../machine/text/source.js";
 
 export const enum Token {
   End,

@@ -2,9 +2,9 @@
 // others follow in the order of the text, each with the operands that it was read with.
 import { IntegerDetail } from "../../../assembly/abi/constants.js";
 import { AccessFlag, BlockFlag, OperandBit, OperandKind } from "../../../assembly/abi/ir.js";
-import type { Exports } from "../../core.js";
-import { Names } from "../../target/names.js";
-import type { Unit } from "../../unit.js";
+import type { Exports } from "../../runtime/runtime.js";
+import { Names } from "../../machine/target/names.js";
+import type { Unit } from "../../machine/function.js";
 import type { Outline } from "./outline.js";
 import { type Block, type Body, Form, type Instruction, type Operand, PADS } from "./syntax.js";
 import { hasIdentityCast, isPointer, sizeOf, widthOf } from "./types.js";

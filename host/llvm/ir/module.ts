@@ -1,6 +1,6 @@
-import { coreOf, type Engine } from "../../engine.js";
-import { WindlassError } from "../../errors.js";
-import { Source } from "../../text/source.js";
+import { runtimeOf, type Engine } from "../../machine/engine.js";
+import { WindlassError } from "../../runtime/errors.js";
+import { Source } from "../../machine/text/source.js";
 import { type LlvmModule, moduleOf, type ReadOptions } from "../module.js";
 import { chooseTarget } from "../targets/names.js";
 import { IrFunction } from "./function.js";
@@ -18,7 +18,7 @@ export function looksLikeIr(text: string): boolean {
 
 /** Reads LLVM 22 IR text, for the passes that share constants. Bad input throws a `SourceError`. */
 export function readIr(engine: Engine, text: string, options: ReadOptions = {}): LlvmModule {
-  const core = coreOf(engine);
+  const runtime = runtimeOf(engine);
   if (typeof text !== "string") throw new WindlassError("readIr takes the text of the file, as a string");
   const source = new Source(text, options.fileName ?? "<input>");
   if (BITCODE.test(text)) throw source.error(0, "this is LLVM bitcode; turn it into text with llvm-dis");
@@ -28,5 +28,5 @@ export function readIr(engine: Engine, text: string, options: ReadOptions = {}):
     throw source.error(0, "this is MIR, not LLVM IR; name it .mir, or read it with readMir");
   const outline = new Outline(source);
   const target = chooseTarget(source, source.text.length, options.target);
-  return moduleOf(source, target, outline.definitions, (header) => new IrFunction(core, target, outline, header));
+  return moduleOf(source, target, outline.definitions, (header) => new IrFunction(runtime, target, outline, header));
 }

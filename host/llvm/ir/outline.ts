@@ -1,5 +1,5 @@
 // One sweep over a file's top level, which finds the functions and notes where everything that they refer to is.
-import type { Source } from "../../text/source.js";
+import type { Source } from "../../machine/text/source.js";
 import { plainName } from "../mir/ir-index.js";
 import { Layouts } from "./layout.js";
 import { Lexer, Token } from "./lexer.js";

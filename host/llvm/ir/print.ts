@@ -2,9 +2,9 @@
 // but they move and remove nothing, so the text only gains lines and has operands replaced.
 import { IntegerDetail } from "../../../assembly/abi/constants.js";
 import { Mark, OperandBit, OperandKind, View } from "../../../assembly/abi/ir.js";
-import type { Columns } from "../../columns.js";
-import type { Edit, Span } from "../../text/source.js";
-import type { Unit } from "../../unit.js";
+import type { Columns } from "../../machine/columns.js";
+import type { Edit, Span } from "../../machine/text/source.js";
+import type { Unit } from "../../machine/function.js";
 import type { Lifted } from "./lift.js";
 import { Locations } from "./locations.js";
 import type { Outline } from "./outline.js";

@@ -1,7 +1,7 @@
 // What constants cost on the three processors: in the code that LLVM 22 generates, and under `llvm`, by the estimates
 // of its own pass.
-import type { ConstantsSpec, ImmediateInputs, PricedValues, Values } from "../../target/immediates-spec.js";
-import type { ClassSpec } from "../../target/spec.js";
+import type { ConstantsSpec, ImmediateInputs, PricedValues, Values } from "../../machine/target/immediates-spec.js";
+import type { ClassSpec } from "../../machine/target/spec.js";
 import type { TargetName } from "../targets/names.js";
 import { DIVISIONS } from "./syntax.js";
 

@@ -1,5 +1,5 @@
 // A function's body as it was read. It holds what the passes need, and the places in the text to change.
-import type { Span } from "../../text/source.js";
+import type { Span } from "../../machine/text/source.js";
 
 export const enum Form {
   Local,

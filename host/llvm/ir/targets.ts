@@ -1,6 +1,6 @@
 // LLVM IR as a target description. The opcodes are the same everywhere; what constants cost comes from the processor.
-import { Description } from "../../target/description.js";
-import type { OpcodeSpec } from "../../target/spec.js";
+import { Description } from "../../machine/target/description.js";
+import type { OpcodeSpec } from "../../machine/target/spec.js";
 import type { TargetName } from "../targets/names.js";
 import { PROCESSORS } from "./processors.js";
 import { BINARY, CASTS, LISTS, OTHERS, PADS, TERMINATORS } from "./syntax.js";

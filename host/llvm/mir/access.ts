@@ -1,6 +1,6 @@
 // The syntax of a memory operand, such as `(volatile load (s32) from %ir.p + 4, align 8, !tbaa !3)`.
-import { Char, isDigit, startsWord } from "../../text/characters.js";
-import type { Scanner } from "../../text/scanner.js";
+import { Char, isDigit, startsWord } from "../../machine/text/characters.js";
+import type { Scanner } from "../../machine/text/scanner.js";
 
 export class Access {
   reads = false;

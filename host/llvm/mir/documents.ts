@@ -1,7 +1,7 @@
 // The YAML around MIR bodies. It is only divided up, never rewritten as a whole, so all that windlass does not
 // read keeps its text. A general YAML parser would take longer than everything else together.
-import { Char, isBlank } from "../../text/characters.js";
-import type { Source, Span } from "../../text/source.js";
+import { Char, isBlank } from "../../machine/text/characters.js";
+import type { Source, Span } from "../../machine/text/source.js";
 
 /** A key of a document. The span is its value, up to the next key. */
 export interface Entry extends Span {

@@ -1,14 +1,14 @@
 // One function of a MIR file: reading it into the engine, and the edits that bring its text up to date.
 import { FunctionFlag, View } from "../../../assembly/abi/ir.js";
-import type { Columns } from "../../columns.js";
-import type { Core } from "../../core.js";
-import type { RunOptions, RunResult, Stage } from "../../passes/table.js";
-import type { Description } from "../../target/description.js";
-import type { Body } from "../../text/body.js";
-import { BodyReader } from "../../text/read-body.js";
-import { Reprinter } from "../../text/reprint.js";
-import type { Edit, Source, Span } from "../../text/source.js";
-import { Unit } from "../../unit.js";
+import type { Columns } from "../../machine/columns.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import type { RunOptions, RunResult, Stage } from "../../runtime/pass-table.js";
+import type { Description } from "../../machine/target/description.js";
+import type { Body } from "../../machine/text/body.js";
+import { BodyReader } from "../../machine/text/read-body.js";
+import { Reprinter } from "../../machine/text/reprint.js";
+import type { Edit, Source, Span } from "../../machine/text/source.js";
+import { Unit } from "../../machine/function.js";
 import type { Document, Entry } from "./documents.js";
 import { functionFlags, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
@@ -26,7 +26,7 @@ export class MirFunction {
   readonly #classStarts: number[];
   readonly #callSites: CallSite[];
 
-  constructor(core: Core, target: Description, source: Source, document: Document, index: IrIndex) {
+  constructor(runtime: Runtime, target: Description, source: Source, document: Document, index: IrIndex) {
     this.#source = source;
     this.#document = document;
     const name = document.get("name");
@@ -37,7 +37,7 @@ export class MirFunction {
     // With no IR to say otherwise, any call may change the rounding mode.
     const flags = irFunction ? functionFlags(irFunction.header) : FunctionFlag.StrictFp;
     const liveness = this.#says("tracksRegLiveness") ? FunctionFlag.LivenessGiven : 0;
-    const unit = (this.#unit = new Unit(core, target, this.name, flags | liveness));
+    const unit = (this.#unit = new Unit(runtime, target, this.name, flags | liveness));
     try {
       const reader = new BodyReader(unit, source, new MirMemory(unit, source, document, index, irFunction));
       const body = (this.#body = reader.body);

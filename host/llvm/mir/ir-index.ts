@@ -1,7 +1,7 @@
 // What the LLVM IR at the top of a MIR file says about functions, globals and metadata. Whatever is not
 // understood is simply not known, which is always safe.
 import { FunctionFlag } from "../../../assembly/abi/ir.js";
-import { Char, isDigit, lineEnd, skipBlanks } from "../../text/characters.js";
+import { Char, isDigit, lineEnd, skipBlanks } from "../../machine/text/characters.js";
 
 export const IR_NAME = '(?:[-\\w$.]+|"[^"\\n]*")';
 

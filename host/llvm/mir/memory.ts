@@ -1,9 +1,9 @@
 // What the stack slots and memory operands of one MIR function mean, as facts for the engine's alias analysis.
 import { AccessFlag, SlotFlag } from "../../../assembly/abi/ir.js";
-import type { AccessFacts, Surroundings } from "../../text/read-instruction.js";
-import type { Scanner } from "../../text/scanner.js";
-import type { Source, Span } from "../../text/source.js";
-import type { Unit } from "../../unit.js";
+import type { AccessFacts, Surroundings } from "../../machine/text/read-instruction.js";
+import type { Scanner } from "../../machine/text/scanner.js";
+import type { Source, Span } from "../../machine/text/source.js";
+import type { Unit } from "../../machine/function.js";
 import { type Access, readAccess } from "./access.js";
 import type { Document } from "./documents.js";
 import { IR_NAME, type IrFunction, type IrIndex, plainName } from "./ir-index.js";

@@ -1,6 +1,6 @@
-import { coreOf, type Engine } from "../../engine.js";
-import { WindlassError } from "../../errors.js";
-import { Source } from "../../text/source.js";
+import { runtimeOf, type Engine } from "../../machine/engine.js";
+import { WindlassError } from "../../runtime/errors.js";
+import { Source } from "../../machine/text/source.js";
 import { type LlvmModule, moduleOf, type ReadOptions } from "../module.js";
 import { machineTarget } from "../targets/load.js";
 import { chooseTarget } from "../targets/names.js";
@@ -10,13 +10,13 @@ import { IrIndex } from "./ir-index.js";
 
 /** Reads LLVM 22 MIR, from after instruction selection or after register allocation. Bad input throws a `SourceError`. */
 export function readMir(engine: Engine, text: string, options: ReadOptions = {}): LlvmModule {
-  const core = coreOf(engine);
+  const runtime = runtimeOf(engine);
   if (typeof text !== "string") throw new WindlassError("readMir takes the text of the file, as a string");
   const source = new Source(text, options.fileName ?? "<input>");
   const documents = splitDocuments(source);
   const target = chooseTarget(source, documents.ir.end, options.target);
   const index = new IrIndex(source.text.slice(documents.ir.start, documents.ir.end));
   const read = (document: Document): MirFunction =>
-    new MirFunction(core, machineTarget(target), source, document, index);
+    new MirFunction(runtime, machineTarget(target), source, document, index);
   return moduleOf(source, target, documents.functions, read);
 }

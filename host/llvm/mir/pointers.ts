@@ -1,5 +1,5 @@
 // Follows a pointer of the LLVM IR back to the object that it points into.
-import { Char, lineEnd, skipBlanks } from "../../text/characters.js";
+import { Char, lineEnd, skipBlanks } from "../../machine/text/characters.js";
 import { codeAt, IR_NAME, type IrFunction } from "./ir-index.js";
 
 /** `@name` is a global, and `%name` a `noalias` parameter. The other three stand for whole kinds of object. */

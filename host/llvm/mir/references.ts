@@ -1,10 +1,10 @@
 // The lists in a function's YAML that refer to instructions or blocks, and so must follow them.
 import { Trait, View } from "../../../assembly/abi/ir.js";
-import type { Columns } from "../../columns.js";
-import type { Body } from "../../text/body.js";
-import { Scanner } from "../../text/scanner.js";
-import type { Edit, Source, Span } from "../../text/source.js";
-import { readLineEnd } from "../../text/trailer.js";
+import type { Columns } from "../../machine/columns.js";
+import type { Body } from "../../machine/text/body.js";
+import { Scanner } from "../../machine/text/scanner.js";
+import type { Edit, Source, Span } from "../../machine/text/source.js";
+import { readLineEnd } from "../../machine/text/trailer.js";
 import type { Document, Entry } from "./documents.js";
 import { type Field, items, wholeNumber } from "./values.js";
 

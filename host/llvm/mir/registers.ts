@@ -1,10 +1,10 @@
 // A function's list of virtual registers, which is often a quarter of the file.
 import { View } from "../../../assembly/abi/ir.js";
-import type { Columns } from "../../columns.js";
-import type { Body } from "../../text/body.js";
-import { Char, isDigit, startsWord } from "../../text/characters.js";
-import type { BodyReader } from "../../text/read-body.js";
-import type { Edit, Span } from "../../text/source.js";
+import type { Columns } from "../../machine/columns.js";
+import type { Body } from "../../machine/text/body.js";
+import { Char, isDigit, startsWord } from "../../machine/text/characters.js";
+import type { BodyReader } from "../../machine/text/read-body.js";
+import type { Edit, Span } from "../../machine/text/source.js";
 import { items, wholeNumber } from "./values.js";
 
 /** Gives the listed registers their classes. Returns, by register id, where the list names each class. */

@@ -1,6 +1,6 @@
 // The two kinds of YAML value that windlass reads: scalars, and lists of mappings.
-import { Char, isBlank, isInWord, lineEnd, skipBlanks } from "../../text/characters.js";
-import type { Source, Span } from "../../text/source.js";
+import { Char, isBlank, isInWord, lineEnd, skipBlanks } from "../../machine/text/characters.js";
+import type { Source, Span } from "../../machine/text/source.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   ...{ 0: "\0", a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r", e: "\x1b" },

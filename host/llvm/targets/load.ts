@@ -1,5 +1,5 @@
 import { packedTarget } from "#target-tables";
-import { Description } from "../../target/description.js";
+import { Description } from "../../machine/target/description.js";
 import type { TargetName } from "./names.js";
 import { unpackConventions, unpackOpcodes } from "./packed.js";
 

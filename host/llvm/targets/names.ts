@@ -1,5 +1,5 @@
-import { listOf, WindlassError } from "../../errors.js";
-import type { Source } from "../../text/source.js";
+import { listOf, WindlassError } from "../../runtime/errors.js";
+import type { Source } from "../../machine/text/source.js";
 
 export const TARGET_NAMES = ["x86_64", "aarch64", "riscv64"] as const;
 /** An instruction set whose LLVM text can be read. */

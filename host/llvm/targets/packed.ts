@@ -1,5 +1,5 @@
 // The compact form in which the built-in targets are stored. tools/llvm-targets writes it.
-import type { OpcodeSpec, TargetSpec, UnfoldSpec } from "../../target/spec.js";
+import type { OpcodeSpec, TargetSpec, UnfoldSpec } from "../../machine/target/spec.js";
 
 export interface PackedTarget extends Omit<TargetSpec, "opcodes" | "conventions"> {
   /** The opcodes' names, each as one character for how much it shares with the name before, and then the rest. */

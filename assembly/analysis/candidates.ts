@@ -1,0 +1,25 @@
+import { Trait } from "../abi/ir";
+import { crossesFiles, IMMOVABLE } from "./cost";
+import { Instr } from "../ir/tables";
+
+const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
+
+/** Whether its results depend on nothing but its operands, and it is worth a place in the table. */
+export function isPureExpression(instr: Instr): bool {
+  return !instr.is(NEVER_MERGES | Trait.CopyLike) && (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad));
+}
+
+export function isOrdinaryLoad(instr: Instr): bool {
+  return instr.is(Trait.Loads) && !instr.is(NEVER_MERGES);
+}
+
+/** A store that does nothing else, at an address that the target describes. */
+export function isPlainStore(instr: Instr): bool {
+  return instr.is(Trait.Stores) && !instr.is((NEVER_MERGES & ~Trait.Stores) | Trait.Loads) && instr.opcode.address != 0;
+}
+
+/** A copy that takes a part of a virtual register, or widens one. Merging these lets their users match. */
+export function isSubRegisterCopy(instr: Instr): bool {
+  if (!instr.is(Trait.CopyLike) || instr.is(NEVER_MERGES | Trait.Physical)) return false;
+  return !instr.is(Trait.Copy) || instr.start.next.detail != 0 || crossesFiles(instr);
+}

@@ -1,0 +1,182 @@
+// Copying a loop, as its own first trip or as a second version beside it. Loops that share no block can be copied
+// one after another on the same analyses, if each comes before those that it dominates.
+import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
+import { Field, Hint } from "../abi/target";
+import { Loop, loops } from "../analysis/loops";
+import {
+  addBlock,
+  addBlockOperand,
+  addCopyOf,
+  addEdge,
+  addOperand,
+  addReg,
+  beginInstr,
+  endInstr,
+  shareAccesses,
+} from "../ir/build";
+import { ENTERED_UNSEEN, isOpen } from "../ir/cfg";
+import { emitJump, replaceOperands } from "../ir/edit";
+import { endsInBarrier, insertBefore, placeBlockBefore } from "../ir/layout";
+import { Block, blocks, edges, Instr, instrs, NO_BLOCK, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
+import { markChanged } from "../ir/uses";
+import { scratch } from "../store/arena";
+import { Column, indexOf } from "../store/column";
+import { target } from "../target/target";
+import { noteOtherTrip } from "./accesses";
+import { beginReshaping, isIn } from "./loop-shape";
+import { spend } from "./budget";
+
+@unmanaged
+class Copies {
+  loop: Loop;
+  isFirstTrip: bool;
+  ofBlock: Column<Block, Block>;
+  /** For the registers that the loop at hand defines. */
+  ofReg: Column<Reg, Reg>;
+  regCapacity: u32;
+  /** For an exit: the last loop whose copy its phis were told of. */
+  toldOf: Column<Block, Loop>;
+  blockCapacity: u32;
+}
+
+export const copies = changetype<Copies>(memory.data(offsetof<Copies>()));
+
+export function prepareCopies(): void {
+  beginReshaping();
+  copies.ofBlock = scratch.column<Block, Block>(blocks.count);
+  copies.regCapacity = copies.blockCapacity = 0;
+}
+
+/** Whether the loop can be copied, and has at most `limit` instructions. */
+export function canCopy(loop: Loop, limit: u32): bool {
+  if (!target(Field.JumpOpcode)) return false;
+  for (let at = loop.start; at < loop.end; at++) {
+    const block = loops.order[at];
+    if (blocks.flags[block] & ENTERED_UNSEEN || !isOpen(block)) return false;
+    for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+      if (instr.is(Trait.Debug)) continue;
+      if (!limit-- || instr.is(Trait.Pinned | Trait.Convergent)) return false;
+      if (instr.opcode.hints(Hint.NotDuplicable | Hint.Indirect) || (instr.is(Trait.Terminator) && instr.result)) {
+        return false;
+      }
+    }
+    for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+      const to = edges.to[edge];
+      // An exit's phis are written anew, and gain an input for each copy that leads there.
+      for (let phi = blocks.first[to]; phi.is(Trait.Phi) && !loop.contains(to); phi = instrs.next[phi]) {
+        if (!spend(phi.operandCount)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+/**
+ * Returns the copy's header, which nothing enters yet, though its phis expect the preheader. A first trip goes on
+ * to the loop's own header, whose phis no longer expect the preheader. Values that are used after the loop
+ * must then be given to `joinValues`.
+ */
+export function copyLoop(loop: Loop, isFirstTrip: bool): Block {
+  copies.loop = loop;
+  copies.isFirstTrip = isFirstTrip;
+  if (regs.count > copies.regCapacity) copies.ofReg = scratch.column<Reg, Reg>((copies.regCapacity = 2 * regs.count));
+  if (blocks.count > copies.blockCapacity) {
+    copies.toldOf = scratch.zeroed<Block, Loop>((copies.blockCapacity = 2 * blocks.count));
+  }
+  const above = blocks.previous[loop.header];
+  if (fallsInto(above)) emitJump(above, loop.header);
+  for (let at = loop.start; at < loop.end; at++) nameCopies(loops.order[at]);
+  for (let at = loop.start; at < loop.end; at++) copyBlock(loops.order[at]);
+  for (let at = loop.start; at < loop.end; at++) placeBlockBefore(copies.ofBlock[loops.order[at]], loop.header);
+  if (isFirstTrip) addInputsFromCopy(loop.header);
+  return copies.ofBlock[loop.header];
+}
+
+/** Where the copy goes in place of a successor of one of the loop's blocks. */
+function copiedDestination(block: Block): Block {
+  const stays = !isIn(copies.loop, block) || (copies.isFirstTrip && block == copies.loop.header);
+  return stays ? block : copies.ofBlock[block];
+}
+
+/** The block that this one goes on to without a jump, or none. */
+function fallsInto(block: Block): Block {
+  if (endsInBarrier(block)) return NO_BLOCK;
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    if (edges.to[edge] == blocks.next[block]) return blocks.next[block];
+  }
+  return NO_BLOCK;
+}
+
+function nameCopies(block: Block): void {
+  const copy = addBlock(blocks.flags[block] & BlockFlag.ExplicitSuccessors);
+  copies.ofBlock[block] = copy;
+  blocks.liveIn[copy] = blocks.liveIn[block];
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    for (let op = instr.start; op != instr.end; op = op.next) {
+      if (op.definesVirtual) copies.ofReg[op.reg] = addReg(regs.regClass[op.reg]);
+    }
+  }
+}
+
+function copyBlock(block: Block): void {
+  const copy = copies.ofBlock[block];
+  for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+    beginInstr();
+    if (instr.is(Trait.Phi)) addPhiOperands(instr);
+    else for (let op = instr.start; op != instr.end; op = op.next) addCopied(op);
+    shareAccesses(instr);
+    const twin = endInstr(instr.opcode, instrs.traits[instr], instrs.marks[instr]);
+    twin.origin = instr.origin;
+    markChanged(twin);
+    if (copies.isFirstTrip) noteOtherTrip(twin);
+    insertBefore(twin, copy, NO_INSTR);
+  }
+  const below = fallsInto(block);
+  if (below) emitJump(copy, copiedDestination(below));
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    const to = edges.to[edge];
+    addEdge(copy, copiedDestination(to), edges.weight[edge]);
+    if (isIn(copies.loop, to) || copies.toldOf[to] == copies.loop) continue;
+    copies.toldOf[to] = copies.loop;
+    addInputsFromCopy(to);
+  }
+}
+
+function addCopied(op: Operand): void {
+  if (op.kind == OperandKind.Block) addBlockOperand(copiedDestination(op.block));
+  else if (op.kind != OperandKind.Virtual || !isIn(copies.loop, op.reg.block)) addCopyOf(op);
+  else addOperand(operands.info[op] & ~OperandBit.Kill, indexOf(copies.ofReg[op.reg]));
+}
+
+function addPhiOperands(phi: Instr): void {
+  const isHeader = phi.block == copies.loop.header;
+  addCopied(phi.start);
+  for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+    if (isIn(copies.loop, op.next.block)) {
+      if (!isHeader || !copies.isFirstTrip) addInputFromCopy(op);
+    } else if (isHeader) {
+      addCopyOf(op);
+      addCopyOf(op.next);
+    }
+  }
+}
+
+function addInputFromCopy(input: Operand): void {
+  addCopied(input);
+  addBlockOperand(copies.ofBlock[input.next.block]);
+}
+
+function addInputsFromCopy(block: Block): void {
+  const isHeader = block == copies.loop.header;
+  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
+    beginInstr();
+    addCopyOf(phi.start);
+    for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+      if (isIn(copies.loop, op.next.block)) addInputFromCopy(op);
+      else if (isHeader) continue;
+      addCopyOf(op);
+      addCopyOf(op.next);
+    }
+    replaceOperands(phi);
+  }
+}

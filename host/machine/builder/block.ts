@@ -1,0 +1,168 @@
+import { OperandBit, OperandKind, Trait } from "../../../assembly/abi/ir.js";
+import { WindlassError } from "../../runtime/errors.js";
+import { name, shape } from "../../runtime/shape.js";
+import { type Emitter, isInteger, type Results } from "./emitter.js";
+import { Entity, ValueEntity } from "./entities.js";
+import type { Form } from "./forms.js";
+import type { Options } from "./options.js";
+
+const NO_INPUTS: readonly unknown[] = [];
+const checkPhi = shape({ tag: () => {}, class: name });
+
+/** A phi's inputs arrive over time, so they wait here until the function is printed or run. */
+export class PhiEntity extends ValueEntity {
+  readonly #emitter: Emitter;
+  readonly #instr: number;
+  /** Pairs of a register and a block. An integer stands as a bigint. */
+  readonly #inputs: (number | bigint)[] = [];
+  #needsClass: boolean;
+  #sent = 0;
+
+  constructor(emitter: Emitter, id: number, instr: number, needsClass: boolean) {
+    super(emitter.unit, id);
+    this.#emitter = emitter;
+    this.#instr = instr;
+    this.#needsClass = needsClass;
+  }
+
+  addInput(value: unknown, from: unknown): void {
+    const emitter = this.#emitter;
+    const exports = emitter.edit();
+    const block = emitter.own(from, BlockEntity, "the block of a phi's input").id;
+    if (isInteger(value)) {
+      if (!emitter.unit.target.buildsConstants)
+        throw new WindlassError(
+          `a phi's input is ${String(value)}, but the target has no constants.build to build it with`,
+        );
+      emitter.hasConstantPhis = true;
+      return void this.#inputs.push(BigInt(value as number | bigint), block);
+    }
+    const { id } = emitter.own(value, ValueEntity, "a phi's input");
+    this.#inputs.push(id, block);
+    if (!this.#needsClass || (value instanceof PhiEntity && value.#needsClass)) return;
+    exports.setClass(this.id, (emitter.classes[this.id] = emitter.classes[id]));
+    this.#needsClass = false;
+  }
+
+  /** Its inputs so far, as `read` gives them. */
+  inputsAmong(blocks: readonly unknown[]): unknown[] {
+    return this.#inputs.map((input, at) => {
+      if (typeof input === "number") return (at & 1 ? blocks : this.#emitter.values)[input];
+      const signed = BigInt.asIntN(64, input);
+      return Number.isSafeInteger(Number(signed)) ? Number(signed) : signed;
+    });
+  }
+
+  send(): void {
+    const inputs = this.#inputs;
+    if (this.#sent === inputs.length) return;
+    const exports = this.#emitter.edit();
+    exports.beginInstr();
+    exports.addOperand(OperandKind.Virtual | OperandBit.Def, this.id);
+    for (let at = 0; at < inputs.length; at += 2) {
+      const input = inputs[at];
+      if (typeof input === "bigint") this.#emitter.unit.addInteger(input);
+      else exports.addOperand(OperandKind.Virtual, input);
+      exports.addOperand(OperandKind.Block, inputs[at + 1] as number);
+    }
+    exports.replaceOperands(this.#instr);
+    this.#sent = inputs.length;
+  }
+}
+
+export class BlockEntity extends Entity {
+  readonly #emitter: Emitter;
+  readonly #phis: PhiEntity[];
+  #firstOrdinary = 0;
+  #lastTraits = 0;
+  #successors: Set<BlockEntity> | undefined;
+  /** The blocks that its terminators name. */
+  #targets: unknown[] | undefined;
+  #isIndirect = false;
+
+  constructor(
+    emitter: Emitter,
+    id: number,
+    phis: PhiEntity[],
+    readonly isLandingPad = false,
+  ) {
+    super(emitter.unit, id);
+    this.#emitter = emitter;
+    this.#phis = phis;
+  }
+
+  get kind(): "block" {
+    return "block";
+  }
+
+  /** Whether it ends in a branch that may not be taken. */
+  get branchesOrGoesOn(): boolean {
+    return (this.#lastTraits & (Trait.Terminator | Trait.Barrier)) === Trait.Terminator;
+  }
+
+  emit(name: string, inputs = NO_INPUTS, options?: Options): Results {
+    const form = this.#emitter.form(name);
+    return this.#append(form, inputs, options, form.regClass);
+  }
+
+  copy(from: unknown, options?: Options): Results {
+    const emitter = this.#emitter;
+    const source = typeof from === "string" ? undefined : emitter.own(from, ValueEntity, "the source of a copy");
+    return this.#append(emitter.copyForm, [from], options, source ? emitter.classes[source.id] : 1);
+  }
+
+  phi(options?: Options): PhiEntity {
+    const emitter = this.#emitter;
+    const exports = emitter.edit();
+    const { phi: opcode, traits } = emitter.unit.target;
+    if (options !== undefined) checkPhi(options, "a phi's options");
+    exports.beginInstr();
+    const id = emitter.addDef(exports, emitter.classId(options?.class, 1, "a phi"));
+    const instr = emitter.place(opcode, traits[opcode], this.id, this.#firstOrdinary, options?.tag);
+    const phi = new PhiEntity(emitter, id, instr, options?.class === undefined);
+    this.#phis.push((emitter.values[id] = phi));
+    return phi;
+  }
+
+  addSuccessor(block: unknown, weight: unknown = 1): void {
+    const exports = this.#emitter.edit();
+    const successor = this.#emitter.own(block, BlockEntity, "a successor");
+    if (typeof weight !== "number" || !(weight >= 0 && weight <= 2 ** 64)) {
+      throw new WindlassError(`the weight of a successor must be a number from 0 to 2^64, not ${String(weight)}`);
+    }
+    if (this.#successors?.has(successor)) throw new WindlassError("this successor has been declared already");
+    exports.addEdge(this.id, successor.id, weight);
+    (this.#successors ??= new Set()).add(successor);
+  }
+
+  /** A pass redirects an edge by rewriting the branch, so there must be one, unless passes know to keep off. */
+  checkSuccessors(): void {
+    if (!this.#successors || this.#isIndirect) return;
+    const named = new Set(this.#targets);
+    for (const successor of this.#successors) {
+      const isNext = successor.id === this.id + 1 && !(this.#lastTraits & Trait.Barrier);
+      if (isNext || successor.isLandingPad || named.has(successor)) continue;
+      throw new WindlassError(
+        `bb.${this.id - 1} has no way to its successor bb.${successor.id - 1}: name it in a branch, ` +
+          "describe the branch as indirect, or make it a landing pad",
+      );
+    }
+  }
+
+  #append(form: Form, inputs: readonly unknown[], options: Options | undefined, regClass: number): Results {
+    const emitter = this.#emitter;
+    const last = this.#lastTraits;
+    if (last & Trait.Terminator && (last & Trait.Barrier || !(form.traits & Trait.Terminator))) {
+      emitter.edit();
+      throw new WindlassError(`${form.name} cannot go into bb.${this.id - 1}, which has already ended`);
+    }
+    const results = emitter.emit(this.id, form, inputs, options, regClass);
+    this.#firstOrdinary ||= emitter.instr;
+    this.#lastTraits = emitter.traits;
+    if (form.traits & Trait.Terminator) {
+      this.#targets = this.#targets?.concat(inputs) ?? inputs.slice();
+      this.#isIndirect ||= form.isIndirect;
+    }
+    return results;
+  }
+}

@@ -1,0 +1,152 @@
+import { BlockFlag, FunctionFlag, Limit, SlotFlag, View } from "../../../assembly/abi/ir.js";
+import type { Runtime } from "../../runtime/runtime.js";
+import { LimitError, WindlassError } from "../../runtime/errors.js";
+import { tooLarge } from "../../runtime/limits.js";
+import { PIPELINES, type RunOptions, type RunResult, type Stage } from "../../runtime/pass-table.js";
+import { checkPassNames } from "../../runtime/passes.js";
+import { flag, name as isName, shape, whole } from "../../runtime/shape.js";
+import { Description } from "../target/description.js";
+import { Unit } from "../function.js";
+import { BlockEntity, PhiEntity } from "./block.js";
+import { Emitter } from "./emitter.js";
+import { accessFlagsOf, NameEntity, RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
+import { readBack } from "./read.js";
+import type { FunctionOptions, RegionOptions } from "./types.js";
+
+const checkOptions = shape<FunctionOptions>({ name: isName, strictFp: flag, profiled: flag, optimizeSize: flag });
+const checkBlock = shape({ landingPad: flag });
+const checkSlot = shape({ spill: flag });
+const checkSlotSize = whole(0, 2 ** 31 - 1);
+const checkRegion = shape<RegionOptions>({ within: () => {}, readOnly: flag, inBounds: flag, unshared: flag });
+
+const WITH_VALUES: readonly Stage[] = ["ssa", "immediates"];
+const WITHOUT_VALUES: readonly Stage[] = ["allocated", "ssa"];
+/** Comparing two regions takes a step for each level between them. */
+const DEEPEST_REGION = 256;
+
+/** Implements `IrFunction`, whose types are stricter. */
+export class BuiltFunction {
+  readonly name: string;
+  readonly #unit: Unit;
+  readonly #emitter: Emitter;
+  readonly #phis: PhiEntity[] = [];
+  /** By id. */
+  readonly #blocks: (BlockEntity | undefined)[] = [undefined];
+  readonly #symbols: NameEntity[] = [];
+  readonly #slots: SlotEntity[] = [];
+
+  constructor(runtime: Runtime, target: unknown, options?: FunctionOptions) {
+    if (!(target instanceof Description)) throw new WindlassError("expected a target from defineTarget()");
+    if (options !== undefined) checkOptions(options, "options");
+    const flags =
+      (options?.strictFp === false ? 0 : FunctionFlag.StrictFp) |
+      (options?.profiled ? FunctionFlag.HasProfile : 0) |
+      (options?.optimizeSize ? FunctionFlag.OptimizeSize : 0);
+    this.name = options?.name ?? "function";
+    this.#unit = new Unit(runtime, target, this.name, flags);
+    this.#emitter = new Emitter(this.#unit);
+  }
+
+  block(options?: { landingPad?: boolean }): BlockEntity {
+    const exports = this.#emitter.edit();
+    if (options !== undefined) checkBlock(options, "options");
+    if (this.#blocks.length > Limit.Blocks) throw tooLarge(Limit.Blocks);
+    const id = exports.addBlock(options?.landingPad ? BlockFlag.LandingPad : 0);
+    exports.appendBlock(id);
+    return (this.#blocks[id] = new BlockEntity(this.#emitter, id, this.#phis, options?.landingPad));
+  }
+
+  symbol(name: string): NameEntity {
+    this.#emitter.edit();
+    isName(name, "a symbol");
+    const id = this.#emitter.spelling.symbols.intern(`&${/^[\w.$-]+$/.test(name) ? name : JSON.stringify(name)}`);
+    return (this.#symbols[id] ??= new NameEntity(this.#unit, id, name));
+  }
+
+  slot(size: number, options: { spill?: boolean } = {}): SlotEntity {
+    checkSlotSize(size, "the size of a slot");
+    checkSlot(options, "options");
+    const id = this.#emitter.edit().addSlot(options.spill ? SlotFlag.Spill : 0, size);
+    this.#emitter.spelling.slots[id] = `%stack.${id - 1}`;
+    return (this.#slots[id] = new SlotEntity(this.#unit, id, size));
+  }
+
+  region(name: string, options?: RegionOptions): RegionEntity {
+    const emitter = this.#emitter;
+    isName(name, "a region's name");
+    if (options !== undefined) checkRegion(options, "options");
+    const within =
+      options?.within === undefined ? undefined : emitter.own(options.within, RegionEntity, "options.within");
+    const depth = within ? within.depth + 1 : 1;
+    if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
+    const id = emitter.edit().addPlace(within?.id ?? 0);
+    emitter.accesses.regionNames[id] = name;
+    const flags = (options ? accessFlagsOf(options) : 0) | (within?.accessFlags ?? 0);
+    return new RegionEntity(this.#unit, id, name, flags, depth);
+  }
+
+  run(passes?: readonly string[], options?: RunOptions): RunResult {
+    const unit = this.#unit;
+    if (!unit.isSealed) {
+      // Code whose operands are all constants has no values yet, and looks as if it had been allocated.
+      const hasValues = this.#emitter.values.length > 1 || (Array.isArray(passes) && passes.includes("const-hoist"));
+      unit.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
+    }
+    const names = unit.target.buildsConstants && unit.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
+    return unit.run(names, options, undefined, () => this.#complete());
+  }
+
+  print(): string {
+    this.#sendPhis();
+    return this.#emitter.listing().body();
+  }
+
+  read(): ReturnType<typeof readBack> {
+    const entities = { block: (id: number) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots };
+    const code = readBack(this.#emitter, entities);
+    if (this.#unit.isSealed) return code;
+    // Sending the phis' inputs takes memory, and a JIT reads its function back when the engine has none left.
+    for (const { instructions } of code) {
+      for (const instruction of instructions) {
+        const [result] = instruction.results;
+        if (result instanceof PhiEntity) instruction.inputs = result.inputsAmong(this.#blocks);
+      }
+    }
+    return code;
+  }
+
+  classOf(value: unknown): string {
+    const { id } = this.#emitter.own(value, ValueEntity, "the argument of classOf");
+    return this.#unit.target.classes.names.list[this.#unit.columns().get(View.RegClass, id)];
+  }
+
+  dispose(): void {
+    this.#unit.dispose();
+  }
+
+  /** Only the passes that share constants know what to do with a phi that takes one. */
+  #withConstants(passes: readonly string[] | undefined): readonly string[] {
+    if (!passes) return ["const-hoist", "phi-constants", ...PIPELINES.ssa];
+    if (!this.#emitter.hasConstantPhis) return passes;
+    checkPassNames(passes);
+    const at = passes.findIndex((name) => name !== "const-hoist");
+    return at < 0 || passes[at] === "phi-constants"
+      ? passes
+      : [...passes.slice(0, at), "phi-constants", ...passes.slice(at)];
+  }
+
+  #complete(): void {
+    this.#sendPhis();
+    for (const block of this.#blocks) block?.checkSuccessors();
+    // Passes see a way out of a loop only as an edge, and an edge needs a block to go to.
+    if (this.#blocks.at(-1)?.branchesOrGoesOn) this.block();
+  }
+
+  #sendPhis(): void {
+    if (!this.#unit.isSealed) for (const phi of this.#phis) phi.send();
+  }
+
+  #blockFor(id: number): BlockEntity {
+    return (this.#blocks[id] ??= new BlockEntity(this.#emitter, id, this.#phis));
+  }
+}
