@@ -25,6 +25,13 @@ export class Arena {
     return changetype<Column<K, V>>(this.takeZeroed(usize(count) << alignof<V>()));
   }
 
+  /** A record whose fields are 0. */
+  @inline make<Record>(): Record {
+    const address = this.take(offsetof<Record>());
+    for (let at: usize = 0; at < offsetof<Record>(); at += 8) store<u64>(address + at, 0);
+    return changetype<Record>(address);
+  }
+
   take(bytes: usize): usize {
     const size = (bytes + 7) & ~7;
     if (size > this.limit - this.cursor) return this.takeFromNewChunk(size);

@@ -12,7 +12,7 @@ import { redirectAllUses } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { Opcode } from "../target/target";
-import { findFrontiers, Frontier } from "./frontiers";
+import { findFrontiers, Frontier } from "../analysis/frontiers";
 
 @unmanaged
 @final

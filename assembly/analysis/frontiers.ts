@@ -1,7 +1,7 @@
 // Dominance frontiers as persistent leftist heaps of edges, the edge to the deepest block first. A block's heap
 // shares its cells with those of its children, so all of them take O(m log m) space where lists would be quadratic,
 // and a search for the frontier below some block stops without looking at the rest.
-import { dominators } from "../analysis/dominators";
+import { dominators } from "./dominators";
 import { Block, blocks, edges } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
@@ -16,8 +16,9 @@ export class Frontier {
   right: Frontier;
   /** The length of the way to the right. */
   rank: u32;
-  /** Free for searches to mark. */
+  /** These two are free for searches to use. */
   mark: u32;
+  nextWaiting: Frontier;
 }
 
 const EMPTY = changetype<Frontier>(0);
