@@ -6,7 +6,7 @@ import { runtimeOf } from "../host/machine/engine.js";
 import { layoutOf, PASS_NAMES } from "../host/runtime/pass-layout.js";
 import { PIPELINES, type Stage } from "../host/runtime/pass-table.js";
 import { Recorder } from "../host/report/recorder.js";
-import type { Unit } from "../host/machine/function.js";
+import type { MachineFunction } from "../host/machine/function.js";
 import { PIPELINE as WASM_PIPELINE } from "../host/wasm/pipeline.js";
 import type { Answer, Job } from "./messages.js";
 import { race } from "./race.js";
@@ -28,19 +28,19 @@ class Plan {
   }
 }
 
-/** Only a function's unit knows which passes suit it, and only an observer is shown the unit. */
+/** Only a MachineFunction knows which passes suit it, and only an observer is shown one. */
 class Watcher extends Recorder {
-  latest: Unit | undefined;
+  latest: MachineFunction | undefined;
 
-  override beforeRun(unit: Unit): void {
-    super.beforeRun((this.latest = unit));
+  override beforeRun(func: MachineFunction): void {
+    super.beforeRun((this.latest = func));
   }
 }
 
 function optimize(job: Job, recorder: Watcher, functions: readonly Pick<IrFunction, "run">[]): Plan | undefined {
   return functions.map((fn) => {
     fn.run([], { verify: true });
-    const { stages, pipeline } = recorder.latest as Unit;
+    const { stages, pipeline } = recorder.latest as MachineFunction;
     const plan = new Plan(job, stages, pipeline);
     fn.run(plan.passes);
     return plan;

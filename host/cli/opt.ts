@@ -67,7 +67,7 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   let current: LlvmFunction;
   runtime.observer = {
     built() {},
-    beforeRun: (unit) => recorder?.beforeRun(unit),
+    beforeRun: (func) => recorder?.beforeRun(func),
     beforePass() {
       recorder?.beforePass();
       stopwatch.start();

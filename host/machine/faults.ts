@@ -4,7 +4,7 @@ import { FaultWord, Rule } from "../../assembly/abi/verify.js";
 import { WindlassError } from "../runtime/errors.js";
 import { Printer } from "./text/print.js";
 import { Spelling } from "./text/spelling.js";
-import type { Unit } from "./function.js";
+import type { MachineFunction } from "./function.js";
 
 /** Each rule's name, and what is wrong when it is broken. `@` stands for the register or block at fault. */
 const RULES: Record<Rule, string> = {
@@ -37,30 +37,30 @@ const RULES: Record<Rule, string> = {
   [Rule.CachedFrequency]: "analyses: the cached frequencies are stale",
 };
 
-/** A broken rule, as the engine reports it: in ids, which only the function's door can name. */
+/** A broken rule, as the engine reports it: in ids, which only the function's front end can name. */
 export class Fault extends WindlassError {
   constructor(private readonly record: Int32Array) {
     super(`malformed code (${RULES[record[FaultWord.Rule] as Rule]})`);
   }
 
   /** The error for users. It is for the function as it stands; `pass` is the one that has just run, if any. */
-  explain(unit: Unit, pass?: string): WindlassError {
+  explain(func: MachineFunction, pass?: string): WindlassError {
     const { record } = this;
     const [block, instr, subject] = [record[FaultWord.Block], record[FaultWord.Instr], record[FaultWord.Subject]];
     const kind: OperandKind = record[FaultWord.SubjectKind];
-    const { source, lineStarts, tags } = unit.provenance ?? {};
-    const listing = unit.provenance?.listing() ?? new Printer(unit, new Spelling(), () => "");
+    const { source, lineStarts, tags } = func.provenance ?? {};
+    const listing = func.provenance?.listing() ?? new Printer(func, new Spelling(), () => "");
     const name =
       kind === OperandKind.Block
         ? listing.blockName(subject)
         : kind === OperandKind.Physical
-          ? `$${unit.target.registers.names.list[subject]}`
+          ? `$${func.target.registers.names.list[subject]}`
           : (listing.valueName?.(subject) ?? "a value");
     const [rule, wrong] = RULES[record[FaultWord.Rule] as Rule].split(": ");
     const place = `${listing.blockName(block)}${instr ? ` at \`${listing.instruction(instr)}\`` : ""}`;
-    const reason = `in "${unit.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
+    const reason = `in "${func.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
     if (pass) return new WindlassError(`internal error: the pass "${pass}" left malformed code ${reason}`);
-    const line = lineStarts?.[instr || unit.columns().get(View.BlockFirst, block)];
+    const line = lineStarts?.[instr || func.columns().get(View.BlockFirst, block)];
     if (source)
       return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
     return new WindlassError(reason, instr && tags?.[instr] !== undefined ? { cause: tags[instr] } : undefined);

@@ -1,4 +1,4 @@
-// One function in the engine, whichever door it came through: its lifetime, and running passes on it.
+// One function in the engine, whichever front end it came through: its lifetime, and running passes on it.
 import { OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { Columns } from "./columns.js";
 import { type Runtime, type Exports, NONE_OPEN } from "../runtime/runtime.js";
@@ -25,7 +25,7 @@ export interface Optimizable {
 const IN_SSA: readonly Stage[] = ["ssa"];
 
 /** A JIT makes one for each compile, and `#` members would make that slower. No user holds one. */
-export class Unit {
+export class MachineFunction {
   private handle: number;
   private isFinished = false;
   /** A run has failed, and there was no snapshot to go back to. */
@@ -90,7 +90,7 @@ export class Unit {
     }
   }
 
-  /** Ends building, and throws if the function is malformed. A door need not call it before `run`. */
+  /** Ends building, and throws if the function is malformed. A front end need not call it before `run`. */
   finish(runFollows = false): void {
     // No pass applies to such code, and the rules of SSA do not hold in it.
     if (this.isFinished || this.stages[0] === "neither") return;
@@ -106,8 +106,8 @@ export class Unit {
   }
 
   /**
-   * A run that throws changes nothing. `refuse` makes the error for passes that do not apply, so that a door can say
-   * where the function is. `complete` is the door's last chance to build, once the request has proved sound.
+   * A run that throws changes nothing. `refuse` makes the error for passes that do not apply, so that a front end can say
+   * where the function is. `complete` is the front end's last chance to build, once the request has proved sound.
    */
   run(
     passes: readonly string[] | undefined,

@@ -4,7 +4,7 @@ import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
 import type { Columns } from "../machine/columns.js";
 import type { Listing, Provenance } from "../runtime/observer.js";
 import type { PassName } from "../runtime/pass-table.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { RemarkData } from "./data.js";
 import { type Actor, hintFor, type Noun } from "./hints.js";
 import type { History } from "./history.js";
@@ -34,14 +34,14 @@ const CALLEE = /[@&]("(?:[^"\\]|\\.)*"|[\w.$]+)/;
 
 /** Serves for the entries of one pass, and holds until the engine is next called. */
 export class Describer {
-  readonly #unit: Unit;
+  readonly #unit: MachineFunction;
   readonly #door: Provenance["door"];
   readonly #columns: Columns;
   readonly #listing: Listing;
   readonly #history: History;
   readonly #sites: Sites;
 
-  constructor(unit: Unit, provenance: Provenance, history: History, sites: Sites) {
+  constructor(unit: MachineFunction, provenance: Provenance, history: History, sites: Sites) {
     this.#unit = unit;
     this.#door = provenance.door;
     this.#listing = provenance.listing();

@@ -2,7 +2,7 @@
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { Provenance } from "../runtime/observer.js";
 import type { PassName } from "../runtime/pass-table.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { Estimates, FunctionData, Summary } from "./data.js";
 import { Describer, type Note } from "./describe.js";
 import { History } from "./history.js";
@@ -14,7 +14,7 @@ import { Sites } from "./sites.js";
 const REWRITES: readonly Kind[] = [Kind.Forwarded, Kind.Promoted, Kind.Folded];
 
 export class FunctionRecord {
-  readonly #unit: Unit;
+  readonly #unit: MachineFunction;
   readonly #provenance: Provenance;
   readonly #history = new History();
   readonly #sites: Sites;
@@ -26,7 +26,7 @@ export class FunctionRecord {
   readonly #before: Estimates;
   #after: Estimates;
 
-  constructor(unit: Unit, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
+  constructor(unit: MachineFunction, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
     this.#unit = unit;
     this.#provenance = provenance;
     this.#sites = new Sites(provenance, this.#history, stacks);

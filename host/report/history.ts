@@ -1,7 +1,7 @@
 // The text and the shape of one function at each step, copied out of the engine so that they outlive it.
 import { View } from "../../assembly/abi/ir.js";
 import type { Provenance } from "../runtime/observer.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { BlockData, Line, Step } from "./data.js";
 import { wasmListing } from "./wasm-listing.js";
 
@@ -30,7 +30,7 @@ export class History {
     return this.#blocks.get(instr)?.id !== this.#homes[instr];
   }
 
-  addStep(unit: Unit, pass: string): void {
+  addStep(unit: MachineFunction, pass: string): void {
     const provenance = unit.provenance as Provenance;
     const listing = provenance.door === "wasm" ? wasmListing(unit, provenance.listing()) : provenance.listing();
     const columns = unit.columns();

@@ -1,7 +1,7 @@
 // Reading the engine's log of remarks.
 import { Remark as Kind, RemarkWord } from "../../assembly/abi/remarks.js";
 import type { Runtime } from "../runtime/runtime.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { Estimates, LoopData } from "./data.js";
 
 export interface Entry {
@@ -35,7 +35,7 @@ export function takeLog(
  * Only between runs: it drops the analyses that it makes, so that passes decide the same with it and without.
  * The engine guesses as many rounds for an unrolled loop as before, so `unrolled` gives, by block, the trips in a round.
  */
-export function estimate(unit: Unit, unrolled?: ReadonlyMap<number, number>): Estimates {
+export function estimate(unit: MachineFunction, unrolled?: ReadonlyMap<number, number>): Estimates {
   const exports = unit.open();
   try {
     exports.resetRemarks(false);

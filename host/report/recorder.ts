@@ -5,7 +5,7 @@ import { listOf, WindlassError } from "../runtime/errors.js";
 import type { Observer } from "../runtime/observer.js";
 import type { PassName } from "../runtime/pass-table.js";
 import { shape } from "../runtime/shape.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { Report } from "./data.js";
 import { explanationOf } from "./explain.js";
 import { FunctionRecord } from "./function.js";
@@ -41,8 +41,8 @@ const checkOptions = shape<RecordOptions>({
 export class Recorder implements Observer, Recording {
   readonly #runtime: Runtime;
   readonly #filter: (name: string) => boolean;
-  readonly #stacks = new WeakMap<Unit, Error[]>();
-  readonly #records = new Map<Unit, FunctionRecord>();
+  readonly #stacks = new WeakMap<MachineFunction, Error[]>();
+  readonly #records = new Map<MachineFunction, FunctionRecord>();
   #current: FunctionRecord | undefined;
 
   constructor(runtime: Runtime, { filter = (): boolean => true }: RecordOptions = {}) {
@@ -50,14 +50,14 @@ export class Recorder implements Observer, Recording {
     this.#filter = filter;
   }
 
-  built(unit: Unit, instr: number): void {
+  built(unit: MachineFunction, instr: number): void {
     if (!this.#filter(unit.name)) return;
     const stacks = this.#stacks.get(unit) ?? [];
     stacks[instr] = captureStack();
     this.#stacks.set(unit, stacks);
   }
 
-  beforeRun(unit: Unit): void {
+  beforeRun(unit: MachineFunction): void {
     this.#current = this.#records.get(unit);
     if (this.#current || !unit.provenance || !this.#filter(unit.name)) return;
     this.#current = new FunctionRecord(unit, unit.provenance, this.#stacks.get(unit) ?? []);

@@ -2,14 +2,14 @@
 // `f64.load samples[%7 + 1024]`.
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
 import type { Listing } from "../runtime/observer.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 
 const CONSTANT = /^(%\d+):\w+ = ([if]\d\d)\.const (-?\d+)$/;
 const ACCESS = /^([^"]*\.(?:load|store)\w*) (\S+), (\d+)([^"]*) :: \([^"]*("(?:[^"\\]|\\.)*")\)$/;
 /** A name in quotes is passed over, whatever it holds. */
 const VALUE = /"(?:[^"\\]|\\.)*"|%\d+/g;
 
-export function wasmListing(unit: Unit, plain: Listing): Listing {
+export function wasmListing(unit: MachineFunction, plain: Listing): Listing {
   const columns = unit.columns();
   const isConstant = (instr: number): boolean =>
     /^[if]\d\d\.const$/.test(unit.target.opcodes.list[columns.get(View.InstrOpcode, instr)]);

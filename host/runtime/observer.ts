@@ -1,13 +1,13 @@
 // What `windlass/report` needs from the core and the doors. These are only types, so a JIT's bundle gains nothing.
 import type { PassName } from "./pass-table.js";
 import type { Source } from "../machine/text/source.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 
 /** Watches all the functions of one engine. */
 export interface Observer {
   /** A user's call has just added this instruction. */
-  built(unit: Unit, instr: number): void;
-  beforeRun(unit: Unit): void;
+  built(func: MachineFunction, instr: number): void;
+  beforeRun(func: MachineFunction): void;
   beforePass(name: PassName): void;
   afterPass(name: PassName, hasChanged: boolean): void;
   /** Also called when a pass has thrown. */

@@ -4,7 +4,7 @@ import { AccessFlag, OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { AccessTag, ValueClass, type WasmOp } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../runtime/errors.js";
 import type { Listing, Provenance } from "../runtime/observer.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { WasmExports } from "./exports.js";
 import { listingOf } from "./listing.js";
 import { describe, type FunctionPart, type FunctionType, type Parts, type RegionPart } from "./parts.js";
@@ -121,7 +121,7 @@ export class Body implements Provenance {
 
   constructor(
     readonly parts: Parts,
-    readonly unit: Unit,
+    readonly unit: MachineFunction,
     readonly type: FunctionType,
   ) {
     this.engine = unit.runtime.exports as WasmExports;

@@ -3,7 +3,7 @@ import { Emitted } from "../../assembly/abi/wasm.js";
 import { LimitError } from "../runtime/errors.js";
 import type { RunOptions } from "../runtime/pass-table.js";
 import { restoreFunction, saveFunction } from "../machine/snapshot.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { Bytes } from "./bytes.js";
 import type { WasmExports } from "./exports.js";
 import { LONGEST_TABLE, MOST_FUNCTION_BYTES, MOST_LOCALS } from "./limits.js";
@@ -15,7 +15,7 @@ const LARGE = 10_000;
 
 /** Hoisting and sharing keep more values alive. A function that they would take past a limit stays as it was written. */
 export function optimize(part: FunctionPart, passes?: readonly string[], options?: RunOptions): void {
-  const unit = part.unit as Unit;
+  const unit = part.unit as MachineFunction;
   const saved = (unit.open() as WasmExports).wasmNewestInstr() >= LARGE && saveFunction(unit.runtime);
   unit.run(passes, options);
   if (!saved) return;
@@ -42,7 +42,7 @@ export function writeCode(part: FunctionPart, out: Bytes): void {
 
 /** Returns the index in the engine's words of an `Emitted` record. */
 function emit({ unit, type, parts: { runtime } }: FunctionPart): number {
-  const engine = (unit as Unit).open() as WasmExports;
+  const engine = (unit as MachineFunction).open() as WasmExports;
   const encodings = (runtime.wasmEncodings ||= runtime.store(wasmTarget().encodings));
   try {
     return engine.wasmEmit(type.params.length, encodings) >> 2;

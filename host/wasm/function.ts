@@ -1,7 +1,7 @@
 // One function's way through the engine: from its callback to SSA form.
 import { WasmOp } from "../../assembly/abi/wasm.js";
 import { LimitError, WindlassError } from "../runtime/errors.js";
-import { Unit } from "../machine/function.js";
+import { MachineFunction } from "../machine/function.js";
 import { Body, switchTo, type ValuePart } from "./body.js";
 import { theBuilder } from "./builder.js";
 import { leftOpen, nameOf, returnValues } from "./jumps.js";
@@ -16,7 +16,7 @@ export function buildFunction(part: FunctionPart, build: unknown): void {
   if (typeof build !== "function") {
     throw new WindlassError(`the function "${name}" needs a callback, but was given ${describe(build)}`);
   }
-  const unit = new Unit(parts.runtime, wasmTarget().description, name, 0);
+  const unit = new MachineFunction(parts.runtime, wasmTarget().description, name, 0);
   unit.pipeline = PIPELINE;
   let body: Body | undefined;
   const outer = switchTo(undefined);

@@ -3,10 +3,10 @@ import { AccessFlag } from "../../assembly/abi/ir.js";
 import { AccessTag } from "../../assembly/abi/wasm.js";
 import { Printer } from "../machine/text/print.js";
 import { Spelling } from "../machine/text/spelling.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import type { Parts } from "./parts.js";
 
-export function listingOf(parts: Parts, unit: Unit): Printer {
+export function listingOf(parts: Parts, unit: MachineFunction): Printer {
   const spelling = new Spelling();
   parts.symbols.forEach(({ name }, symbol) => (spelling.symbols.list[symbol] = `@${JSON.stringify(name)}`));
   return new Printer(unit, spelling, (tag) => {

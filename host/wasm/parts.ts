@@ -4,7 +4,7 @@ import type { ValueClass } from "../../assembly/abi/wasm.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { WindlassError } from "../runtime/errors.js";
 import { flag, name as isName, shape } from "../runtime/shape.js";
-import type { Unit } from "../machine/function.js";
+import type { MachineFunction } from "../machine/function.js";
 import { VALUE_TYPES } from "./value-types.js";
 import type { Limits, MemoryOptions, RegionOptions, ValueType } from "./types.js";
 
@@ -145,7 +145,7 @@ export class FunctionPart {
   readonly external = External.Function;
   symbol = -1;
   index = 0;
-  unit: Unit | undefined = undefined;
+  unit: MachineFunction | undefined = undefined;
   isBeingBuilt = false;
 
   constructor(

@@ -3,7 +3,7 @@ import type { Runtime } from "../../runtime/runtime.js";
 import type { Provenance } from "../../runtime/observer.js";
 import type { RunOptions, RunResult } from "../../runtime/pass-table.js";
 import { type Edit, Source } from "../../machine/text/source.js";
-import { Unit } from "../../machine/function.js";
+import { MachineFunction } from "../../machine/function.js";
 import { functionFlags } from "../mir/ir-index.js";
 import type { TargetName } from "../targets/names.js";
 import { readBody } from "./body.js";
@@ -16,7 +16,7 @@ import { featuresOf, irTarget } from "./targets.js";
 
 export class IrFunction {
   readonly name: string;
-  readonly #unit: Unit;
+  readonly #func: MachineFunction;
   readonly #outline: Outline;
   readonly #body: Body;
   readonly #lifted: Lifted;
@@ -28,21 +28,26 @@ export class IrFunction {
     const attributes = outline.attributesOf(header);
     const features = featuresOf(attributes);
     keepIdioms(body, target, features);
-    const unit = (this.#unit = new Unit(runtime, irTarget(target, features), this.name, functionFlags(attributes)));
-    unit.stages = ["immediates"];
-    unit.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder || outline.hasUseOrder;
+    const func = (this.#func = new MachineFunction(
+      runtime,
+      irTarget(target, features),
+      this.name,
+      functionFlags(attributes),
+    ));
+    func.stages = ["immediates"];
+    func.isExempt = /\soptnone\s/.test(attributes) || body.hasUseOrder || outline.hasUseOrder;
     try {
-      this.#lifted = new Lifter(unit, outline, body).lift();
-      unit.provenance = this.#provenance();
-      unit.finish();
+      this.#lifted = new Lifter(func, outline, body).lift();
+      func.provenance = this.#provenance();
+      func.finish();
     } catch (error) {
-      unit.dispose();
+      func.dispose();
       throw error;
     }
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    return this.#unit.run(passes, options, (reason) =>
+    return this.#func.run(passes, options, (reason) =>
       this.#outline.source.error(this.#body.start, `in "${this.name}": ${reason}`),
     );
   }
@@ -54,11 +59,11 @@ export class IrFunction {
   }
 
   edits(): Edit[] {
-    return this.#unit.hasChanged ? this.#printer().edits() : [];
+    return this.#func.hasChanged ? this.#printer().edits() : [];
   }
 
   dispose(): void {
-    this.#unit.dispose();
+    this.#func.dispose();
   }
 
   #provenance(): Provenance {
@@ -82,6 +87,6 @@ export class IrFunction {
   }
 
   #printer(): IrPrinter {
-    return new IrPrinter(this.#unit, this.#outline, this.#body, this.#lifted);
+    return new IrPrinter(this.#func, this.#outline, this.#body, this.#lifted);
   }
 }

@@ -4,7 +4,7 @@ import { IntegerDetail } from "../../../assembly/abi/constants.js";
 import { AccessFlag, BlockFlag, OperandBit, OperandKind } from "../../../assembly/abi/ir.js";
 import type { Exports } from "../../runtime/runtime.js";
 import { Names } from "../../machine/target/names.js";
-import type { Unit } from "../../machine/function.js";
+import type { MachineFunction } from "../../machine/function.js";
 import type { Outline } from "./outline.js";
 import { type Block, type Body, Form, type Instruction, type Operand, PADS } from "./syntax.js";
 import { hasIdentityCast, isPointer, sizeOf, widthOf } from "./types.js";
@@ -47,11 +47,11 @@ export class Lifter implements Lifted {
   readonly #longDetails = new Map<string, number>();
 
   constructor(
-    private readonly unit: Unit,
+    private readonly func: MachineFunction,
     private readonly outline: Outline,
     private readonly body: Body,
   ) {
-    this.#exports = unit.open();
+    this.#exports = func.open();
   }
 
   lift(): Lifted {
@@ -103,7 +103,7 @@ export class Lifter implements Lifted {
     const high = BigInt.asIntN(width, BigInt(value)) >> 64n;
     const detail = IntegerDetail.Long + this.longs.size + 1;
     if (this.#longDetails.has(`${type} ${high}`) || detail >= Number(IntegerDetail.Global)) return;
-    this.unit.addInteger(high);
+    this.func.addInteger(high);
     this.#longDetails.set(`${type} ${high}`, detail);
     this.longs.set(detail, { type, high });
   }
@@ -143,7 +143,7 @@ export class Lifter implements Lifted {
   }
 
   #place(name: string, block: number): number {
-    const { target } = this.unit;
+    const { target } = this.func;
     const opcode = target.opcodes.idOf(name, "LLVM IR");
     return this.#exports.placeInstr(opcode, target.traits[opcode], 0, block, 0);
   }
@@ -188,7 +188,7 @@ export class Lifter implements Lifted {
       if (!(Math.abs(Number(value)) < 2 ** Math.min(52, width - 1))) value = BigInt.asIntN(width, BigInt(value));
       if (width > 64) detail = this.#longDetails.get(`${type} ${BigInt(value) >> 64n}`);
     }
-    if (detail !== undefined) this.unit.addInteger(value, detail);
+    if (detail !== undefined) this.func.addInteger(value, detail);
     return detail !== undefined;
   }
 }

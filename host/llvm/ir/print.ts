@@ -4,7 +4,7 @@ import { IntegerDetail } from "../../../assembly/abi/constants.js";
 import { Mark, OperandBit, OperandKind, View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../../machine/columns.js";
 import type { Edit, Span } from "../../machine/text/source.js";
-import type { Unit } from "../../machine/function.js";
+import type { MachineFunction } from "../../machine/function.js";
 import type { Lifted } from "./lift.js";
 import { Locations } from "./locations.js";
 import type { Outline } from "./outline.js";
@@ -34,12 +34,12 @@ export class IrPrinter {
   readonly #printed = new Map<number, { line: string; casts: string[] }>();
 
   constructor(
-    private readonly unit: Unit,
+    private readonly func: MachineFunction,
     outline: Outline,
     private readonly body: Body,
     private readonly lifted: Lifted,
   ) {
-    this.#columns = unit.columns();
+    this.#columns = func.columns();
     this.#text = outline.source.text;
     this.#locations = new Locations(outline);
     this.#survey();
@@ -176,7 +176,7 @@ export class IrPrinter {
   }
 
   #isBase(instr: number): boolean {
-    return this.unit.target.opcodes.list[this.#columns.get(View.InstrOpcode, instr)] === "constant";
+    return this.func.target.opcodes.list[this.#columns.get(View.InstrOpcode, instr)] === "constant";
   }
 
   /** For the clone of a cast. */

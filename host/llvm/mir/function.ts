@@ -8,7 +8,7 @@ import type { Body } from "../../machine/text/body.js";
 import { BodyReader } from "../../machine/text/read-body.js";
 import { Reprinter } from "../../machine/text/reprint.js";
 import type { Edit, Source, Span } from "../../machine/text/source.js";
-import { Unit } from "../../machine/function.js";
+import { MachineFunction } from "../../machine/function.js";
 import type { Document, Entry } from "./documents.js";
 import { functionFlags, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
@@ -18,7 +18,7 @@ import { scalar, truth } from "./values.js";
 
 export class MirFunction {
   readonly name: string;
-  readonly #unit: Unit;
+  readonly #func: MachineFunction;
   readonly #source: Source;
   readonly #document: Document;
   readonly #body: Body;
@@ -37,26 +37,26 @@ export class MirFunction {
     // With no IR to say otherwise, any call may change the rounding mode.
     const flags = irFunction ? functionFlags(irFunction.header) : FunctionFlag.StrictFp;
     const liveness = this.#says("tracksRegLiveness") ? FunctionFlag.LivenessGiven : 0;
-    const unit = (this.#unit = new Unit(runtime, target, this.name, flags | liveness));
+    const func = (this.#func = new MachineFunction(runtime, target, this.name, flags | liveness));
     try {
-      const reader = new BodyReader(unit, source, new MirMemory(unit, source, document, index, irFunction));
+      const reader = new BodyReader(func, source, new MirMemory(func, source, document, index, irFunction));
       const body = (this.#body = reader.body);
       body.tracksLiveness = liveness !== 0;
-      unit.provenance = provenanceOf(body);
+      func.provenance = provenanceOf(body);
       this.#classStarts = readRegisters(reader, document.get("registers"));
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
       this.#callSites = readCallSites(body, document);
-      unit.stages = this.#stages(reader);
-      unit.isExempt = reader.instructions.hasFragileBundle || /[\s){]optnone\b/.test(irFunction?.header ?? "");
-      unit.finish();
+      func.stages = this.#stages(reader);
+      func.isExempt = reader.instructions.hasFragileBundle || /[\s){]optnone\b/.test(irFunction?.header ?? "");
+      func.finish();
     } catch (error) {
-      unit.dispose();
+      func.dispose();
       throw error;
     }
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    return this.#unit.run(passes, options, (reason) =>
+    return this.#func.run(passes, options, (reason) =>
       this.#source.error((this.#document.get("name") as Entry).keyAt, `in "${this.name}": ${reason}`),
     );
   }
@@ -67,8 +67,8 @@ export class MirFunction {
 
   /** In no particular order. */
   edits(): Edit[] {
-    if (!this.#unit.hasChanged) return [];
-    const columns = this.#unit.columns();
+    if (!this.#func.hasChanged) return [];
+    const columns = this.#func.columns();
     return [{ ...this.#bodySpan, text: this.print() }].concat(
       classEdits(this.#body, this.#classStarts, columns),
       callSiteEdits(this.#callSites, columns),
@@ -79,7 +79,7 @@ export class MirFunction {
   }
 
   dispose(): void {
-    this.#unit.dispose();
+    this.#func.dispose();
   }
 
   #says(key: string): boolean | undefined {
@@ -115,12 +115,12 @@ export class MirFunction {
     const entry = this.#document.get("noPhis");
     if (!entry || !truth(scalar(this.#source, entry))) return [];
     const startsWithPhi = (block: number): boolean =>
-      columns.get(View.InstrOpcode, columns.get(View.BlockFirst, block)) === this.#unit.target.phi;
+      columns.get(View.InstrOpcode, columns.get(View.BlockFirst, block)) === this.#func.target.phi;
     return columns.list(columns.entry, View.BlockNext).some(startsWithPhi) ? [{ ...entry, text: " false\n" }] : [];
   }
 }
 
 /** Made here, since a closure made in the constructor would keep the reader and its tables alive. */
-function provenanceOf(body: Body): Unit["provenance"] {
+function provenanceOf(body: Body): MachineFunction["provenance"] {
   return { door: "mir", source: body.source, lineStarts: body.lineStarts, listing: () => new Reprinter(body) };
 }

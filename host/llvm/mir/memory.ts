@@ -3,7 +3,7 @@ import { AccessFlag, SlotFlag } from "../../../assembly/abi/ir.js";
 import type { AccessFacts, Surroundings } from "../../machine/text/read-instruction.js";
 import type { Scanner } from "../../machine/text/scanner.js";
 import type { Source, Span } from "../../machine/text/source.js";
-import type { Unit } from "../../machine/function.js";
+import type { MachineFunction } from "../../machine/function.js";
 import { type Access, readAccess } from "./access.js";
 import type { Document } from "./documents.js";
 import { IR_NAME, type IrFunction, type IrIndex, plainName } from "./ir-index.js";
@@ -34,7 +34,7 @@ export class MirMemory implements Surroundings {
   #pointers: Pointers | undefined;
 
   constructor(
-    private readonly unit: Unit,
+    private readonly func: MachineFunction,
     private readonly source: Source,
     document: Document,
     private readonly index: IrIndex,
@@ -51,7 +51,7 @@ export class MirMemory implements Surroundings {
       const number = wholeNumber(source, fields.id);
       if (number === undefined || slots.has(number)) throw source.error(start, 'a stack slot needs an "id" of its own');
       const size = Math.min(wholeNumber(source, fields.size) ?? 0, 2 ** 31 - 1);
-      const id = this.unit.open().addSlot(flags | (fields.type?.value === "spill-slot" ? SlotFlag.Spill : 0), size);
+      const id = this.func.open().addSlot(flags | (fields.type?.value === "spill-slot" ? SlotFlag.Spill : 0), size);
       slots.set(number, { id, isImmutable: !!fields.isImmutable && !!truth(fields.isImmutable.value) });
     }
     return slots;
@@ -83,7 +83,7 @@ export class MirMemory implements Surroundings {
   }
 
   get #metadata(): AliasMetadata {
-    return (this.#aliasMetadata ??= new AliasMetadata(this.index, (parent) => this.unit.open().addPlace(parent)));
+    return (this.#aliasMetadata ??= new AliasMetadata(this.index, (parent) => this.func.open().addPlace(parent)));
   }
 
   #slot(isFixed: boolean, number: number, at: number): StackSlot {
@@ -135,7 +135,7 @@ export class MirMemory implements Surroundings {
 
   #place(key: string, parent: number): number {
     let place = this.#places.get(key);
-    if (place === undefined) this.#places.set(key, (place = this.unit.open().addPlace(parent)));
+    if (place === undefined) this.#places.set(key, (place = this.func.open().addPlace(parent)));
     return place;
   }
 }

@@ -23,17 +23,17 @@ export interface CallSite {
  * llc writes a block's number here, but reads its position in the function. Where the two differ, the file is taken
  * the way that names only calls. What windlass writes is the position.
  */
-export function readCallSites({ source, blocks, spelling, unit }: Body, document: Document): CallSite[] {
+export function readCallSites({ source, blocks, spelling, func }: Body, document: Document): CallSite[] {
   const sites = ["callSites", "calledGlobals"].flatMap((key) => listedSites(source, document.get(key)));
   if (!sites.length) return [];
-  const columns = unit.columns();
+  const columns = func.columns();
   const layout = columns.list(columns.entry, View.BlockNext);
   const numbered = new Map(layout.map((block) => [spelling.blocks[block], block]));
   const callsBy = (blockOf: (bb: number) => number | undefined): number[] =>
     sites.map(({ block, offset }) => {
       const { firstInstr, endInstr } = blocks[blockOf(wholeNumber(source, block) as number) ?? 0];
       const instr = firstInstr + (wholeNumber(source, offset) as number);
-      return instr < endInstr && unit.target.traits[columns.get(View.InstrOpcode, instr)] & Trait.Call ? instr : 0;
+      return instr < endInstr && func.target.traits[columns.get(View.InstrOpcode, instr)] & Trait.Call ? instr : 0;
     });
   const byPosition = callsBy((bb) => layout[bb]);
   const calls = byPosition.includes(0) ? callsBy((bb) => numbered.get(bb)) : byPosition;
@@ -88,7 +88,7 @@ export function jumpTableEdits({ source, spelling }: Body, document: Document, c
 
 /** Debug information that names a merged instruction by its number is sent on to the survivor, if that has one too. */
 export function substitutionEdits(body: Body, document: Document, columns: Columns): Edit[] {
-  const scanner = new Scanner(body.source, body.unit.target);
+  const scanner = new Scanner(body.source, body.func.target);
   const count = body.lineStarts.length;
   const numberOf = (instr: number): string | undefined =>
     readLineEnd(body, scanner, instr)

@@ -43,7 +43,7 @@ export function readRegisters(reader: BodyReader, list: Span | undefined): numbe
 
 /** Brings the list up to date with the classes that passes have narrowed. */
 export function classEdits(body: Body, classStarts: readonly number[], columns: Columns): Edit[] {
-  const { list } = body.unit.target.classes.names;
+  const { list } = body.func.target.classes.names;
   const edits: Edit[] = [];
   for (let reg = 1; reg < classStarts.length; reg++) {
     const now = columns.get(View.RegClass, reg);

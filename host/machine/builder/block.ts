@@ -19,7 +19,7 @@ export class PhiEntity extends ValueEntity {
   #sent = 0;
 
   constructor(emitter: Emitter, id: number, instr: number, needsClass: boolean) {
-    super(emitter.unit, id);
+    super(emitter.func, id);
     this.#emitter = emitter;
     this.#instr = instr;
     this.#needsClass = needsClass;
@@ -30,7 +30,7 @@ export class PhiEntity extends ValueEntity {
     const exports = emitter.edit();
     const block = emitter.own(from, BlockEntity, "the block of a phi's input").id;
     if (isInteger(value)) {
-      if (!emitter.unit.target.buildsConstants)
+      if (!emitter.func.target.buildsConstants)
         throw new WindlassError(
           `a phi's input is ${String(value)}, but the target has no constants.build to build it with`,
         );
@@ -61,7 +61,7 @@ export class PhiEntity extends ValueEntity {
     exports.addOperand(OperandKind.Virtual | OperandBit.Def, this.id);
     for (let at = 0; at < inputs.length; at += 2) {
       const input = inputs[at];
-      if (typeof input === "bigint") this.#emitter.unit.addInteger(input);
+      if (typeof input === "bigint") this.#emitter.func.addInteger(input);
       else exports.addOperand(OperandKind.Virtual, input);
       exports.addOperand(OperandKind.Block, inputs[at + 1] as number);
     }
@@ -86,7 +86,7 @@ export class BlockEntity extends Entity {
     phis: PhiEntity[],
     readonly isLandingPad = false,
   ) {
-    super(emitter.unit, id);
+    super(emitter.func, id);
     this.#emitter = emitter;
     this.#phis = phis;
   }
@@ -114,7 +114,7 @@ export class BlockEntity extends Entity {
   phi(options?: Options): PhiEntity {
     const emitter = this.#emitter;
     const exports = emitter.edit();
-    const { phi: opcode, traits } = emitter.unit.target;
+    const { phi: opcode, traits } = emitter.func.target;
     if (options !== undefined) checkPhi(options, "a phi's options");
     exports.beginInstr();
     const id = emitter.addDef(exports, emitter.classId(options?.class, 1, "a phi"));

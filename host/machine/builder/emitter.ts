@@ -6,7 +6,7 @@ import { tooLarge } from "../../runtime/limits.js";
 import type { Provenance } from "../../runtime/observer.js";
 import { Printer } from "../text/print.js";
 import { Spelling } from "../text/spelling.js";
-import type { Unit } from "../function.js";
+import type { MachineFunction } from "../function.js";
 import { Accesses } from "./accesses.js";
 import { accessFlagsOf, Entity, RegionEntity, ValueEntity } from "./entities.js";
 import { type Form, formOf, formsOf } from "./forms.js";
@@ -44,19 +44,19 @@ export class Emitter implements Provenance {
   readonly #forms: Map<string, Form>;
   #copyForm: Form | undefined;
 
-  constructor(readonly unit: Unit) {
-    unit.provenance = this;
-    this.#forms = formsOf(unit.target);
+  constructor(readonly func: MachineFunction) {
+    func.provenance = this;
+    this.#forms = formsOf(func.target);
   }
 
   listing(): Printer {
-    return new Printer(this.unit, this.spelling, (tag) => this.accesses.describe(tag));
+    return new Printer(this.func, this.spelling, (tag) => this.accesses.describe(tag));
   }
 
   /** The engine's exports, for a change to the function. */
   edit(): Exports {
-    const exports = this.unit.open();
-    if (this.unit.isSealed) throw new WindlassError(`the function "${this.unit.name}" cannot be built on after a run`);
+    const exports = this.func.open();
+    if (this.func.isSealed) throw new WindlassError(`the function "${this.func.name}" cannot be built on after a run`);
     return exports;
   }
 
@@ -67,7 +67,7 @@ export class Emitter implements Provenance {
     what: string,
   ): Kind {
     if (!(entity instanceof kind)) throw new WindlassError(`${what} is ${describe(entity)}`);
-    if (!entity.isOf(this.unit)) throw new WindlassError(`${what} belongs to another function`);
+    if (!entity.isOf(this.func)) throw new WindlassError(`${what} belongs to another function`);
     return entity;
   }
 
@@ -75,7 +75,7 @@ export class Emitter implements Provenance {
   form(name: string): Form {
     let form = this.#forms.get(name);
     if (form) return form;
-    const { target } = this.unit;
+    const { target } = this.func;
     form = formOf(target, target.opcodes.idOf(name, "emit"));
     if (form.traits & (Trait.Phi | Trait.Copy)) {
       throw new WindlassError(`use block.phi() or block.copy() to build ${form.name}`);
@@ -85,11 +85,11 @@ export class Emitter implements Provenance {
   }
 
   get copyForm(): Form {
-    return (this.#copyForm ??= formOf(this.unit.target, this.unit.target.copy));
+    return (this.#copyForm ??= formOf(this.func.target, this.func.target.copy));
   }
 
   classId(regClass: string | undefined, otherwise: number, user: string): number {
-    return regClass === undefined ? otherwise : this.unit.target.classes.names.idOf(regClass, user);
+    return regClass === undefined ? otherwise : this.func.target.classes.names.idOf(regClass, user);
   }
 
   /** Appends an instruction to `block`, and returns its results as `Block.emit` does. */
@@ -110,7 +110,7 @@ export class Emitter implements Provenance {
     let blocks = 0;
     for (let at = 0; at < inputs.length; at++) {
       const input: unknown = inputs[at];
-      if (input instanceof ValueEntity && input.isOf(this.unit)) exports.addOperand(OperandKind.Virtual, input.id);
+      if (input instanceof ValueEntity && input.isOf(this.func)) exports.addOperand(OperandKind.Virtual, input.id);
       else if (typeof input === "number" && (input | 0) === input) exports.addOperand(OperandKind.Immediate, input);
       else if (this.#addOtherInput(form, input, at) === OperandKind.Block) blocks++;
     }
@@ -127,11 +127,11 @@ export class Emitter implements Provenance {
 
   /** Ends the instruction that has been begun, and puts it before `next`, or last. */
   place(opcode: number, traits: number, block: number, next: number, tag: unknown): number {
-    const { runtime } = this.unit;
+    const { runtime } = this.func;
     if (this.instr === Limit.Instructions) throw tooLarge(Limit.Instructions);
     const instr = (this.instr = runtime.exports.placeInstr(opcode, (this.traits = traits), 0, block, next));
     this.tags[instr] = tag;
-    runtime.observer?.built(this.unit, instr);
+    runtime.observer?.built(this.func, instr);
     return instr;
   }
 
@@ -145,7 +145,7 @@ export class Emitter implements Provenance {
 
   #addResult(exports: Exports, regClass: number): ValueEntity {
     const id = this.addDef(exports, regClass);
-    return (this.values[id] = new ValueEntity(this.unit, id));
+    return (this.values[id] = new ValueEntity(this.func, id));
   }
 
   #addResults(exports: Exports, regClass: number, count: number): ValueEntity[] {
@@ -160,30 +160,30 @@ export class Emitter implements Provenance {
   }
 
   #addOtherInput(form: Form, input: unknown, at: number): OperandKind {
-    const { unit } = this;
-    const kind = input instanceof Entity && input.isOf(unit) ? KINDS[input.kind] : undefined;
+    const { func } = this;
+    const kind = input instanceof Entity && input.isOf(func) ? KINDS[input.kind] : undefined;
     if (kind !== undefined) {
-      unit.runtime.exports.addOperand(kind, (input as Entity).id);
+      func.runtime.exports.addOperand(kind, (input as Entity).id);
       return kind;
     }
     if (typeof input === "string") {
-      unit.runtime.exports.addOperand(OperandKind.Physical, unit.target.registers.names.idOf(input, form.name));
+      func.runtime.exports.addOperand(OperandKind.Physical, func.target.registers.names.idOf(input, form.name));
       return OperandKind.Physical;
     }
     if (isInteger(input)) {
-      unit.addInteger(input as number | bigint);
+      func.addInteger(input as number | bigint);
       return OperandKind.Immediate;
     }
     const what = `input ${at} of ${form.name}`;
     if (typeof input === "number" || typeof input === "bigint") {
       throw new WindlassError(`${what} is ${input}, but must be a safe integer or a bigint of at most 64 bits`);
     }
-    const isForeign = isEntity(input) && !input.isOf(unit);
+    const isForeign = isEntity(input) && !input.isOf(func);
     throw new WindlassError(`${what} ${isForeign ? "belongs to another function" : `is ${describe(input)}`}`);
   }
 
   #addRegisters(form: Form, registers: readonly string[], flags: number): void {
-    const { target, runtime } = this.unit;
+    const { target, runtime } = this.func;
     for (const register of registers) {
       runtime.exports.addOperand(OperandKind.Physical | flags, target.registers.names.idOf(register, form.name));
     }
@@ -203,7 +203,7 @@ export class Emitter implements Provenance {
   }
 
   #addCallFacts(form: Form, options: Options | undefined): number {
-    const { target, runtime } = this.unit;
+    const { target, runtime } = this.func;
     const name = options?.convention;
     const convention = name === undefined ? target.convention(NO_CONVENTION, []) : target.convention(name);
     if (!convention) throw new WindlassError(`${form.name} names the unknown convention "${name}"`);
@@ -233,7 +233,7 @@ export class Emitter implements Provenance {
       throw new WindlassError(`${form.name} writes memory that is read-only`);
     }
     this.accesses.add(
-      this.unit.runtime.exports,
+      this.func.runtime.exports,
       flags,
       memory.size ?? 0,
       region?.id ?? 0,
@@ -245,7 +245,7 @@ export class Emitter implements Provenance {
   }
 
   #region(form: Form, region: unknown): RegionEntity | undefined {
-    if (region === undefined || (region instanceof RegionEntity && region.isOf(this.unit))) return region;
+    if (region === undefined || (region instanceof RegionEntity && region.isOf(this.func))) return region;
     return this.own(region, RegionEntity, `the region of ${form.name}`);
   }
 }

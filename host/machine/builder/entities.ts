@@ -1,15 +1,15 @@
 // The objects that stand for a function's values, symbols, slots and regions. Each knows its function,
 // so that one that strays into another function is caught.
 import { AccessFlag } from "../../../assembly/abi/ir.js";
-import type { Unit } from "../function.js";
+import type { MachineFunction } from "../function.js";
 import type { Name, Region, RegionOptions, Slot, Value } from "./types.js";
 
 /** Stands apart from `Entity`, since one is made for nearly every instruction, and a base class slows that down. */
 export class ValueEntity implements Value {
   declare readonly id: number;
-  readonly #owner: Unit;
+  readonly #owner: MachineFunction;
 
-  constructor(owner: Unit, id: number) {
+  constructor(owner: MachineFunction, id: number) {
     this.id = id;
     this.#owner = owner;
   }
@@ -18,24 +18,24 @@ export class ValueEntity implements Value {
     return "value";
   }
 
-  isOf(unit: Unit): boolean {
-    return this.#owner === unit;
+  isOf(func: MachineFunction): boolean {
+    return this.#owner === func;
   }
 }
 
 export abstract class Entity {
   abstract readonly kind: string;
-  readonly #owner: Unit;
+  readonly #owner: MachineFunction;
 
   constructor(
-    owner: Unit,
+    owner: MachineFunction,
     readonly id: number,
   ) {
     this.#owner = owner;
   }
 
-  isOf(unit: Unit): boolean {
-    return this.#owner === unit;
+  isOf(func: MachineFunction): boolean {
+    return this.#owner === func;
   }
 }
 
@@ -43,7 +43,7 @@ export class NameEntity extends Entity implements Name {
   readonly kind = "symbol";
 
   constructor(
-    owner: Unit,
+    owner: MachineFunction,
     id: number,
     readonly name: string,
   ) {
@@ -55,7 +55,7 @@ export class SlotEntity extends Entity implements Slot {
   readonly kind = "slot";
 
   constructor(
-    owner: Unit,
+    owner: MachineFunction,
     id: number,
     readonly size: number,
   ) {
@@ -73,7 +73,7 @@ export class RegionEntity extends Entity implements Region {
   readonly kind = "region";
 
   constructor(
-    owner: Unit,
+    owner: MachineFunction,
     id: number,
     readonly name: string,
     readonly accessFlags: number,

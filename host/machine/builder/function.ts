@@ -6,7 +6,7 @@ import { PIPELINES, type RunOptions, type RunResult, type Stage } from "../../ru
 import { checkPassNames } from "../../runtime/passes.js";
 import { flag, name as isName, shape, whole } from "../../runtime/shape.js";
 import { Description } from "../target/description.js";
-import { Unit } from "../function.js";
+import { MachineFunction } from "../function.js";
 import { BlockEntity, PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
 import { accessFlagsOf, NameEntity, RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
@@ -27,7 +27,7 @@ const DEEPEST_REGION = 256;
 /** Implements `IrFunction`, whose types are stricter. */
 export class BuiltFunction {
   readonly name: string;
-  readonly #unit: Unit;
+  readonly #func: MachineFunction;
   readonly #emitter: Emitter;
   readonly #phis: PhiEntity[] = [];
   /** By id. */
@@ -43,8 +43,8 @@ export class BuiltFunction {
       (options?.profiled ? FunctionFlag.HasProfile : 0) |
       (options?.optimizeSize ? FunctionFlag.OptimizeSize : 0);
     this.name = options?.name ?? "function";
-    this.#unit = new Unit(runtime, target, this.name, flags);
-    this.#emitter = new Emitter(this.#unit);
+    this.#func = new MachineFunction(runtime, target, this.name, flags);
+    this.#emitter = new Emitter(this.#func);
   }
 
   block(options?: { landingPad?: boolean }): BlockEntity {
@@ -60,7 +60,7 @@ export class BuiltFunction {
     this.#emitter.edit();
     isName(name, "a symbol");
     const id = this.#emitter.spelling.symbols.intern(`&${/^[\w.$-]+$/.test(name) ? name : JSON.stringify(name)}`);
-    return (this.#symbols[id] ??= new NameEntity(this.#unit, id, name));
+    return (this.#symbols[id] ??= new NameEntity(this.#func, id, name));
   }
 
   slot(size: number, options: { spill?: boolean } = {}): SlotEntity {
@@ -68,7 +68,7 @@ export class BuiltFunction {
     checkSlot(options, "options");
     const id = this.#emitter.edit().addSlot(options.spill ? SlotFlag.Spill : 0, size);
     this.#emitter.spelling.slots[id] = `%stack.${id - 1}`;
-    return (this.#slots[id] = new SlotEntity(this.#unit, id, size));
+    return (this.#slots[id] = new SlotEntity(this.#func, id, size));
   }
 
   region(name: string, options?: RegionOptions): RegionEntity {
@@ -82,18 +82,18 @@ export class BuiltFunction {
     const id = emitter.edit().addPlace(within?.id ?? 0);
     emitter.accesses.regionNames[id] = name;
     const flags = (options ? accessFlagsOf(options) : 0) | (within?.accessFlags ?? 0);
-    return new RegionEntity(this.#unit, id, name, flags, depth);
+    return new RegionEntity(this.#func, id, name, flags, depth);
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    const unit = this.#unit;
-    if (!unit.isSealed) {
+    const func = this.#func;
+    if (!func.isSealed) {
       // Code whose operands are all constants has no values yet, and looks as if it had been allocated.
       const hasValues = this.#emitter.values.length > 1 || (Array.isArray(passes) && passes.includes("const-hoist"));
-      unit.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
+      func.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
     }
-    const names = unit.target.buildsConstants && unit.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
-    return unit.run(names, options, undefined, () => this.#complete());
+    const names = func.target.buildsConstants && func.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
+    return func.run(names, options, undefined, () => this.#complete());
   }
 
   print(): string {
@@ -104,7 +104,7 @@ export class BuiltFunction {
   read(): ReturnType<typeof readBack> {
     const entities = { block: (id: number) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots };
     const code = readBack(this.#emitter, entities);
-    if (this.#unit.isSealed) return code;
+    if (this.#func.isSealed) return code;
     // Sending the phis' inputs takes memory, and a JIT reads its function back when the engine has none left.
     for (const { instructions } of code) {
       for (const instruction of instructions) {
@@ -117,11 +117,11 @@ export class BuiltFunction {
 
   classOf(value: unknown): string {
     const { id } = this.#emitter.own(value, ValueEntity, "the argument of classOf");
-    return this.#unit.target.classes.names.list[this.#unit.columns().get(View.RegClass, id)];
+    return this.#func.target.classes.names.list[this.#func.columns().get(View.RegClass, id)];
   }
 
   dispose(): void {
-    this.#unit.dispose();
+    this.#func.dispose();
   }
 
   /** Only the passes that share constants know what to do with a phi that takes one. */
@@ -143,7 +143,7 @@ export class BuiltFunction {
   }
 
   #sendPhis(): void {
-    if (!this.#unit.isSealed) for (const phi of this.#phis) phi.send();
+    if (!this.#func.isSealed) for (const phi of this.#phis) phi.send();
   }
 
   #blockFor(id: number): BlockEntity {

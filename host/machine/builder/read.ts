@@ -21,15 +21,15 @@ export interface Entities {
 const NONE: readonly unknown[] = Object.freeze([]);
 
 export function readBack(emitter: Emitter, entities: Entities): { block: unknown; instructions: ReadInstruction[] }[] {
-  const { unit, values, tags } = emitter;
-  const { opcodes, registers } = unit.target;
-  const columns: Columns = unit.columns();
+  const { func, values, tags } = emitter;
+  const { opcodes, registers } = func.target;
+  const columns: Columns = func.columns();
 
   const operand = (op: number): unknown => {
     const id = columns.get(View.OperandValue, op);
     switch ((columns.get(View.OperandInfo, op) & OperandBit.Kind) as OperandKind) {
       case OperandKind.Virtual:
-        return (values[id] ??= new ValueEntity(unit, id));
+        return (values[id] ??= new ValueEntity(func, id));
       case OperandKind.Immediate:
         return id;
       case OperandKind.Physical:

@@ -17,7 +17,7 @@ export interface Convention {
   readonly preserved: ReadonlySet<number>;
 }
 
-/** A description that was encoded when the package was built. It has no `specs`, so only its own door can build for it. */
+/** A description that was encoded when the package was built. It has no `specs`, so only its own front end can build for it. */
 export interface Encoded {
   readonly words: Int32Array;
   readonly addresses: number[];

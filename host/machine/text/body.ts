@@ -1,6 +1,6 @@
 // What the reader of a MIR body remembers of its text, so that what no pass touched is printed as it was.
 // It is nearly all positions: the little that a changed line needs is read again when that line is printed.
-import type { Unit } from "../function.js";
+import type { MachineFunction } from "../function.js";
 import type { Source } from "./source.js";
 import { Spelling } from "./spelling.js";
 
@@ -53,7 +53,7 @@ export class Body {
   blankLine: string | undefined;
 
   constructor(
-    readonly unit: Unit,
+    readonly func: MachineFunction,
     readonly source: Source,
   ) {}
 }

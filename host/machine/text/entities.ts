@@ -23,7 +23,7 @@ export class Entities {
     private readonly body: Body,
     private readonly scanner: Scanner,
   ) {
-    this.#exports = body.unit.open();
+    this.#exports = body.func.open();
   }
 
   numberedReg(number: number, at: number): number {
@@ -64,11 +64,11 @@ export class Entities {
   }
 
   #refuseClass(reg: number, { text, regClass }: Word, at: number): never {
-    const { unit, spelling, classes } = this.body;
-    const old = unit.target.classes.names.list[classes[reg]];
+    const { func, spelling, classes } = this.body;
+    const old = func.target.classes.names.list[classes[reg]];
     if (regClass) return this.scanner.fail(`${spelling.reg(reg)} already has the class "${old}"`, at);
     if (text === "_" || this.scanner.here === Char.Open) return this.scanner.fail(GENERIC_MIR, at);
-    return this.scanner.fail(`unknown register class "${text}" for ${unit.target.name}`, at);
+    return this.scanner.fail(`unknown register class "${text}" for ${func.target.name}`, at);
   }
 
   /** Reads what follows `bb.`: a number, and perhaps a name. */
@@ -94,17 +94,17 @@ export class Entities {
     const start = scanner.at++;
     const word = scanner.word();
     if (word.register || word.text === "noreg") return word.register;
-    return scanner.fail(`unknown register "$${word.text}" for ${this.body.unit.target.name}`, start);
+    return scanner.fail(`unknown register "$${word.text}" for ${this.body.func.target.name}`, start);
   }
 
   /** Once the body is read: every block must have a label, and every register a class. */
   check(): void {
-    const { spelling, blocks, classes, unit } = this.body;
+    const { spelling, blocks, classes, func } = this.body;
     for (let block = 1; block < blocks.length; block++) {
       const { headerEnd, firstMention } = blocks[block];
       if (!headerEnd) this.scanner.fail(`unknown block %bb.${spelling.blockNumber(block)}`, firstMention);
     }
-    const hasOneClass = unit.target.classes.names.count === 2;
+    const hasOneClass = func.target.classes.names.count === 2;
     for (let reg = classes.indexOf(0, 1); reg > 0; reg = classes.indexOf(0, reg + 1)) {
       if (!hasOneClass) this.scanner.fail(`${spelling.reg(reg)} has no register class`, this.#firstMentions[reg]);
       this.#exports.setClass(reg, (classes[reg] = 1));

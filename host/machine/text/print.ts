@@ -2,26 +2,26 @@
 import { Mark, OperandBit, OperandKind, View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../columns.js";
 import type { Description } from "../target/description.js";
-import type { Unit } from "../function.js";
+import type { MachineFunction } from "../function.js";
 import { PROMISES, REGISTER_WORDS, type Spelling, type Trailer } from "./spelling.js";
 
 /** LLVM's scheduler takes two accesses in a block for the same trip, and would tell them apart by these. */
 const ONE_TRIP_FACTS =
   / (?:from|into|on) %ir\.(?:"[^"]*"|[-\w.$]+)(?: *[+-] *\d+)?|, *(?:basealign \d+|!(?:alias\.scope|noalias) +!\d+)/g;
 
-/** Prints from the columns alone. A door that has more to say about an entity overrides the method for it. */
+/** Prints from the columns alone. A front end that has more to say about an entity overrides the method for it. */
 export class Printer {
   protected readonly columns: Columns;
   protected readonly target: Description;
 
   constructor(
-    unit: Unit,
+    func: MachineFunction,
     protected readonly spelling: Spelling,
     /** The text of each access, by its tag. */
     protected readonly describeAccess: (tag: number) => string,
   ) {
-    this.columns = unit.columns();
-    this.target = unit.target;
+    this.columns = func.columns();
+    this.target = func.target;
   }
 
   body(): string {

@@ -1,7 +1,7 @@
 // Reads the blocks of a MIR body, for any target, into a function of the engine.
 import { BlockFlag } from "../../../assembly/abi/ir.js";
 import type { Exports } from "../../runtime/runtime.js";
-import type { Unit } from "../function.js";
+import type { MachineFunction } from "../function.js";
 import { Body, type BlockText } from "./body.js";
 import { Char, startsWord } from "./characters.js";
 import { Entities } from "./entities.js";
@@ -29,12 +29,12 @@ export class BodyReader {
   #block = 0;
   #text: BlockText;
 
-  constructor(unit: Unit, source: Source, surroundings: Surroundings) {
-    this.body = new Body(unit, source);
-    this.scanner = new Scanner(source, unit.target);
+  constructor(func: MachineFunction, source: Source, surroundings: Surroundings) {
+    this.body = new Body(func, source);
+    this.scanner = new Scanner(source, func.target);
     this.entities = new Entities(this.body, this.scanner);
     this.instructions = new InstructionReader(this.body, this.scanner, this.entities, surroundings);
-    this.#exports = unit.open();
+    this.#exports = func.open();
     this.#text = this.body.blocks[0];
   }
 

@@ -52,7 +52,7 @@ export class InstructionReader {
     entities: Entities,
     private readonly surroundings: Surroundings,
   ) {
-    this.#exports = body.unit.open();
+    this.#exports = body.func.open();
     this.operands = new OperandReader(body, scanner, entities, surroundings.slot);
   }
 
@@ -65,7 +65,7 @@ export class InstructionReader {
     if (hasResults) this.#readResults(first ? first.flag : 0);
     const results = operands.count;
     const opcode = this.#readOpcode(hasResults ? undefined : first);
-    this.#traits = body.unit.target.traits[opcode];
+    this.#traits = body.func.target.traits[opcode];
     const operandEnd = this.#readInputs();
     if (scanner.peek() === Char.Colon) this.#readAccesses();
     if (this.isInBundle || scanner.here === Char.OpenBrace) this.#bundle(operands.virtuals !== virtuals);
@@ -101,7 +101,7 @@ export class InstructionReader {
       const start = scanner.at - word.text.length;
       if (scanner.here === Char.Dot) {
         scanner.skipName();
-        return this.body.unit.target.opcodes.ids.get(scanner.text.slice(start, scanner.at)) ?? this.#refuse(start);
+        return this.body.func.target.opcodes.ids.get(scanner.text.slice(start, scanner.at)) ?? this.#refuse(start);
       }
       if (word.opcode) return word.opcode;
       this.#promises |= word.promise || this.#refuse(start);
@@ -111,7 +111,7 @@ export class InstructionReader {
   #refuse(start: number): never {
     const { scanner } = this;
     const word = scanner.text.slice(start, scanner.at);
-    const reason = `unknown opcode "${word}" for ${this.body.unit.target.name} in LLVM 22`;
+    const reason = `unknown opcode "${word}" for ${this.body.func.target.name} in LLVM 22`;
     return scanner.fail(!word ? "expected an opcode" : word.startsWith("G_") ? GENERIC_MIR : reason, start);
   }
 

@@ -30,7 +30,7 @@ export class OperandReader {
     private readonly entities: Entities,
     private readonly findSlot: SlotFinder,
   ) {
-    this.#exports = body.unit.open();
+    this.#exports = body.func.open();
   }
 
   beginInstr(): void {
@@ -98,7 +98,7 @@ export class OperandReader {
     const name = isCustom ? this.scanner.item(start) : word;
     let mask = this.#masks.get(name);
     if (mask === undefined) {
-      const { target, runtime } = this.body.unit;
+      const { target, runtime } = this.body.func;
       const preserved = isCustom ? Array.from(name.matchAll(/\$(\w+)/g), ([, register]) => register) : undefined;
       const unknown = preserved?.find((register) => !target.registers.names.ids.has(register));
       if (unknown) this.scanner.fail(`unknown register "$${unknown}" for ${target.name}`, start);
@@ -182,7 +182,7 @@ export class OperandReader {
     if (size < 2 ** 31) return this.#add(OperandKind.Immediate, 0, isNegative ? ~size + 1 : size | 0);
     const value = size < 2 ** 65 ? BigInt(scanner.text.slice(start, scanner.at)) : 2n ** 64n;
     if (value < -(2n ** 63n) || value >= 2n ** 64n) scanner.fail("this integer does not fit 64 bits", start);
-    this.body.unit.addInteger(value);
+    this.body.func.addInteger(value);
     this.kinds[this.count++] = OperandKind.Immediate;
   }
 }

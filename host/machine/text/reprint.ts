@@ -23,9 +23,9 @@ export class Reprinter extends Printer {
   #indent = "";
 
   constructor(body: Body) {
-    super(body.unit, body.spelling, (tag) => body.accesses[tag]);
+    super(body.func, body.spelling, (tag) => body.accesses[tag]);
     this.#body = body;
-    this.#scanner = new Scanner(body.source, body.unit.target);
+    this.#scanner = new Scanner(body.source, body.func.target);
   }
 
   override body(): string {
