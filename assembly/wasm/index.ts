@@ -3,12 +3,12 @@ import { Emitted } from "../abi/wasm";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { allocate, release } from "../store/heap";
-import { listSteps } from "./control";
-import { encodeFunction } from "./encode";
-import { assignLocals, locals } from "./locals";
+import { listSteps } from "./emit/control";
+import { encodeFunction } from "./emit/encode";
+import { assignLocals, locals } from "./emit/locals";
 import { clearOutput, cursor, start } from "./output";
-import { steps } from "./steps";
-import { findStructure } from "./structure";
+import { steps } from "./emit/steps";
+import { findStructure } from "./emit/structure";
 
 export {
   wasmAccess,

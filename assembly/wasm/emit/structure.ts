@@ -2,11 +2,11 @@
 // loops. Any other edge that goes back goes to a dispatcher instead: a node that heads a loop of its own and
 // branches on a label to the block that was meant. Edges into the middle of that loop go to it as well.
 // No code is duplicated. Cost: linear in the blocks and edges.
-import { dominates, dominators, isReachable } from "../analysis/dominators";
-import { Loop, loopHeadedBy, loops, needLoops } from "../analysis/loops";
-import { Block, blocks, edges, NO_BLOCK } from "../ir/tables";
-import { scratch } from "../store/arena";
-import { Column } from "../store/column";
+import { dominates, dominators, isReachable } from "../../analysis/dominators";
+import { Loop, loopHeadedBy, loops, needLoops } from "../../analysis/loops";
+import { Block, blocks, edges, NO_BLOCK } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
 
 /** Nodes are numbered in order from 1. */
 @unmanaged

@@ -1,8 +1,8 @@
 // The `block`s and `loop`s around the place that the backward walk has reached, and from them how long a value lives.
 // A value keeps one local from its definition to its last use, or to the end of a loop that may lead back to that use.
-import { Reg } from "../ir/tables";
-import { temporary } from "../store/arena";
-import { Column } from "../store/column";
+import { Reg } from "../../ir/tables";
+import { temporary } from "../../store/arena";
+import { Column } from "../../store/column";
 import { prepend, Step, steps } from "./steps";
 import { structure } from "./structure";
 

@@ -2,26 +2,18 @@
 // goes forward to, and opens as late as nesting allows. Phis become copies on the edges: all inputs go on the
 // stack before any result is set, so the copies act at once.
 // Cost: linear in the function, with a binary search for each use inside a loop.
-import { OperandKind, Trait } from "../abi/ir";
-import { WasmOp } from "../abi/wasm";
-import { isReachable } from "../analysis/dominators";
-import { solePredecessor } from "../ir/cfg";
-import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../ir/tables";
-import { temporary } from "../store/arena";
-import { Column, indexOf } from "../store/column";
+import { OperandKind, Trait } from "../../abi/ir";
+import { WasmOp } from "../../abi/wasm";
+import { isReachable } from "../../analysis/dominators";
+import { solePredecessor } from "../../ir/cfg";
+import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../../ir/tables";
+import { temporary } from "../../store/arena";
+import { Column, indexOf } from "../../store/column";
 import { clearNesting, END, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
+import { isConstant } from "./operation";
 import { clearSteps, prepend, Step, steps } from "./steps";
 import { arrivalOf, structure } from "./structure";
-import {
-  canComputeHere,
-  DROP,
-  enterBlock,
-  isConstant,
-  prepareTrees,
-  prependStatements,
-  prependTree,
-  prependValue,
-} from "./trees";
+import { canComputeHere, DROP, enterBlock, prepareTrees, prependStatements, prependTree, prependValue } from "./trees";
 
 const UNREACHABLE: u32 = 0x00;
 const ELSE: u32 = 0x05;

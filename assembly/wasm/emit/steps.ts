@@ -1,8 +1,8 @@
 // A function as the list of steps that its Wasm code takes, with registers still in the place of locals.
 // The list is made from the end of the function to its start, so a later step has a lower index.
-import { blocks, edges, instrs, operands, Reg, regs } from "../ir/tables";
-import { scratch } from "../store/arena";
-import { Column } from "../store/column";
+import { blocks, edges, instrs, operands, Reg, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
 
 /** The low bits of a step. The others hold what each comment names. */
 export const enum Step {

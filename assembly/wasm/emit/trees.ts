@@ -1,12 +1,12 @@
 // The instructions of one block as expression trees. Walking backwards, an input is computed right where it is
-// wanted if this is its only use, and doing so keeps all accesses, calls and traps in their order. Otherwise it
+// wanted if this is its only use, and doing so keeps all calls and traps in their order. Otherwise it
 // goes through a local. A constant is written out again at each use.
-import { AccessFlag, Trait } from "../abi/ir";
-import { WasmOp } from "../abi/wasm";
-import { accesses, Block, blocks, Instr, instrs, operands, Reg, regs } from "../ir/tables";
-import { temporary } from "../store/arena";
-import { Column, indexOf } from "../store/column";
+import { Trait } from "../../abi/ir";
+import { Block, blocks, Instr, instrs, operands, Reg, regs } from "../../ir/tables";
+import { temporary } from "../../store/arena";
+import { Column, indexOf } from "../../store/column";
 import { noteRead } from "./nesting";
+import { isConstant, isSequence } from "./operation";
 import { prepend, Step, steps } from "./steps";
 import { structure } from "./structure";
 
@@ -35,24 +35,6 @@ export function enterBlock(block: Block): void {
   trees.node = structure.node[block];
   trees.ordered = blocks.last[block];
   trees.isDone[trees.ordered] = true;
-}
-
-export function isConstant(instr: Instr): bool {
-  return indexOf(instr.opcode) <= u32(WasmOp.V128Const);
-}
-
-/**
- * An access in bounds is so only where the program ran it. Moved from there, it may meet any address,
- * unless its address is a constant.
- */
-function needsBoundsTest(instr: Instr): bool {
-  if (!instr.is(Trait.Speculated) || !instr.opcode.address) return false;
-  const base = instr.input(0);
-  return (
-    base.readsVirtual &&
-    !isConstant(regs.def[base.reg]) &&
-    (accesses.flags[instrs.access[instr]] & AccessFlag.NeverTraps) != 0
-  );
 }
 
 /** Whether the register's definition can go right ahead of the steps so far. */
@@ -94,7 +76,7 @@ function prependWanted(depth: u32): void {
 /** Adds the instruction's inputs to those that are wanted, and returns how many are. */
 function prependOperation(instr: Instr, depth: u32): u32 {
   trees.isDone[instr] = true;
-  const isTested = needsBoundsTest(instr);
+  const isTested = isSequence(instr);
   for (let op = instr.start, end = instr.end; op != end; op = op.next) {
     if (!op.readsVirtual) continue;
     if (!isTested) trees.wanted[depth++] = op.reg;

@@ -1,11 +1,11 @@
 // Gives each register that needs one a local, by a linear scan over the steps. A local is free again after the last
 // step that needs its value. A phi and its inputs share a local where they can, which saves the copy.
 // Cost: linear in the steps.
-import { Trait } from "../abi/ir";
-import { ValueClass, WasmOp } from "../abi/wasm";
-import { blocks, fn, instrs, operands, Reg, regs } from "../ir/tables";
-import { scratch } from "../store/arena";
-import { Column, id, indexOf } from "../store/column";
+import { Trait } from "../../abi/ir";
+import { ValueClass, WasmOp } from "../../abi/wasm";
+import { blocks, fn, instrs, operands, Reg, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
 import { Step, steps } from "./steps";
 
 /** How many of a register's uses, and of a phi's inputs, are searched for a local to share. */
