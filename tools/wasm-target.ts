@@ -1,6 +1,7 @@
 // Wasm as a target description, and the bytes that each of its opcodes is written with. The build encodes both as
 // build/wasm-target.ts, which host/wasm/target.ts reads.
 import { writeFileSync } from "node:fs";
+import { Field } from "../assembly/abi/target.js";
 import { Encoding } from "../assembly/abi/wasm.js";
 import { Description } from "../host/machine/target/description.js";
 import type { OpcodeSpec } from "../host/machine/target/spec.js";
@@ -119,6 +120,7 @@ export function buildWasmTarget(): void {
   }
   const classes = Object.fromEntries(VALUE_TYPES.map((type) => [type, {}]));
   const { words, addresses } = new Description({ name: "wasm", opcodes: {}, classes, uniformMemory: true }, opcodes);
+  words[Field.IsWasm] = 1;
   const exported = (name: string, type: string, value: unknown): string =>
     `export const ${name}: ${type} = ${JSON.stringify(value)};\n`;
   writeFileSync(

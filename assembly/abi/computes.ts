@@ -5,7 +5,7 @@ export const enum Computes {
   Unknown,
   /** Its first input plus the immediate that follows. Any further input must be an immediate of 0. */
   AddImmediate,
-  // The rest are Wasm's operations, in the order of their names in host/machine/target/computes.ts.
+  // The rest are Wasm's operations. host/machine/target/computes.ts has their names.
   Select,
   BranchIf,
   BranchTable,
@@ -21,12 +21,32 @@ export const enum Computes {
   Extend16Unsigned,
   Extend32Signed,
   Extend32Unsigned,
-  Wrap,
-  WidenSigned,
-  WidenUnsigned,
   Negate,
   Absolute,
   SquareRoot,
+  Ceiling,
+  Floor,
+  Truncate,
+  Nearest,
+  // Conversions. Their `NumberType` is that of the result.
+  Wrap,
+  WidenSigned,
+  WidenUnsigned,
+  Reinterpret,
+  Promote,
+  Demote,
+  ConvertI32Signed,
+  ConvertI32Unsigned,
+  ConvertI64Signed,
+  ConvertI64Unsigned,
+  TruncateF32Signed,
+  TruncateF32Unsigned,
+  TruncateF64Signed,
+  TruncateF64Unsigned,
+  SaturateF32Signed,
+  SaturateF32Unsigned,
+  SaturateF64Signed,
+  SaturateF64Unsigned,
   // Two inputs.
   Add,
   Subtract,
@@ -43,6 +63,9 @@ export const enum Computes {
   DivideUnsigned,
   RemainderSigned,
   RemainderUnsigned,
+  Minimum,
+  Maximum,
+  CopySign,
   // Comparisons. Floating-point numbers use the signed ones.
   Equal,
   LessOrEqualSigned,
@@ -54,6 +77,7 @@ export const enum Computes {
   LessUnsigned,
   GreaterSigned,
   GreaterUnsigned,
+  Count,
 }
 
 export const enum NumberType {

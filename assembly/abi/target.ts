@@ -32,6 +32,7 @@ export const enum Field {
   // Blocks of words with layouts of their own, or 0 if the target has nothing to say.
   Immediates,
   // Plain numbers.
+  OpcodeCount,
   RegisterCount,
   UnitCount,
   ClassCount,
@@ -47,6 +48,8 @@ export const enum Field {
   FoldsLoads,
   /** Some register holds the same value after every call. */
   RestoresRegisters,
+  /** Each type is a register class, each operation has one opcode, and constants sit at the top of the function. */
+  IsWasm,
   Count,
 }
 

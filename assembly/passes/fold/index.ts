@@ -15,9 +15,10 @@ import { Column, indexOf } from "../../store/column";
 import { remark } from "../../transform/remarks";
 import { decidingBranch, destinationOf, jumpInstead, pruneGraph } from "../../transform/branches";
 import { count, options } from "../../transform/settings";
-import { isWholeValue, valueOf } from "./bits";
-import { evaluate, evaluated, givesTruth } from "./evaluate";
-import { becomeInput, OPAQUE, simplify } from "./values";
+import { isWholeValue, valueOf } from "../../analysis/bits";
+import { evaluate, evaluated, givesTruth } from "../../analysis/evaluate";
+import { beginRewriting, settle } from "../../transform/construct";
+import { becomeInput } from "../../transform/simplify";
 
 const UNDECIDED: i64 = -1;
 
@@ -39,6 +40,7 @@ const folding = changetype<Folding>(memory.data(offsetof<Folding>()));
 
 export function run(): void {
   needDominators();
+  beginRewriting();
   folding.isDead = scratch.zeroed<Block, bool>(blocks.count);
   folding.goesOnlyTo = scratch.zeroed<Block, Block>(blocks.count);
   folding.condition = scratch.zeroed<Block, Reg>(blocks.count);
@@ -70,16 +72,13 @@ function foldBlock(block: Block): void {
   if (folding.condition[solePredecessor(block)]) learnCondition(block);
   for (let instr = blocks.first[block], next = instr; instr; instr = next) {
     next = instrs.next[instr];
-    const operation = instr.opcode.computes;
     if (instr.is(Trait.Phi)) {
       foldPhi(instr);
-    } else if (operation < Computes.Select || operation == Computes.Constant) {
-      continue;
-    } else if (instr.is(Trait.Terminator)) {
+    } else if (!instr.is(Trait.Terminator)) {
+      settle(instr);
+    } else if (instr.opcode.computes >= Computes.Select) {
       if (options[Option.Branches] && decidingBranch(block) == instr) foldBranch(instr);
       return;
-    } else if (!instr.is(OPAQUE)) {
-      simplify(instr, operation);
     }
   }
 }

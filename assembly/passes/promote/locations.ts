@@ -12,7 +12,7 @@ import { isOrdinaryLoad } from "../../analysis/candidates";
 import { canForward, conversionOf, isWidened } from "../../transform/forward";
 import { remark } from "../../transform/remarks";
 import { onlyStores } from "../../transform/accesses";
-import { bitsKeptBy } from "../fold/bits";
+import { bitsKeptBy } from "../../analysis/bits";
 import { isFixed } from "./scope";
 
 export const MOST_LOCATIONS: u32 = 64;

@@ -156,6 +156,7 @@ export class Description {
     point(Field.ConstantOpcode, [0, ...constantComputations().map((name) => this.#constantOpcode(name))]);
     const immediates = encodeImmediates(this.#spec, this);
     if (immediates) point(Field.Immediates, immediates);
+    fixed[Field.OpcodeCount] = this.specs.length;
     fixed[Field.RegisterCount] = fixed[Field.UnitCount] = registers.names.count;
     fixed[Field.ClassCount] = classes.names.count;
     fixed[Field.FileCount] = classes.limit.length;

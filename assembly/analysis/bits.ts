@@ -1,13 +1,13 @@
 // Which bits of a value can be 1. It lets a mask or an extension go where the value fits already, as it does
 // when a promoted byte only ever takes constants, flags and other bytes.
-import { Computes, NumberType } from "../../abi/computes";
-import { OperandBit, Trait } from "../../abi/ir";
-import { Hint, ReadBackWord } from "../../abi/target";
-import { constantOf } from "../../analysis/constants";
-import { IMMOVABLE } from "../../analysis/cost";
-import { Instr, Operand, regs } from "../../ir/tables";
-import { Column, id } from "../../store/column";
-import { Opcode } from "../../target/target";
+import { Computes, NumberType } from "../abi/computes";
+import { OperandBit, Trait } from "../abi/ir";
+import { Hint, ReadBackWord } from "../abi/target";
+import { constantOf } from "./constants";
+import { IMMOVABLE } from "./cost";
+import { Instr, Operand, regs } from "../ir/tables";
+import { Column, id } from "../store/column";
+import { Opcode } from "../target/target";
 import { givesTruth, normalized } from "./evaluate";
 
 /** How many definitions one question looks at. */
@@ -16,6 +16,7 @@ const MOST_STEPS: u32 = 32;
 const visited = changetype<Column<u32, Instr>>(memory.data(MOST_STEPS * sizeof<u32>()));
 let visitedCount: u32 = 0;
 let stepsLeft: u32 = 0;
+let followsPhis = false;
 
 export function isWholeValue(op: Operand): bool {
   return op.readsVirtual && !op.detail && !op.has(OperandBit.Undef);
@@ -33,7 +34,8 @@ export function bitsKeptBy(operation: Computes): i64 {
 }
 
 /** Whether the value is known to have no 1 outside `mask`. */
-export function fitsIn(op: Operand, type: NumberType, mask: i64): bool {
+export function fitsIn(op: Operand, type: NumberType, mask: i64, throughPhis: bool): bool {
+  followsPhis = throughPhis;
   visitedCount = 0;
   stepsLeft = MOST_STEPS;
   return mask == -1 || fits(op, type, mask);
@@ -49,6 +51,7 @@ function fits(op: Operand, type: NumberType, mask: i64): bool {
   const operation = def.opcode.computes;
   if (def.result != op.reg || def.start.detail) return false;
   if (def.is(Trait.Phi)) {
+    if (!followsPhis) return false;
     for (let at: u32 = 0; at < visitedCount; at++) if (visited[at] == def) return true;
     visited[visitedCount++] = def;
     if (def.operandCount > 2 * MOST_STEPS) return false;
