@@ -172,7 +172,7 @@ export class Address {
   }
 
   get isInSlot(): bool {
-    return changetype<u32>(this.base) != 0 && this.base.kind == OperandKind.Slot;
+    return MACHINE && changetype<u32>(this.base) != 0 && this.base.kind == OperandKind.Slot;
   }
 
   /** Whether it is nothing but the base and the offset. */

@@ -41,9 +41,13 @@ export function areInDifferentObjects(a: Instr, b: Instr): bool {
 /** The one object that the instruction accesses, or none. One stack slot can hold two objects. */
 export function soleObject(instr: Instr): Place {
   const access = instrs.access[instr];
-  return slots.count > 1 || !access || accesses.next[access] || instr.is(Trait.Ordered)
+  return hasSlots() || !access || accesses.next[access] || instr.is(Trait.Ordered)
     ? id<Place>(0)
     : accesses.object[access];
+}
+
+function hasSlots(): bool {
+  return MACHINE && slots.count > 1;
 }
 
 /** The same, for a caller that compares each address with many others and so keeps it resolved. */
@@ -81,6 +85,7 @@ function areApart(x: Access, y: Access, bothRun: bool): bool {
       return !rangesMeet(accesses.offset[x], accesses.size[x], accesses.offset[y], accesses.size[y]);
     }
   }
+  if (!MACHINE) return false;
   if (placesAreApart(accesses.type[x], accesses.type[y])) return true;
   return bothRun && ((accesses.scopes[x] & accesses.excludes[y]) | (accesses.scopes[y] & accesses.excludes[x])) != 0;
 }
@@ -117,7 +122,7 @@ export function mayTrap(instr: Instr): bool {
   if (instr.is(Trait.MayTrap)) return true;
   if (!instr.is(Trait.Loads | Trait.Stores)) return false;
   if (neverTraps(instr)) return false;
-  if (slots.count == 1) return true;
+  if (!hasSlots()) return true;
   first.resolve(instr);
   if (!first.isInSlot || !first.isDirect || !first.size) return true;
   return first.offset < 0 || first.offset + first.size > i64(slots.size[first.base.slot]);

@@ -23,3 +23,8 @@ export function isSubRegisterCopy(instr: Instr): bool {
   if (!instr.is(Trait.CopyLike) || instr.is(NEVER_MERGES | Trait.Physical)) return false;
   return !instr.is(Trait.Copy) || instr.start.next.detail != 0 || crossesFiles(instr);
 }
+
+/** A first, quick test of whether it may run in another block. */
+export function isMovable(instr: Instr): bool {
+  return !instr.is(IMMOVABLE | Trait.Convergent);
+}

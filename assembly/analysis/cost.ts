@@ -73,6 +73,7 @@ export function costOf(instr: Instr): u32 {
 export function crossesFiles(copy: Instr): bool {
   const source = copy.start.next;
   return (
+    MACHINE &&
     copy.start.definesVirtual &&
     source.readsVirtual &&
     regs.regClass[source.reg].file != regs.regClass[copy.result].file

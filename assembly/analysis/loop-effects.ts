@@ -1,15 +1,16 @@
 // What a loop, inner loops included, may write. The writers of all loops are listed once, in an order where each
 // loop's lie together. The list is made at the first question, and holds while no writer is added.
 // Code in a planned preheader is in no block of the graph, so it goes on counting as part of its loop's header.
-import { AccessFlag, Trait } from "../abi/ir";
+import { AccessFlag, OperandBit, Trait } from "../abi/ir";
+import { RegisterFlag } from "../abi/target";
 import { Block, blocks, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
-import { Column } from "../store/column";
+import { Column, id } from "../store/column";
 import { Physical } from "../target/target";
 import { isBarrier, mayClobber, mayOverlap, WRITES_MEMORY } from "./alias";
 import { Footprint } from "./footprint";
 import { Loop, loopHeadedBy, loops, NO_LOOP } from "./loops";
-import { writesRegister } from "./registers";
+import { isDeadWrite, isInvariantRegister, isLiveInto, writesRegister } from "./registers";
 
 /** Questions stop being answered, and the worst is assumed, after this many steps for each instruction. */
 const STEPS_PER_INSTRUCTION: u32 = 64;
@@ -136,7 +137,23 @@ export function loopMayTouch(loop: Loop, store: Instr): bool {
   return false;
 }
 
-export function loopMayWrite(loop: Loop, register: Physical): bool {
+/** A physical register that keeps the instruction in the loop, or none. */
+export function physicalObstacle(instr: Instr, loop: Loop): Physical {
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (!op.isPhysical) continue;
+    const register = op.physical;
+    if (op.has(OperandBit.Def)) {
+      // A preheader's terminators use no register, so what is live at its end is what is live into the header.
+      if (!isDeadWrite(op) || (!register.is(RegisterFlag.Constant) && isLiveInto(register, loop.header)))
+        return register;
+    } else if (!isInvariantRegister(register)) {
+      if (!register.is(RegisterFlag.CheckedPerLoop) || loopMayWrite(loop, register)) return register;
+    }
+  }
+  return id<Physical>(0);
+}
+
+function loopMayWrite(loop: Loop, register: Physical): bool {
   for (let at = loop.start; at < loop.end; at++) {
     for (let instr = firstAt(at); instr; instr = nextAt(at, instr)) {
       if (!takeStep() || writesRegister(instr, register)) return true;

@@ -116,7 +116,7 @@ function chainWriters(block: Block): void {
 /** The facts of both accesses must clear a writer: types speak for the later one, and scopes for the earlier. */
 function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool {
   if (last == stop) return false;
-  const asksBoth = earlier != load && hasTypeOrScopes(load);
+  const asksBoth = MACHINE && earlier != load && hasTypeOrScopes(load);
   read.resolve(load);
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     paths.writer = writer;

@@ -63,7 +63,7 @@ const live = changetype<Column<u32, i32>>(memory.data(256 * sizeof<i32>()));
 const peak = changetype<Column<u32, i32>>(memory.data(256 * sizeof<i32>()));
 
 export function hasRegisterLimits(): bool {
-  return target(Field.FileCount) > 1;
+  return MACHINE && target(Field.FileCount) > 1;
 }
 
 /** Makes room for measurements, while the function has at most so many registers. */

@@ -118,7 +118,7 @@ export function readsEverything(instr: Instr): bool {
 
 /** Works out live-in lists and dead marks, by backward data flow over register units. */
 export function inferPhysicalLiveness(): void {
-  if (!(fn.traits & Trait.Physical)) return;
+  if (!MACHINE || !(fn.traits & Trait.Physical)) return;
   const words = unitWords();
   const liveIn = BitSet.empty(scratch, blocks.count * words);
   const live = BitSet.empty(scratch, words);

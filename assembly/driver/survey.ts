@@ -14,7 +14,7 @@ import { Column, id, indexOf } from "../store/column";
 import { buildCost, constantWord, describesConstants, signExtend, usePrices } from "../target/immediates";
 import { target } from "../target/target";
 import { collectUses, Family, releaseUses, Use, uses } from "../machine/const-hoist/uses";
-import { MOST_LEVELS } from "../passes/licm/legality";
+import { MOST_LEVELS } from "../transform/hoistable";
 import { record } from "../transform/remarks";
 
 /** Pressure needs SSA form. */
@@ -22,7 +22,7 @@ export function survey(withPressure: bool): void {
   if (!fn.entry) return;
   needFrequency();
   for (let at: u32 = 0; at < NO_LOOP.end; at++) surveyBlock(loops.order[at]);
-  if (describesConstants()) surveyConstants();
+  if (MACHINE && describesConstants()) surveyConstants();
   const measures = withPressure && hasRegisterLimits();
   if (measures) preparePressure(regs.count);
   const usedIn = scratch.zeroed<u32, Loop>(target(Field.FileCount));
@@ -57,7 +57,8 @@ function surveyConstants(): void {
 
 /** What an instruction that only builds a constant costs depends on the constant. */
 function effortWithConstant(instr: Instr): f32 {
-  if (!describesConstants() || indexOf(instr.opcode) != constantWord(ConstantWord.Build)) return effortOf(instr);
+  if (!MACHINE || !describesConstants() || indexOf(instr.opcode) != constantWord(ConstantWord.Build))
+    return effortOf(instr);
   const literal = instr.input(0);
   if (!literal || !literal.isInteger || i32(literal.detail) >= IntegerDetail.Long) return effortOf(instr);
   const width = literal.detail ? literal.detail : constantWord(ConstantWord.Width);

@@ -18,6 +18,7 @@ import {
   LiveIn,
   liveIns,
   derived,
+  MACHINE_TRAITS,
   NO_ACCESS,
   NO_BLOCK,
   NO_EDGE,
@@ -249,11 +250,12 @@ export function attachOperands(instr: Instr): void {
     } else if (op.isPhysical) {
       traits |= Trait.Physical;
       if (op.has(OperandBit.Def)) op.physical.addTo(fn.writtenUnits);
-    } else if (op.kind == OperandKind.Mask) {
+    } else if (MACHINE && op.kind == OperandKind.Mask) {
       traits |= Trait.Physical;
       fn.maskedUnits.addAll(clobberedUnits(operands.value[op]), unitWords());
     }
   }
+  assert(MACHINE || !(traits & MACHINE_TRAITS));
   fn.traits |= traits;
   instrs.traits[instr] = traits | (min(indexOf(end) - indexOf(virtualEnd), LONGEST_TAIL) << Trait.TailShift);
 }

@@ -7,13 +7,25 @@ import { Opcode, target } from "../target/target";
 import { addBlockOperand, addCopyOf, addDef, addEdge, addReg, addUse, beginInstr } from "./build";
 import { emit, emitJump, replaceOperands } from "./edit";
 import { endsInBarrier, firstTerminator, placeBlockBefore } from "./layout";
-import { Block, blocks, edges, fn, Instr, instrs, NO_EDGE, NO_INSTR, NO_OPERAND, operands, regs } from "./tables";
+import {
+  Block,
+  blocks,
+  edges,
+  ENTERED_UNSEEN,
+  fn,
+  Instr,
+  instrs,
+  NO_EDGE,
+  NO_INSTR,
+  NO_OPERAND,
+  operands,
+  regs,
+} from "./tables";
 import { markChanged } from "./uses";
 
 const UNKNOWN_WEIGHT: f32 = -1;
 /** How far `mayBeSkipped` looks before it assumes the worst. */
 const SKIP_REACH = 256;
-export const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
 
 /** Adds the edges that terminators name, and those of falling through, where successors were not given. */
 export function inferEdges(): void {
@@ -47,17 +59,21 @@ export function solePredecessor(block: Block): Block {
   return edge && !edges.nextIn[edge] && block != fn.entry ? edges.from[edge] : id<Block>(0);
 }
 
+function hasUnseenEntries(): bool {
+  return MACHINE && (fn.blockFlags & ENTERED_UNSEEN) != 0;
+}
+
 /** Whether code can go at the end of a block, and is then sure to run before any successor. */
 export function isOpen(block: Block): bool {
-  for (let edge = blocks.firstOut[block]; edge && fn.blockFlags & ENTERED_UNSEEN; edge = edges.nextOut[edge]) {
-    if (blocks.flags[edges.to[edge]] & ENTERED_UNSEEN) return false;
+  for (let edge = blocks.firstOut[block]; edge && hasUnseenEntries(); edge = edges.nextOut[edge]) {
+    if (edges.to[edge].isEnteredUnseen) return false;
   }
   return !blocks.last[block].is(Trait.Return);
 }
 
 /** Whether control may leave for a successor before the instruction has run: from a call or an `asm goto` above it. */
 export function mayBeSkipped(instr: Instr): bool {
-  return (fn.blockFlags & ENTERED_UNSEEN) != 0 && mayLeaveBefore(instr);
+  return MACHINE && hasUnseenEntries() && mayLeaveBefore(instr);
 }
 
 function mayLeaveBefore(instr: Instr): bool {
@@ -70,12 +86,12 @@ function mayLeaveBefore(instr: Instr): bool {
 
 /** Whether `insertBlockBefore` can be used on this block, as far as the block itself goes. */
 export function canInsertBefore(block: Block): bool {
-  return target(Field.JumpOpcode) != 0 && !(blocks.flags[block] & ENTERED_UNSEEN);
+  return target(Field.JumpOpcode) != 0 && !block.isEnteredUnseen;
 }
 
 /** Whether the branches of a block name all the places that they go to, and so can be rewritten. */
 export function canRedirectFrom(block: Block): bool {
-  for (let instr = firstTerminator(block); instr; instr = instrs.next[instr]) {
+  for (let instr = firstTerminator(block); MACHINE && instr; instr = instrs.next[instr]) {
     if (instr.opcode.hints(Hint.Indirect)) return false;
   }
   return true;
@@ -100,7 +116,7 @@ export function insertBlockBefore(fresh: Block, block: Block, redirected: Column
     } else {
       edges.nextIn[edge] = kept;
       kept = edge;
-      if (from == above) fallsIn = !endsInBarrier(above);
+      if (MACHINE && from == above) fallsIn = !endsInBarrier(above);
     }
   }
   blocks.firstIn[block] = kept;

@@ -30,7 +30,7 @@ export function moveBefore(instr: Instr, block: Block, next: Instr): void {
   unlink(instr);
   insertBefore(instr, block, next);
   instrs.marks[instr] |= Mark.LocationDropped;
-  for (let op = instr.start; op != instr.end; op = op.next) clearBits(instr, op, OperandBit.Kill);
+  for (let op = instr.start; MACHINE && op != instr.end; op = op.next) clearBits(instr, op, OperandBit.Kill);
   noteEdit();
 }
 
@@ -121,6 +121,7 @@ export function canStandFor(to: Reg, from: Reg): bool {
 
 /** Prepares `to` for new uses that `from` had: narrows it, and drops the marks that say where it dies. */
 export function extendFor(to: Reg, from: Reg): void {
+  if (!MACHINE) return;
   narrow(to, regs.regClass[to].commonSubclass(regs.regClass[from]));
   clearKills(to);
   const def = regs.def[to];
@@ -131,7 +132,7 @@ export function extendFor(to: Reg, from: Reg): void {
 }
 
 export function clearKills(reg: Reg): void {
-  if (!(regs.hints[reg] & UseHint.Kill)) return;
+  if (!MACHINE || !(regs.hints[reg] & UseHint.Kill)) return;
   regs.hints[reg] &= ~UseHint.Kill;
   for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
     clearBits(operands.user[use], use, OperandBit.Kill);

@@ -1,17 +1,23 @@
 // The columns of the open function. They sit at fixed addresses, so a cell is two loads away;
 // function.ts swaps another function's columns in.
-import { OperandBit, OperandKind, Trait } from "../abi/ir";
+import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { BitSet } from "../store/bitset";
 import { Column, id, indexOf } from "../store/column";
 import { Table } from "../store/table";
 import { Opcode, Physical, RegClass } from "../target/target";
 
+// The Wasm engine tests for none of what only machine code has, so all that such a test guards is compiled out.
+export const MACHINE_TRAITS: u32 =
+  Trait.Physical | Trait.Debug | Trait.Label | Trait.Undefined | Trait.Widens | Trait.Convergent | Trait.FpException;
+const TRAITS: u32 = MACHINE ? u32.MAX_VALUE : ~MACHINE_TRAITS;
+const OPERAND_BITS: u32 = MACHINE ? u32.MAX_VALUE : OperandBit.Def;
+
 @unmanaged
 @final
 export class Instr {
   /** Whether it has any of these traits. */
-  is(any: u32): bool {
-    return (instrs.traits[this] & any) != 0;
+  @inline is(any: u32): bool {
+    return (instrs.traits[this] & (any & TRAITS)) != 0;
   }
 
   get opcode(): Opcode {
@@ -84,12 +90,12 @@ export class Operand {
     return operands.info[this] & OperandBit.Kind;
   }
 
-  has(any: u32): bool {
-    return (operands.info[this] & any) != 0;
+  @inline has(any: u32): bool {
+    return (operands.info[this] & (any & OPERAND_BITS)) != 0;
   }
 
-  get detail(): u32 {
-    return operands.info[this] >> OperandBit.DetailShift;
+  @inline get detail(): u32 {
+    return MACHINE ? operands.info[this] >> OperandBit.DetailShift : 0;
   }
 
   get readsVirtual(): bool {
@@ -101,8 +107,8 @@ export class Operand {
   }
 
   /** Physical register 0 is "no register", and does not count. */
-  get isPhysical(): bool {
-    return this.kind == OperandKind.Physical && operands.value[this] != 0;
+  @inline get isPhysical(): bool {
+    return MACHINE && this.kind == OperandKind.Physical && operands.value[this] != 0;
   }
 
   get isInteger(): bool {
@@ -151,7 +157,14 @@ export class Wide {
 
 @unmanaged
 @final
-export class Block {}
+export class Block {
+  /** Whether control can come in without a branch that names it, as at a landing pad. */
+  @inline get isEnteredUnseen(): bool {
+    return MACHINE && (blocks.flags[this] & ENTERED_UNSEEN) != 0;
+  }
+}
+
+export const ENTERED_UNSEEN = BlockFlag.LandingPad | BlockFlag.FuncletEntry | BlockFlag.HiddenEntry;
 
 @unmanaged
 @final

@@ -6,6 +6,7 @@ import { BlockFlag, OperandBit, OperandKind, SlotFlag, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { AddressByte, Field, Hint, RegisterFlag } from "../abi/target";
 import { isBarrier, mayClobber, mayTrap, WRITES_MEMORY } from "../analysis/alias";
+import { isMovable } from "../analysis/candidates";
 import { findCertainBlocks, isCertain, noteStays, restartWalk } from "../analysis/certainty";
 import { forgetLoopEffects } from "../analysis/loop-effects";
 import { hasLoops, Loop, loops, needLoops } from "../analysis/loops";
@@ -20,13 +21,7 @@ import { scratch } from "../store/arena";
 import { BitSet } from "../store/bitset";
 import { Column, id, indexOf } from "../store/column";
 import { byteOf, clobberedUnits, Physical, target, unitWords } from "../target/target";
-import {
-  effectsMayLeave,
-  isHeadedByLandingPad,
-  isInvariantStore,
-  isMovable,
-  MOST_LEVELS,
-} from "../passes/licm/legality";
+import { effectsMayLeave, isHeadedByLandingPad, isInvariantStore, MOST_LEVELS } from "../transform/hoistable";
 import { canHavePreheader, commitPreheaders, forgetPreheaders, preheaderOf } from "../transform/preheaders";
 import { refuse, remark, wantsRemarks } from "../transform/remarks";
 import { count, isOn } from "../transform/settings";

@@ -8,13 +8,13 @@ import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { hasCallBefore, prepareCalls } from "../analysis/calls";
+import { isMovable } from "../analysis/candidates";
 import { dominates, dominators, isReachable } from "../analysis/dominators";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { loops } from "../analysis/loops";
 import { blamedWriter, mayChangeBefore, prepareMemoryPaths } from "../analysis/memory-paths";
 import { clobbersLiveRegister, isDeadWrite, isInvariantRegister } from "../analysis/registers";
 import { Counter } from "../generated/passes";
-import { ENTERED_UNSEEN } from "../ir/cfg";
 import { clearKills, emitClone, moveBefore } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
 import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
@@ -23,7 +23,6 @@ import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
 import { target } from "../target/target";
-import { isMovable } from "./licm/legality";
 import { refuse, remark } from "../transform/remarks";
 import { count } from "../transform/settings";
 
@@ -50,7 +49,7 @@ const places = changetype<Column<u32, Block>>(memory.data(MOST_BLOCKS * sizeof<u
 export function run(): void {
   needFrequency();
   if (dominators.count < 3) return;
-  prepareCalls();
+  if (MACHINE) prepareCalls();
   prepareMemoryPaths(instrs.count);
   cover.reachedBy = scratch.zeroed<Block, Instr>(blocks.count);
   cover.hasUse = scratch.column<Block, bool>(blocks.count);
@@ -141,7 +140,7 @@ function sink(instr: Instr): void {
 /** A block takes over from those below it unless they run less often in all. */
 function pick(block: Block, home: Block): void {
   const loop = loops.innermost[block];
-  const isAllowed = (!loop || loop.contains(home)) && !(blocks.flags[block] & ENTERED_UNSEEN);
+  const isAllowed = (!loop || loop.contains(home)) && !block.isEnteredUnseen;
   const own = isAllowed ? frequency.ofBlock[block] : f32.MAX_VALUE;
   const isPicked = (cover.isPicked[block] = cover.hasUse[block] || own * 0.9 <= cover.below[block]);
   const parent = dominators.parent[block];
@@ -154,7 +153,7 @@ function suits(instr: Instr, block: Block): bool {
   let inputs: u32 = 0;
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) inputs++;
   // The inputs now live as long as the result did.
-  if (inputs > 2 || (inputs > 1 && hasCallBefore(instr, block))) return refuse(Remark.Pressure, instr);
+  if (inputs > 2 || (MACHINE && inputs > 1 && hasCallBefore(instr, block))) return refuse(Remark.Pressure, instr);
   if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block)) return true;
   return refuse(Remark.Clobbered, instr, blamedWriter());
 }

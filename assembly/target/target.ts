@@ -1,7 +1,7 @@
 // The description of the open function's target. The host lays it out; abi/target.ts says how.
 import { Computes, NumberType } from "../abi/computes";
 import { Trait } from "../abi/ir";
-import { AddressByte, Field, RegisterFlag } from "../abi/target";
+import { AddressByte, Field, Hint, RegisterFlag } from "../abi/target";
 import { BitSet } from "../store/bitset";
 import { copyBytes } from "../store/bytes";
 import { Column, id } from "../store/column";
@@ -9,6 +9,10 @@ import { Column, id } from "../store/column";
 /** A copy of the description's first words, which are then one load away. */
 const fields = memory.data(Field.Count * sizeof<u32>());
 let current: usize = 0;
+
+const MACHINE_HINTS: u32 =
+  Hint.CheapAsMove | Hint.CheapIfShort | Hint.Indirect | Hint.Aggregate | Hint.HasImplicitRegisters;
+const HINTS: u32 = MACHINE ? u32.MAX_VALUE : ~MACHINE_HINTS;
 
 export function useTarget(address: usize): void {
   if (address != current) copyBytes(fields, (current = address), Field.Count * sizeof<u32>());
@@ -95,8 +99,8 @@ export class Opcode {
     return changetype<Column<u32, u32>>(this.traits & Trait.Terminator ? cell<Opcode, u32>(Field.Counting, this) : 0);
   }
 
-  hints(any: u32): bool {
-    return (cell<Opcode, u32>(Field.Hints, this) & any) != 0;
+  @inline hints(any: u32): bool {
+    return (cell<Opcode, u32>(Field.Hints, this) & (any & HINTS)) != 0;
   }
 }
 
@@ -193,7 +197,7 @@ export class RegClass {
 
   /** The largest class that lies within both, or none. */
   @inline commonSubclass(other: RegClass): RegClass {
-    return this == other ? this : this.searchSubclass(other);
+    return this == other ? this : MACHINE ? this.searchSubclass(other) : id<RegClass>(0);
   }
 
   private searchSubclass(other: RegClass): RegClass {

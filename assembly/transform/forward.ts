@@ -68,7 +68,7 @@ function writesPhysical(instr: Instr): bool {
 
 /** Whether a user counts on the upper bits that the load leaves, which the stored value need not share. */
 export function isWidened(reg: Reg, depth: u32 = 0): bool {
-  if (!(fn.traits & Trait.Widens)) return false;
+  if (!MACHINE || !(fn.traits & Trait.Widens)) return false;
   let left = MOST_USES;
   for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
     const user = operands.user[use];

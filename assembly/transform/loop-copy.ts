@@ -14,7 +14,7 @@ import {
   endInstr,
   shareAccesses,
 } from "../ir/build";
-import { ENTERED_UNSEEN, isOpen } from "../ir/cfg";
+import { isOpen } from "../ir/cfg";
 import { emitJump, replaceOperands } from "../ir/edit";
 import { endsInBarrier, insertBefore, placeBlockBefore } from "../ir/layout";
 import { Block, blocks, edges, Instr, instrs, NO_BLOCK, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
@@ -52,7 +52,7 @@ export function canCopy(loop: Loop, limit: u32): bool {
   if (!target(Field.JumpOpcode)) return false;
   for (let at = loop.start; at < loop.end; at++) {
     const block = loops.order[at];
-    if (blocks.flags[block] & ENTERED_UNSEEN || !isOpen(block)) return false;
+    if (block.isEnteredUnseen || !isOpen(block)) return false;
     for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
       if (instr.is(Trait.Debug)) continue;
       if (!limit-- || instr.is(Trait.Pinned | Trait.Convergent)) return false;

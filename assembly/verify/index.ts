@@ -14,7 +14,7 @@ export function verifyFunction(): void {
   checkAnalyses();
   checkForm();
   checkClasses();
-  checkLiveness();
+  if (MACHINE) checkLiveness();
   scratch.reset();
 }
 

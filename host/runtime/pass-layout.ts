@@ -55,3 +55,9 @@ function layOut(number: number, { stage = "ssa", options, counters }: PassDeclar
 /** The word that the engine keeps for an option. */
 export const encodeOption = ({ choices, initial }: OptionLayout, value: unknown = initial): number =>
   choices ? choices[value as string] : Number(value);
+
+/** Whether the Wasm engine is built without the pass. */
+export function needsFullEngine(pass: PassName): boolean {
+  const { stage = "ssa", machineOnly = false }: PassDeclaration = PASSES[pass];
+  return machineOnly || stage !== "ssa";
+}

@@ -11,6 +11,8 @@ export type Stage = "ssa" | "immediates" | "allocated" | "neither";
 export interface PassDeclaration {
   /** The default is `"ssa"`. A pass for another stage needs the full engine. */
   readonly stage?: Stage;
+  /** It works on SSA, but has nothing to do in Wasm, so it too needs the full engine. */
+  readonly machineOnly?: true;
   /** The default of each. A list holds the words to choose from, the default first. */
   readonly options: Readonly<Record<string, boolean | number | readonly string[]>>;
   readonly counters: readonly string[];
@@ -62,6 +64,7 @@ export const PASSES = {
     counters: ["hoisted", "preheaders"],
   },
   "loop-sink": {
+    machineOnly: true,
     options: {
       /** Default: `"staged"`. */
       form: ["staged", "copies"],
@@ -73,6 +76,7 @@ export const PASSES = {
   sink: { options: {}, counters: ["sunk"] },
   "load-pre": { options: {}, counters: ["removed"] },
   unroll: {
+    machineOnly: true,
     options: {
       /** The most instructions that a loop may grow to. Default: 128. */
       limit: 128,

@@ -14,9 +14,12 @@ const inFile = (file: string, ...entries: [fault: string, check: string, says: b
 
 export const MUTATIONS: Mutation[] = [
   ...inFile(
-    "passes/licm/legality.ts",
+    "transform/hoistable.ts",
     ["licm hoists a trap that may not run", "!certain && mayTrap(instr)", false],
     ["licm hoists a store that the loop reads or overwrites", "loopMayTouch(loop, instr)", false],
+  ),
+  ...inFile(
+    "analysis/loop-effects.ts",
     ["licm hoists a dead write over live flags", "isLiveInto(register, loop.header)", false],
     ["licm hoists a read of a register that the loop writes", "loopMayWrite(loop, register)", false],
   ),
@@ -69,7 +72,7 @@ export const MUTATIONS: Mutation[] = [
     ["sink moves a load past a store", "mayChangeBefore(instr, block)", false],
     ["sink drops a trap that is behaviour", "mayTrap(instr)", false],
   ),
-  ...inFile("passes/loop-sink.ts", [
+  ...inFile("machine/loop-sink.ts", [
     "loop-sink moves a load into a loop that writes it",
     "!instr.is(Trait.ConstantLoad)",
     false,

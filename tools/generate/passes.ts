@@ -4,6 +4,7 @@ import {
   counterNames,
   encodeOption,
   layoutOf,
+  needsFullEngine,
   optionNames,
   PASS_NAMES,
 } from "../../host/runtime/pass-layout.js";
@@ -11,8 +12,6 @@ import type { PassName } from "../../host/runtime/pass-table.js";
 import { enumOf, pascalCase, writeGenerated } from "./source.js";
 
 const TABLE = "host/runtime/pass-table.ts";
-
-const needsFullEngine = (pass: PassName): boolean => layoutOf(pass).stage !== "ssa";
 
 function defaultsOf(pass: PassName): number[] {
   const row = optionNames().map(() => 0);

@@ -34,7 +34,7 @@ export function run(): void {
   needDominators();
   table.clear(instrs.count);
   prepareMemoryPaths(instrs.count);
-  prepareCalls();
+  if (MACHINE) prepareCalls();
   preparePartial();
   let fetchedUpTo: u32 = instrs.count > LARGEST_CACHED ? 0 : u32.MAX_VALUE;
   if (!fetchedUpTo) makeDigests();

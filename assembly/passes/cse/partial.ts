@@ -48,7 +48,7 @@ export function tryToLift(earlier: Instr, instr: Instr): bool {
   if (!inputsAreReady(instr, above, next) || !inputsAreReady(earlier, above, next)) return false;
   if (clobbersLiveRegister(earlier, above, next)) return false;
   moveBefore(earlier, above, next);
-  noteAfterCalls(earlier);
+  if (MACHINE) noteAfterCalls(earlier);
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) clearKills(op.reg);
   count(Counter.Clones);
   remark(Remark.Lifted, earlier, instr);
@@ -73,7 +73,7 @@ function inputsAreReady(instr: Instr, block: Block, next: Instr): bool {
 }
 
 function pays(earlier: Instr, instr: Instr, above: Block): bool {
-  if (!paysForResult(instr, instr.result, above, NO_REG)) return false;
+  if (MACHINE && !paysForResult(instr, instr.result, above, NO_REG)) return false;
   const isWeighed = policyIs(Policy.Weighed);
   if (isWeighed && hasRegisterLimits() && (hasCallSince(above, instr) || hasCallSince(above, earlier))) {
     if (!paysAcrossCall(instr)) return false;

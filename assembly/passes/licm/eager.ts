@@ -2,6 +2,7 @@
 // one walk takes each invariant straight to the outermost place where it runs less often. Repeats are left to `cse`.
 import { FunctionFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
+import { isMovable } from "../../analysis/candidates";
 import { MAY_STOP, noteStays } from "../../analysis/certainty";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loops, NO_LOOP } from "../../analysis/loops";
@@ -15,10 +16,9 @@ import {
   hasInvariantInputs,
   isHeadedByLandingPad,
   isInvariantStore,
-  isMovable,
   mayLeave,
   MOST_LEVELS,
-} from "./legality";
+} from "../../transform/hoistable";
 
 /** Without a profile, a loop that a JIT has chosen to compile is taken to go round this many times its estimate. */
 const OPTIMISM: f32 = 3;

@@ -5,8 +5,9 @@ import { OperandBit, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { mayTrap } from "../../analysis/alias";
+import { isMovable } from "../../analysis/candidates";
 import { findCertainBlocks, isCertain, mayStop, noteStays } from "../../analysis/certainty";
-import { firstWriterIn, forgetLoopEffects, loopClobberer } from "../../analysis/loop-effects";
+import { firstWriterIn, forgetLoopEffects, loopClobberer, physicalObstacle } from "../../analysis/loop-effects";
 import { Loop, loops, needLoops, NO_LOOP } from "../../analysis/loops";
 import { Option, Policy } from "../../generated/passes";
 import { blocks, Instr, instrs, NO_INSTR, regs } from "../../ir/tables";
@@ -15,7 +16,7 @@ import { Column, indexOf } from "../../store/column";
 import { canHavePreheader, forgetPreheaders } from "../../transform/preheaders";
 import { remark } from "../../transform/remarks";
 import { isOn, policyIs } from "../../transform/settings";
-import { isHeadedByLandingPad, isMovable, mayLeave, MOST_LEVELS, physicalObstacle } from "./legality";
+import { isHeadedByLandingPad, mayLeave, MOST_LEVELS } from "../../transform/hoistable";
 
 /** By instruction: whether only its own nature, or that of its inputs, keeps it in its loop. */
 let isHeld = changetype<Column<Instr, bool>>(0);

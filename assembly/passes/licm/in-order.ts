@@ -2,6 +2,7 @@
 // A definition is met before its users, so a chain of invariants leaves in one sweep.
 import { Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
+import { isMovable } from "../../analysis/candidates";
 import { noteStays, stopWalk } from "../../analysis/certainty";
 import { dominators } from "../../analysis/dominators";
 import { Loop, loops, NO_LOOP } from "../../analysis/loops";
@@ -17,10 +18,9 @@ import {
   hasInvariantInputs,
   isHeadedByLandingPad,
   isInvariantStore,
-  isMovable,
   mayLeave,
   MOST_LEVELS,
-} from "./legality";
+} from "../../transform/hoistable";
 import { paysByClassicRules, paysByModernRules } from "./rules";
 import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
 

@@ -1,4 +1,4 @@
-// Loop-invariant code motion on SSA. A policy chooses what to move; legality.ts alone says what may.
+// Loop-invariant code motion on SSA. A policy chooses what to move; transform/hoistable.ts alone says what may.
 // Invariant: definitions dominate their uses after every move, and the graph changes only at the very end.
 // Cost: linear in the instructions of loops.
 import { Field } from "../../abi/target";
@@ -23,7 +23,7 @@ export function run(): void {
   findCertainBlocks();
   forgetLoopEffects();
   forgetPreheaders();
-  if (policyIs(Policy.Weighed) && !hasRegisterLimits() && !target(Field.FoldsLoads)) {
+  if (!MACHINE || (policyIs(Policy.Weighed) && !hasRegisterLimits() && !target(Field.FoldsLoads))) {
     hoistEagerly();
   } else {
     forgetHoisted();

@@ -2,6 +2,7 @@
 // group under the first of them, their leader, since they will share one register once they have left.
 import { Trait } from "../../abi/ir";
 import { Field } from "../../abi/target";
+import { isMovable } from "../../analysis/candidates";
 import { isCertain, isStopped, MAY_STOP, mayStop, noteStays, restartWalk, stopWalk } from "../../analysis/certainty";
 import { isPhiConstant } from "../../analysis/cost";
 import { areSameOperand, wordOf } from "../../analysis/expression";
@@ -14,7 +15,7 @@ import { Table } from "../../store/table";
 import { target } from "../../target/target";
 import { plannedPreheader } from "../../transform/preheaders";
 import { isShareable } from "./hoist";
-import { isHeadedByLandingPad, isInvariantStore, isMovable, mayLeave } from "./legality";
+import { isHeadedByLandingPad, isInvariantStore, mayLeave } from "../../transform/hoistable";
 
 /** An instruction, as an invariant of one loop. */
 @unmanaged

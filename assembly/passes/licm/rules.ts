@@ -12,8 +12,8 @@ import { refuse } from "../../transform/remarks";
 import { count, isOn } from "../../transform/settings";
 import { wouldRaiseTooHigh } from "./estimate";
 import { findDuplicate } from "./hoist";
-import { isInvariantStore } from "./legality";
-import { feedsPhi } from "./phi-users";
+import { isInvariantStore } from "../../transform/hoistable";
+import { feedsPhi } from "../../analysis/phi-users";
 
 /** The first line that applies decides. */
 export function paysByModernRules(instr: Instr, loop: Loop): bool {

@@ -22,7 +22,7 @@ import {
   search,
   skipLoop,
 } from "./invariants";
-import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "./legality";
+import { hasInvariantInputs, mayLeave, MOST_LEVELS } from "../../transform/hoistable";
 import { beginUnfolding, cancelUnfolding, finishUnfolding } from "./unfold";
 
 /** How many loads are tried for unfolding, so that columns can be sized without a search for them. */

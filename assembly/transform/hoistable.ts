@@ -1,17 +1,15 @@
 // Whether an instruction may leave a loop. Every policy asks here, and none can change the answer to "yes".
-import { BlockFlag, OperandBit, Trait } from "../../abi/ir";
-import { Field, Hint, RegisterFlag } from "../../abi/target";
-import { mayTrap } from "../../analysis/alias";
-import { isCertain } from "../../analysis/certainty";
-import { IMMOVABLE } from "../../analysis/cost";
-import { firstWriterIn, loopClobberer, loopMayTouch, loopMayWrite } from "../../analysis/loop-effects";
-import { Loop } from "../../analysis/loops";
-import { isDeadWrite, isInvariantRegister, isLiveInto } from "../../analysis/registers";
-import { Option, Policy } from "../../generated/passes";
-import { blocks, Instr, Operand, regs } from "../../ir/tables";
-import { id } from "../../store/column";
-import { Physical, target } from "../../target/target";
-import { isOn, policyIs } from "../../transform/settings";
+import { BlockFlag, OperandBit, Trait } from "../abi/ir";
+import { Field, Hint, RegisterFlag } from "../abi/target";
+import { mayTrap } from "../analysis/alias";
+import { isCertain } from "../analysis/certainty";
+import { IMMOVABLE } from "../analysis/cost";
+import { firstWriterIn, loopClobberer, loopMayTouch, physicalObstacle } from "../analysis/loop-effects";
+import { Loop } from "../analysis/loops";
+import { Option, Policy } from "../generated/passes";
+import { blocks, Instr, Operand, regs } from "../ir/tables";
+import { target } from "../target/target";
+import { isOn, policyIs } from "./settings";
 
 /** An instruction leaves at most this many loops, which keeps deep nests linear. */
 export const MOST_LEVELS: u32 = 16;
@@ -19,13 +17,8 @@ export const MOST_LEVELS: u32 = 16;
 /** How many copies lie at most between an invariant store and the register that it names. */
 const COPY_DEPTH = 8;
 
-/** A first, quick test that needs no loop. */
-export function isMovable(instr: Instr): bool {
-  return !instr.is(IMMOVABLE | Trait.Convergent);
-}
-
 export function isHeadedByLandingPad(loop: Loop): bool {
-  return (blocks.flags[loop.header] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) != 0;
+  return MACHINE && (blocks.flags[loop.header] & (BlockFlag.LandingPad | BlockFlag.FuncletEntry)) != 0;
 }
 
 export function hasInvariantInputs(instr: Instr, loop: Loop): bool {
@@ -52,25 +45,10 @@ export function effectsMayLeave(instr: Instr, loop: Loop): bool {
   return !(policyIs(Policy.Weighed) ? loopClobberer(loop, instr, certain) : firstWriterIn(loop));
 }
 
-/** A physical register that keeps the instruction in the loop, or none. */
-export function physicalObstacle(instr: Instr, loop: Loop): Physical {
-  for (let op = instr.start; op != instr.end; op = op.next) {
-    if (!op.isPhysical) continue;
-    const register = op.physical;
-    if (op.has(OperandBit.Def)) {
-      // A preheader's terminators use no register, so what is live at its end is what is live into the header.
-      if (!isDeadWrite(op) || (!register.is(RegisterFlag.Constant) && isLiveInto(register, loop.header)))
-        return register;
-    } else if (!isInvariantRegister(register)) {
-      if (!register.is(RegisterFlag.CheckedPerLoop) || loopMayWrite(loop, register)) return register;
-    }
-  }
-  return id<Physical>(0);
-}
-
 /** A store whose operands are immediates and registers that every call restores, such as the save of a table pointer. */
 export function isInvariantStore(instr: Instr): bool {
-  if (!target(Field.RestoresRegisters) || !instr.is(Trait.Stores) || !isOn(Option.HoistStores)) return false;
+  if (!MACHINE || !target(Field.RestoresRegisters) || !instr.is(Trait.Stores) || !isOn(Option.HoistStores))
+    return false;
   if (instr.is((IMMOVABLE & ~Trait.Stores) | Trait.Convergent | Trait.Loads)) return false;
   let hasRegister = false;
   for (let op = instr.start; op != instr.end; op = op.next) {

@@ -2,11 +2,11 @@
 // The test is evaluated for the first two trips, which gives the count, and again for the last. Every value on the way
 // is linear in the trip, so one that is in range at both ends never wraps in between.
 // Cost: bounded by the depth of evaluation, and one scan of the block.
-import { OperandBit, OperandKind, SubRegister, Trait } from "../abi/ir";
-import { Holds, RegisterFlag, SumWord, TestWord } from "../abi/target";
-import { Block, Instr, instrs, NO_INSTR, NO_OPERAND, NO_REG, Operand, Reg, regs } from "../ir/tables";
-import { crossesFiles } from "./cost";
-import { writesRegister } from "./registers";
+import { OperandBit, OperandKind, SubRegister, Trait } from "../../abi/ir";
+import { Holds, RegisterFlag, SumWord, TestWord } from "../../abi/target";
+import { Block, Instr, instrs, NO_INSTR, NO_OPERAND, NO_REG, Operand, Reg, regs } from "../../ir/tables";
+import { crossesFiles } from "../../analysis/cost";
+import { writesRegister } from "../../analysis/registers";
 
 const DEEPEST: u32 = 7;
 const UNKNOWN: i64 = i64.MIN_VALUE;

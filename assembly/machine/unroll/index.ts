@@ -2,25 +2,32 @@
 // it in the same block: as many as make the whole loop, or a number that divides the count.
 // Invariant: the block's own instructions are still the last trip, so no use outside the loop changes.
 // Cost: linear; a loop grows to at most the option's limit.
-import { FunctionFlag, Mark, OperandBit, Trait } from "../abi/ir";
-import { Remark } from "../abi/remarks";
-import { Field, Hint } from "../abi/target";
-import { isLiveOutOf, readsRegister } from "../analysis/registers";
-import { countTrips, flagSetter } from "../analysis/trips";
-import { Counter, Option } from "../generated/passes";
-import { addDef, addOperand, addReg, beginInstr } from "../ir/build";
-import { invalidateAnalyses } from "../ir/cache";
-import { isOpen } from "../ir/cfg";
-import { canStandFor, emit, emitClone, extendFor, markOtherTrip, removeFor, replaceReg } from "../ir/edit";
-import { firstOrdinary, firstTerminator } from "../ir/layout";
-import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
-import { redirectUse, setBits } from "../ir/uses";
-import { scratch } from "../store/arena";
-import { Column, id, indexOf } from "../store/column";
-import { Opcode, target } from "../target/target";
-import { remark } from "../transform/remarks";
-import { destinationOf, DOES_MORE, dropCutEdges, dropPhiInputs, isPlainJump, jumpInstead } from "../transform/branches";
-import { count, options } from "../transform/settings";
+import { FunctionFlag, Mark, OperandBit, Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { Field, Hint } from "../../abi/target";
+import { isLiveOutOf, readsRegister } from "../../analysis/registers";
+import { countTrips, flagSetter } from "./trips";
+import { Counter, Option } from "../../generated/passes";
+import { addDef, addOperand, addReg, beginInstr } from "../../ir/build";
+import { invalidateAnalyses } from "../../ir/cache";
+import { isOpen } from "../../ir/cfg";
+import { canStandFor, emit, emitClone, extendFor, markOtherTrip, removeFor, replaceReg } from "../../ir/edit";
+import { firstOrdinary, firstTerminator } from "../../ir/layout";
+import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../../ir/tables";
+import { redirectUse, setBits } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
+import { Opcode, target } from "../../target/target";
+import { remark } from "../../transform/remarks";
+import {
+  destinationOf,
+  DOES_MORE,
+  dropCutEdges,
+  dropPhiInputs,
+  isPlainJump,
+  jumpInstead,
+} from "../../transform/branches";
+import { count, options } from "../../transform/settings";
 
 const MOST_COPIES: u32 = 16;
 /** A loop that stays a loop gains less from each further copy. */

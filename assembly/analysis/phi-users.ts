@@ -1,7 +1,7 @@
-import { Trait } from "../../abi/ir";
-import { Loop } from "../../analysis/loops";
-import { Instr, operands, Reg, regs } from "../../ir/tables";
-import { Column } from "../../store/column";
+import { Trait } from "../abi/ir";
+import { Loop } from "./loops";
+import { Instr, operands, Reg, regs } from "../ir/tables";
+import { Column } from "../store/column";
 
 /** How many copies of a result are followed. */
 const MOST_COPIES: u32 = 16;
