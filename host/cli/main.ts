@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { SourceError, WindlassError } from "../runtime/errors.js";
 import { TARGET_NAMES } from "../llvm/targets/names.js";
+import { parseFileName } from "./destinations.js";
 import { opt } from "./opt.js";
 import { describePasses } from "./settings.js";
 
@@ -13,7 +14,7 @@ program
   .description("optimize a file of LLVM 22 MIR or IR text")
   .version(manifest.version)
   .argument("<input>", "a .mir or .ll file, or - for standard input")
-  .option("-o, --output <file>", "where the result goes (default: standard output)")
+  .option("-o, --output <file>", "where the result goes (default: standard output)", parseFileName)
   .option(
     "-p, --passes <list>",
     'the passes to run, with commas between, or "none" (default: the best pipeline for the input)',
@@ -33,7 +34,7 @@ program
       .choices(["text", "json"])
       .implies({ remarks: true }),
   )
-  .option("--html <file>", "write a report: before and after, remarks, loops and control flow")
+  .option("--html <file>", "write a report: before and after, remarks, loops and control flow", parseFileName)
   .option("--print-after <list>", 'print each function after these passes, or "all"')
   .option("--filter <regexp>", "limit the remarks, the report and --print-after to functions whose names match")
   .option("--time-passes", "print how long each pass took")

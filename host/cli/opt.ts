@@ -1,14 +1,14 @@
 // The command `windlass opt`.
-import { resolve } from "node:path";
 import { runtimeOf, createEngine } from "../machine/engine.js";
-import { WindlassError } from "../runtime/errors.js";
 import { looksLikeIr } from "../llvm/ir/module.js";
 import { type LlvmFunction, readIr, readMir, type TargetName } from "../llvm/index.js";
 import { PASSES } from "../runtime/pass-table.js";
 import { Recorder } from "../report/recorder.js";
 import { formatRemark } from "../report/remark.js";
+import { checkOutput, checkReport } from "./destinations.js";
 import { formatStats, Stopwatch } from "./figures.js";
 import { readInput, STANDARD, writeOutput } from "./files.js";
+import { decode, IR, MIR } from "./formats.js";
 import { Progress } from "./progress.js";
 import { parseFilter, parsePasses, parseSettings } from "./settings.js";
 
@@ -45,18 +45,20 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   const options = { ...parseSettings(flags.set ?? []), verify: flags.verify };
   const printed: readonly string[] = printAfter === "all" ? Object.keys(PASSES) : parsePasses(printAfter);
   const filter = parseFilter(flags.filter ?? "");
-  if (html !== undefined) checkReportPath(html, input, output);
   const say = (text: string): void => {
     progress.erase();
     process.stderr.write(text);
   };
 
   const fileName = input === STANDARD ? "<stdin>" : input;
-  const text = await readInput(input);
+  const { text, encoding } = decode(await readInput(input), fileName);
+  const isIr = input.endsWith(".ll") || (!input.endsWith(".mir") && looksLikeIr(text));
+  checkOutput(output, input, isIr ? IR : MIR);
+  if (html !== undefined) checkReport(html, input, output);
   progress.show(`reading ${fileName}`, text.length > LONG_INPUT);
   const engine = createEngine();
   const stopwatch = new Stopwatch();
-  const read = input.endsWith(".ll") || (!input.endsWith(".mir") && looksLikeIr(text)) ? readIr : readMir;
+  const read = isIr ? readIr : readMir;
   const module = stopwatch.time("(read)", () => read(engine, text, { target: flags.target, fileName }));
   const { functions } = module;
   if (flags.filter !== undefined && !functions.some(({ name }) => filter(name)))
@@ -102,15 +104,7 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   }
   const optimized = stopwatch.time("(print)", () => module.print());
   progress.erase();
-  writeOutput(output, optimized);
+  writeOutput(output, Buffer.from(optimized, encoding));
   if (flags.stats) say(formatStats(results));
   if (flags.timePasses) say(stopwatch.format());
-}
-
-function checkReportPath(report: string, input: string, output: string): void {
-  if (report === STANDARD && output === STANDARD)
-    throw new WindlassError("the report and the result cannot both go to standard output; name a file with -o");
-  if (report === STANDARD) return;
-  if (resolve(report) === resolve(input)) throw new WindlassError(`the report would overwrite the input, ${input}`);
-  if (resolve(report) === resolve(output)) throw new WindlassError(`the result would overwrite the report, ${report}`);
 }

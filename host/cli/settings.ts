@@ -15,6 +15,7 @@ export function parsePasses(list: string): PassName[] {
 }
 
 export function parseFilter(pattern: string): (name: string) => boolean {
+  if (pattern.startsWith("--")) throw new WindlassError(`--filter takes a regular expression, not the flag ${pattern}`);
   try {
     const expression = new RegExp(pattern);
     return (name) => expression.test(name);

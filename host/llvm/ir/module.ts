@@ -10,6 +10,8 @@ import { Outline } from "./outline.js";
 const BITCODE = /^(?:BC[\uFFFD\xC0]|[\uFFFD\xDE][\uFFFD\xC0]\cW\v)/;
 /** The start of a YAML document, or the first key of a MIR function. */
 const MIR = /^(?:---|name:[ \t]+[^\s;])/m;
+/** A string holds its bytes as they stand, line ends included. A quote in a comment starts none. */
+const STRING_OR_COMMENT = /"[^"]*"|;[^\r\n]*|\/\*[^]*?(?:\*\/|$)/;
 
 /** Whether a text is LLVM IR, as opposed to MIR. */
 export function looksLikeIr(text: string): boolean {
@@ -20,7 +22,7 @@ export function looksLikeIr(text: string): boolean {
 export function readIr(engine: Engine, text: string, options: ReadOptions = {}): LlvmModule {
   const runtime = runtimeOf(engine);
   if (typeof text !== "string") throw new WindlassError("readIr takes the text of the file, as a string");
-  const source = new Source(text, options.fileName ?? "<input>");
+  const source = new Source(text, options.fileName ?? "<input>", STRING_OR_COMMENT);
   if (BITCODE.test(text)) throw source.error(0, "this is LLVM bitcode; turn it into text with llvm-dis");
   if (text.slice(0, 4).includes("\0")) throw source.error(0, "this is not UTF-8 text; save it as UTF-8");
   if (!text.trim()) throw source.error(0, "the file is empty");

@@ -11,18 +11,23 @@ export interface Edit extends Span {
   readonly text: string;
 }
 
+/** The second is what a file has when it has been converted for Windows twice. */
+const FOREIGN_LINE_END = /\r\n|\r\r\n|\r/;
+
 /** A text that is being read, with Unix line ends and no byte-order mark. */
 export class Source {
   readonly text: string;
   /** The same, with a newline at the end if it had none. */
   readonly terminated: string;
 
+  /** A carriage return within a match of `verbatim` is data, and stays. */
   constructor(
     text: string,
     readonly file: string,
+    verbatim?: RegExp,
   ) {
     const unmarked = text.startsWith("\uFEFF") ? text.slice(1) : text;
-    this.text = unmarked.includes("\r") ? unmarked.replace(/\r\r?\n|\r/g, "\n") : unmarked;
+    this.text = unmarked.includes("\r") ? withUnixLineEnds(unmarked, verbatim) : unmarked;
     this.terminated = this.text.endsWith("\n") ? this.text : `${this.text}\n`;
   }
 
@@ -50,4 +55,9 @@ export class Source {
     }
     return new SourceError(reason, this.file, line, at - lineStart + 1);
   }
+}
+
+function withUnixLineEnds(text: string, verbatim: RegExp | undefined): string {
+  const pattern = new RegExp(FOREIGN_LINE_END.source + (verbatim ? `|${verbatim.source}` : ""), "g");
+  return text.replace(pattern, (found) => (found.startsWith("\r") ? "\n" : found));
 }
