@@ -24,6 +24,14 @@ export interface Optimizable {
 
 const IN_SSA: readonly Stage[] = ["ssa"];
 
+function release([runtime, handle]: readonly [Runtime, number]): void {
+  if (!runtime.trap) runtime.exports.releaseFunction(handle);
+  runtime.open = NONE_OPEN;
+}
+
+/** Releases the storage of a function that its user has dropped. */
+const undisposed = new FinalizationRegistry(release);
+
 /** A JIT makes one for each compile, and `#` members would make that slower. No user holds one. */
 export class MachineFunction {
   private handle: number;
@@ -51,6 +59,7 @@ export class MachineFunction {
     const address = target.addressIn(runtime);
     runtime.open = NONE_OPEN;
     runtime.open = this.handle = runtime.exports.createFunction(address, flags);
+    undisposed.register(this, [runtime, this.handle], this);
   }
 
   /** Makes the engine's exports work on this function, and returns them. */
@@ -175,8 +184,8 @@ export class MachineFunction {
 
   dispose(): void {
     if (!this.handle) return;
-    if (!this.runtime.trap) this.runtime.exports.releaseFunction(this.handle);
+    undisposed.unregister(this);
+    release([this.runtime, this.handle]);
     this.handle = 0;
-    this.runtime.open = NONE_OPEN;
   }
 }
