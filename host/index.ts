@@ -1,6 +1,7 @@
 export type {
   Block,
   BlockCode,
+  Effects,
   EmitOptions,
   FunctionOptions,
   Input,

@@ -99,6 +99,10 @@ export const enum AccessFlag {
   OffsetKnown = 1 << 5,
   /** No other thread sees the memory, so it may be written again with what it holds. */
   Unshared = 1 << 6,
+  /** It does not trap where the program runs it. */
+  InBounds = 1 << 7,
+  /** The address is more than the inputs that its opcode describes, so they say nothing. `offset` is a part of the rest. */
+  Displaced = 1 << 9,
 }
 
 export const enum BlockFlag {

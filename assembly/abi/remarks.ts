@@ -43,7 +43,7 @@ export const enum Remark {
 
   // Why a pass left an instruction alone.
 
-  /** It reads memory that the other may write. The number is 1 if the two have the same address. */
+  /** It reads memory that the other may write. The number is an `Overlap`. */
   Clobbered,
   /** It writes memory that the other may read or write. The number is as for `Clobbered`. */
   Observed,
@@ -55,6 +55,8 @@ export const enum Remark {
   ConditionalStore,
   /** It is a call or has side effects. */
   HasEffects,
+  /** Nothing is said of what its opcode does. The other, if any, looks the same. */
+  Undescribed,
   /** It is a volatile or atomic access, or one about which nothing is known. */
   Ordered,
   /** It needs the result of the other, which stays in the loop. */
@@ -92,6 +94,14 @@ export const enum Remark {
   LoopPressure,
   /** The number adds to how many instructions of the block run for each call, weighted by their cost. */
   BlockCost,
+}
+
+/** What is certain about two accesses. */
+export const enum Overlap {
+  Unknown,
+  SameAddress,
+  /** They share some bytes, at least once. */
+  Partial,
 }
 
 export const enum RemarkRange {

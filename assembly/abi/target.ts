@@ -70,6 +70,8 @@ export const enum Hint {
   /** Gathers registers into a tuple. */
   Aggregate = 1 << 9,
   HasImplicitRegisters = 1 << 10,
+  /** It counts as having side effects only because nothing is said of what it does. */
+  Undescribed = 1 << 11,
 }
 
 export const enum RegisterFlag {

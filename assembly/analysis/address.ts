@@ -57,7 +57,7 @@ export class Address {
     this.isAbsolute = this.mayWrap = false;
     this.anchor = 0;
     this.count = count;
-    if (!form || indexOf(inputs) + max<u32>(count, 1) > end) {
+    if (!form || indexOf(inputs) + max<u32>(count, 1) > end || displacementOf(instr)) {
       this.base = this.inputs = NO_OPERAND;
       return;
     }
@@ -78,6 +78,13 @@ export class Address {
       this.addConstant(inline.always(constantOf(inputs, def.opcode.numberType)), def, true);
     else if (computes || def.is(Trait.Copy)) for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
     if (size && !instr.is(Trait.Ordered)) this.anchor = this.findAnchor();
+  }
+
+  /** Makes it the address that the access has when its base holds the value of `source`. */
+  rebase(source: Operand): void {
+    this.base = source;
+    this.anchor = 0;
+    for (let depth = 0; depth < ADDRESS_DEPTH && this.stepToSource();) depth++;
   }
 
   private findAnchor(): u64 {
@@ -185,6 +192,23 @@ export class Address {
     }
     return true;
   }
+}
+
+/** Equal for accesses that add the same to their inputs, and 0 for one that adds nothing. */
+export function displacementOf(instr: Instr): u64 {
+  const access = instrs.access[instr];
+  if (!MACHINE || !access || !(accesses.flags[access] & AccessFlag.Displaced)) return 0;
+  return (u64(1) << 32) | u32(accesses.offset[access]);
+}
+
+/** One opcode may serve for accesses of several sizes and displacements, which only their descriptions tell apart. */
+export function haveSameExtent(a: Instr, b: Instr): bool {
+  if (!MACHINE || !a.is(Trait.Loads | Trait.Stores)) return true;
+  return sizeOf(a) == sizeOf(b) && displacementOf(a) == displacementOf(b);
+}
+
+function sizeOf(instr: Instr): u32 {
+  return instrs.access[instr] ? accesses.size[instrs.access[instr]] : 0;
 }
 
 function holdSameValue(a: Operand, b: Operand): bool {

@@ -1,11 +1,12 @@
 // When two instructions are the same expression: the same opcode and operands, perhaps after commuting.
-// Which virtual registers they define does not count, nor do marks, promises or accesses.
+// Which virtual registers they define does not count, nor do marks, promises, or any fact of an access but its extent.
 import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { CommuteByte, Packed } from "../abi/target";
 import { Instr, NO_OPERAND, Operand, operands } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { mix } from "../store/hash";
 import { byteOf } from "../target/target";
+import { haveSameExtent } from "./address";
 
 const IDENTITY: u32 = ~(OperandBit.Dead | OperandBit.Kill | OperandBit.Renamable | OperandBit.Implicit);
 
@@ -50,7 +51,7 @@ export function areSameExpression(a: Instr, b: Instr): bool {
   for (let x = a.start, y = b.start, end = a.end; x != end; x = x.next, y = y.next) {
     if (!areSameOperand(x, y)) return false;
   }
-  return true;
+  return haveSameExtent(a, b);
 }
 
 /** Whether `a` with its inputs swapped is the same expression as `b`. */
@@ -69,5 +70,5 @@ export function areSameCommuted(a: Instr, b: Instr): bool {
       return false;
     }
   }
-  return true;
+  return haveSameExtent(a, b);
 }

@@ -1,6 +1,6 @@
 // What is known about physical registers: which never change, and which are live where.
 import { BlockFlag, FunctionFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
-import { Field, RegisterFlag } from "../abi/target";
+import { Field, Hint, RegisterFlag } from "../abi/target";
 import { addLiveIn } from "../ir/build";
 import { Block, blocks, edges, fn, Instr, instrs, liveIns, Operand, operands } from "../ir/tables";
 import { scratch } from "../store/arena";
@@ -107,11 +107,12 @@ export function clobbersLiveRegister(instr: Instr, block: Block, next: Instr): b
   return false;
 }
 
-/** A call or return that names no register to read may pass values in any allocatable one. */
+/** A call, a return or an undescribed opcode that names no register to read, not even `$noreg`, may read any allocatable one. */
 export function readsEverything(instr: Instr): bool {
-  if (!instr.is(Trait.Call | Trait.Return) || fn.flags & FunctionFlag.LivenessGiven) return false;
+  if (!instr.is(Trait.Call | Trait.Return | Trait.SideEffects) || fn.flags & FunctionFlag.LivenessGiven) return false;
+  if (!instr.is(Trait.Call | Trait.Return) && !instr.opcode.hints(Hint.Undescribed)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) {
-    if (op.readsVirtual || (op.isPhysical && !op.has(OperandBit.Def))) return false;
+    if (op.kind == OperandKind.Physical && !op.has(OperandBit.Def)) return false;
   }
   return true;
 }

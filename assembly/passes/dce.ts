@@ -3,7 +3,7 @@
 // Cost: linear; past a budget of steps, cycles stay.
 import { OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
-import { Field } from "../abi/target";
+import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
 import { IMMOVABLE } from "../analysis/cost";
 import { isDeadWrite } from "../analysis/registers";
@@ -14,7 +14,7 @@ import { undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
 import { target } from "../target/target";
-import { remark } from "../transform/remarks";
+import { remark, wantsRemarks } from "../transform/remarks";
 import { count } from "../transform/settings";
 
 const ALWAYS_STAYS: u32 = (IMMOVABLE & ~Trait.Phi) | Trait.Convergent;
@@ -36,9 +36,14 @@ export function run(): void {
   stepsLeft = STEPS_PER_INSTRUCTION * instrs.count;
   for (let index = instrs.count; --index;) {
     const instr = id<Instr>(index);
+    if (MACHINE && wantsRemarks && instr.opcode.hints(Hint.Undescribed) && instr.block) explainUndescribed(instr);
     if (instr.is(ALWAYS_STAYS) || !instr.block) continue;
     if (instr.is(Trait.Phi) ? isUnneeded(instr) : !regs.useCount[instr.result] && isUnused(instr)) removeListed(instr);
   }
+}
+
+function explainUndescribed(instr: Instr): void {
+  if (instr.result && !regs.useCount[instr.result]) remark(Remark.Undescribed, instr);
 }
 
 function isUnused(instr: Instr): bool {

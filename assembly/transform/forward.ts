@@ -2,6 +2,7 @@
 import { OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { Field, Hint, ReadBackWord } from "../abi/target";
+import { haveSameExtent } from "../analysis/address";
 import { haveSameAddress } from "../analysis/alias";
 import { isConstantRegister } from "../analysis/registers";
 import { Counter } from "../generated/passes";
@@ -21,7 +22,8 @@ export function canForward(store: Instr, load: Instr): bool {
   if (!load.opcode.readsBack || !load.result || (load.is(Trait.Physical) && writesPhysical(load))) return false;
   const rule = ruleFor(store, load);
   const value = store.input(store.opcode.storedInput);
-  if (!rule || !value || !isPlainValue(value) || !haveSameAddress(store, load)) return false;
+  if (!rule || !value || !isPlainValue(value) || !haveSameExtent(store, load) || !haveSameAddress(store, load))
+    return false;
   const convert = id<Opcode>(rule[ReadBackWord.Convert]);
   return convert ? !convert.hints(Hint.HasImplicitRegisters) : !isWidened(load.result);
 }

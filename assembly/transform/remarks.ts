@@ -1,7 +1,7 @@
 // The log of remarks. While it is off, a remark costs one test of a global. A pass that must work to find a reason
 // or a culprit asks `wantsRemarks` first, and that work must not change what the pass decides.
 import { Remark, RemarkWord } from "../abi/remarks";
-import { haveSameAddress } from "../analysis/alias";
+import { certainOverlap } from "../analysis/overlap";
 import { Instr } from "../ir/tables";
 import { Column, indexOf } from "../store/column";
 import { allocate, release } from "../store/heap";
@@ -23,7 +23,7 @@ export function remark(kind: Remark, instr: Instr, other: Instr | null = null, a
 }
 
 function recordAbout(kind: Remark, instr: Instr, other: Instr, amount: i32): void {
-  if (other && (kind == Remark.Clobbered || kind == Remark.Observed)) amount = i32(haveSameAddress(instr, other));
+  if (other && (kind == Remark.Clobbered || kind == Remark.Observed)) amount = certainOverlap(instr, other);
   record(kind, indexOf(instr), indexOf(other), amount);
 }
 

@@ -15,7 +15,7 @@ export const SAMPLES = 2;
 export function buildKernel(engine: Engine): IrFunction<Machine> {
   const fn = engine.createFunction(machine, { name: "amplify" });
   // Regions tell windlass that storing a sample cannot change a setting.
-  const settings = fn.region("settings", { inBounds: true });
+  const settings = fn.region("settings", { neverTraps: true });
   const samples = fn.region("samples");
   const [entry, body, exit] = [fn.block(), fn.block(), fn.block()];
 

@@ -7,7 +7,7 @@ const SHORT = { signed: 12 };
 export const machine = defineTarget({
   name: "register-machine",
   opcodes: {
-    argument: {},
+    argument: { pure: true },
     constant: { cheap: true, rematerializable: true },
     add: { commutes: true, immediates: { 1: SHORT } },
     multiply: { commutes: true, latency: 3, immediates: { 1: SHORT } },

@@ -135,6 +135,7 @@ export class Describer {
     const noun = instr ? this.#nounOf(instr) : undefined;
     const text = noun && this.#history.blockOf(instr) ? this.#listing.instruction(instr) : "";
     return {
+      origin: this.#originOf(instr),
       noun: this.#door === "wasm" && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
       regions: [...new Set(Array.from(text.matchAll(REGION), (found) => found[1]))],
       callee: noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined,

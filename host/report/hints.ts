@@ -1,5 +1,5 @@
-// The declaration that would remove a reason, in the terms of the door that the function came through.
-import { Remark as Kind } from "../../assembly/abi/remarks.js";
+// The declaration that would remove a reason, in the terms of the front end that the function came through.
+import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
 import { listOf } from "../runtime/errors.js";
 import type { Declaration } from "./remark.js";
 import type { Facts } from "./wording.js";
@@ -9,6 +9,8 @@ export type Noun = "call" | "store" | "load";
 
 /** The instruction that a pass left alone, or the one to blame. */
 export interface Actor {
+  /** The id of the user's instruction that it stands for. */
+  readonly origin: number;
   readonly noun: Noun | undefined;
   /** The names, in quotes, of the regions that it accesses. */
   readonly regions: readonly string[];
@@ -25,12 +27,18 @@ const isBuilt = ({ door }: Facts): boolean => door === "builder" || door === "wa
 
 export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
   if (kind === Kind.Clobbered || kind === Kind.Observed) return separate(facts, subject, culprit);
-  if (kind === Kind.MayTrap) return neverTraps(facts, subject);
-  if (kind === Kind.TrapIntervenes) return alwaysReturns(facts, culprit) ?? neverTraps(facts, culprit);
+  if (kind === Kind.MayTrap)
+    return facts.door === "builder" && !facts.other ? neverTraps(subject) : inBounds(facts, subject);
+  if (kind === Kind.TrapIntervenes) return alwaysReturns(facts, culprit) ?? inBounds(facts, culprit);
   if (kind === Kind.HasEffects && facts.door === "wasm" && subject.callee) {
     const condition = `if ${subject.callee} depends only on its arguments and always returns`;
     return { declaration: "effects", hint: `${condition}, declare it with \`effects: "none"\`` };
   }
+  if (kind === Kind.Undescribed)
+    return {
+      declaration: "pure",
+      hint: "if it only computes its results from its inputs, give the opcode `pure: true`",
+    };
   if (kind === Kind.Ordered && facts.door === "builder" && !subject.isOrdered)
     return { declaration: "memory", hint: "if it is an ordinary access, describe it with `memory`" };
   return undefined;
@@ -38,8 +46,9 @@ export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor
 
 function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
   if (culprit.noun === "call" && !culprit.regions.length) return declareEffects(facts, culprit);
-  const haveSameAddress = facts.amount !== 0;
-  if (!subject.noun || !culprit.noun || culprit.isOrdered || haveSameAddress) return undefined;
+  // An access and its copy have one declaration between them.
+  const cannotBeParted = (facts.amount as Overlap) !== Overlap.Unknown || subject.origin === culprit.origin;
+  if (!subject.noun || !culprit.noun || culprit.isOrdered || cannotBeParted) return undefined;
   if (!isBuilt(facts)) {
     // After allocation most such accesses are spills, which no declaration reaches.
     if (facts.pass === "post-ra-licm") return undefined;
@@ -66,7 +75,14 @@ function alwaysReturns({ door }: Facts, { callee }: Actor): Hint | undefined {
   return { declaration: "effects", hint: `if ${callee} never throws, add \`alwaysReturns\` to its \`effects\`` };
 }
 
-function neverTraps(facts: Facts, { noun, regions: [region], isOrdered }: Actor): Hint | undefined {
+/** Where a target has no way to test an address, only this lets a load run where it did not before. */
+function neverTraps({ noun, isOrdered }: Actor): Hint | undefined {
+  if ((noun !== "load" && noun !== "store") || isOrdered) return undefined;
+  const hint = `if the ${noun} cannot trap at any address, even where the program skips it, declare it \`neverTraps\``;
+  return { declaration: "neverTraps", hint };
+}
+
+function inBounds(facts: Facts, { noun, regions: [region], isOrdered }: Actor): Hint | undefined {
   if (!isBuilt(facts) || (noun !== "load" && noun !== "store") || isOrdered) return undefined;
   // The Wasm builder's memory is a region too, but takes no options.
   const isDeclared = region && !(facts.door === "wasm" && region === '"memory"');

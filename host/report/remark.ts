@@ -30,6 +30,7 @@ export type Reason =
   | "trap-intervenes"
   | "conditional-store"
   | "has-effects"
+  | "undescribed"
   | "ordered"
   | "input-stays"
   | "physical-register"
@@ -45,7 +46,7 @@ export type Reason =
   | "over-budget";
 
 /** What you can declare to let a pass go ahead. `"memory"` is the builder's option, and `"noalias"` LLVM's attribute. */
-export type Declaration = "region" | "inBounds" | "effects" | "memory" | "noalias";
+export type Declaration = "region" | "inBounds" | "neverTraps" | "pure" | "effects" | "memory" | "noalias";
 
 /** A place in a file. `line` and `column` count from 1. */
 export interface Location {

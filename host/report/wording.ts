@@ -1,5 +1,5 @@
 // The name and the words of each kind of remark.
-import { Remark as Kind } from "../../assembly/abi/remarks.js";
+import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { Provenance } from "../runtime/observer.js";
 import type { Noun } from "./hints.js";
 import type { Change, Reason } from "./remark.js";
@@ -51,6 +51,9 @@ export function refusalOf(facts: Facts): string {
 
 const to = ({ block }: Facts): string => (block ? `, to ${block}` : "");
 const hoists = ({ pass }: Facts): boolean => pass.endsWith("licm");
+
+const sharedMemory = (overlap: Overlap): string =>
+  overlap === Overlap.Partial ? "some of the same bytes" : "the same address";
 
 function ordinal(count: number): string {
   const suffix = Math.floor(count / 10) % 10 === 1 ? undefined : [undefined, "st", "nd", "rd"][count % 10];
@@ -126,13 +129,13 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
     name: "clobbered",
     words: ({ other = "a store or a call", amount, isOtherOrdered }) => {
       if (isOtherOrdered) return `may not pass ${other}, which is volatile or atomic`;
-      return amount ? `${other} writes the same address` : `may be overwritten by ${other}`;
+      return amount ? `${other} writes ${sharedMemory(amount)}` : `may be overwritten by ${other}`;
     },
   },
   [Kind.Observed]: {
     name: "observed",
     words: ({ other = "another access", amount }) =>
-      amount ? `${other} uses the same address` : `its memory may be read or written by ${other}`,
+      amount ? `${other} uses ${sharedMemory(amount)}` : `its memory may be read or written by ${other}`,
   },
   [Kind.MayTrap]: {
     name: "may-trap",
@@ -153,6 +156,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
     name: "has-effects",
     words: ({ noun }) => (noun === "call" ? "the call may have effects" : "it has side effects"),
   },
+  [Kind.Undescribed]: { name: "undescribed", words: () => "nothing is said of what its opcode does" },
   [Kind.Ordered]: {
     name: "ordered",
     words: ({ door }) =>

@@ -2,7 +2,7 @@
 /* global engine, defineTarget */
 const target = defineTarget({
   opcodes: {
-    argument: {},
+    argument: { pure: true },
     add: { commutes: true },
     mul: { commutes: true, latency: 3 },
     load: { loads: true },
@@ -15,7 +15,7 @@ const target = defineTarget({
 });
 
 const fn = engine.createFunction(target, { name: "scale" });
-const settings = { region: fn.region("settings", { inBounds: true }) };
+const settings = { region: fn.region("settings", { neverTraps: true }) };
 const data = { region: fn.region("data") };
 const [entry, test, body, exit] = [0, 1, 2, 3].map(() => fn.block());
 

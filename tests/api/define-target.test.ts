@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, WindlassError } from "windlass";
 
 const engine = createEngine();
-const control = { input: {}, again: { branch: true }, done: { returns: true } } as const;
+const control = { input: { pure: true }, again: { branch: true }, done: { returns: true } } as const;
 
 /** Whether licm takes `op`, described by `facts`, out of a block of a loop that may not run. */
 function leavesGuardedBlock(facts: object, rest: object = {}): boolean {
@@ -18,7 +18,23 @@ function leavesGuardedBlock(facts: object, rest: object = {}): boolean {
 }
 
 describe("defaults", () => {
-  test("an opcode about which nothing is said is pure", () => expect(leavesGuardedBlock({})).toBe(true));
+  test.each([
+    {},
+    { latency: 3 },
+    { cost: 2, cheap: true },
+    { loads: false, reads: [] },
+    { never: ["sink"] },
+    { pure: false },
+  ])("%j says nothing of purity, so the opcode stays", (facts) => expect(leavesGuardedBlock(facts)).toBe(false));
+
+  test.each([{ pure: true }, { computes: "i32.clz" }, { rematerializable: true }, { sum: { bits: 32, factors: [1] } }])(
+    "%j lets it move",
+    (facts) => expect(leavesGuardedBlock(facts)).toBe(true),
+  );
+
+  test.each(["i32.div_s", "i64.div_u", "i32.rem_s", "i64.rem_u"])("what computes %s may trap", (computes) =>
+    expect(leavesGuardedBlock({ computes })).toBe(false),
+  );
 
   test.each(["loads", "stores", "call", "sideEffects", "mayTrap", "fpException", "convergent"])(
     "one word, %s, keeps it in place",
@@ -42,7 +58,7 @@ describe("defaults", () => {
   });
 
   test("a target without a jump gets no new block, and its code stays right", () => {
-    const fn = engine.createFunction(defineTarget({ opcodes: { ...control, op: {} } }));
+    const fn = engine.createFunction(defineTarget({ opcodes: { ...control, op: { pure: true } } }));
     const [entry, loop, exit] = [fn.block(), fn.block(), fn.block()];
     const input = entry.emit("input");
     entry.emit("again", [input, exit]);
@@ -67,7 +83,7 @@ test("a description that is changed afterwards has no effect", () => {
 });
 
 test("one target serves several engines, and one engine several targets", () => {
-  const targets = [{}, { sideEffects: true }].map((op) => defineTarget({ opcodes: { ...control, op } }));
+  const targets = [{ pure: true }, { sideEffects: true }].map((op) => defineTarget({ opcodes: { ...control, op } }));
   const functions = [engine, createEngine()].flatMap((each) => targets.map((target) => each.createFunction(target)));
   for (const fn of functions) {
     const block = fn.block();
@@ -117,4 +133,65 @@ describe("a faulty description is refused, with the place and the cause", () => 
     expect(() => defineTarget(spec as any)).toThrow(message);
     expect(() => defineTarget(spec as any)).toThrow(WindlassError);
   });
+});
+
+describe("contradictions", () => {
+  const address = { base: 0, offset: 1 };
+  const sum = (...factors) => ({ bits: 32, factors });
+  const less = { bits: 32, condition: "lt_s" };
+  const others = { greater: { computes: "i32.gt_s" }, above: { computes: "i32.gt_u" }, put: { stores: true } };
+  const define = (op) => defineTarget({ opcodes: { ...others, op } } as any);
+
+  test.each([
+    [{ pure: true, loads: true }, "is pure, but has `loads`"],
+    [{ pure: true, mayTrap: true }, "is pure, but has `mayTrap`"],
+    [{ role: "copy", sideEffects: true }, 'has the role "copy"'],
+    [{ rematerializable: true, call: true }, "is rematerializable"],
+    [{ jump: true, branch: true }, "always jumps"],
+    [{ stops: true, returns: true }, "stops, but has `returns`"],
+    [{ indirect: true }, "does not end its block"],
+    [{ computes: "i32.div_s", mayTrap: false }, "which may trap"],
+    [{ computes: "i64.rem_u", pure: true }, "which may trap"],
+    [{ computes: "i32.add", loads: true }, "but has `loads`"],
+    [{ computes: "i32.add", sideEffects: true }, "but has `sideEffects`"],
+    [{ computes: "i32.add", results: 2 }, "several results"],
+    [{ computes: "i32.add", branch: true }, "decides no branch"],
+    [{ computes: "br_if" }, "is no branch"],
+    [{ computes: "i32.sub", addsImmediate: true }, "but adds an immediate"],
+    [{ computes: "i32.sub", sum: sum(1, 1) }, "another sum"],
+    [{ computes: "i64.add", sum: sum(1, 1) }, "another sum"],
+    [{ addsImmediate: true, sum: sum(1, -1) }, "another sum"],
+    [{ branch: true, computes: "i32.lt_u", takenIf: less }, 'is taken if "i32.lt_s"'],
+    ...["i32.sub", "i64.shl", "f64.div", "f32.lt", "i32.le_u", "select"].map((computes) => [
+      { computes, commutes: true },
+      "does not commute",
+    ]),
+    [{ computes: "i32.add", commutes: { inputs: [0, 2] } }, "does not commute"],
+    [{ computes: "i32.lt_s", commutes: { inputs: [0, 1], opcode: "above" } }, 'does not commute to "i32.gt_u"'],
+    [{ sum: sum(1, -1), commutes: true }, "sum that does not commute"],
+    [{ branch: true, takenIf: less, commutes: true }, "does not commute"],
+    [{ commutes: { inputs: [1, 1] } }, "with itself"],
+    [{ commutes: { inputs: [0, 1], flips: { input: 1, bits: 1 } } }, "also swaps"],
+    [{ stores: true, address, storedInput: 1 }, "within its address"],
+    [{ loads: true, address: { ...address, inputs: 1 } }, "beyond the inputs"],
+    [{ loads: true, address, unfold: { load: "greater", compute: "above", class: "any", size: 4 } }, "does not load"],
+    [{ loads: true, address, unfold: { load: "op", compute: "put", class: "any", size: 4 } }, "but has `stores`"],
+  ])("%j is refused", (op, message) => expect(() => define(op)).toThrow(message));
+
+  test.each([
+    { computes: "f64.mul", commutes: true },
+    { computes: "i32.lt_s", commutes: { inputs: [1, 0], opcode: "greater" } },
+    { computes: "select", commutes: { inputs: [0, 1], flips: { input: 2, bits: 1 } } },
+    { computes: "i32.sub", sum: sum(1, -1), pure: true, writes: [] },
+    { computes: "i32.or", sum: sum(1) },
+    { branch: true, computes: "i32.lt_s", takenIf: less },
+    { branch: true, computes: "br_if", takenIf: { bits: 32, condition: "ne" } },
+    { branch: true, returns: true },
+  ])("%j is none", (op) => expect(define(op).name).toBe("target"));
+
+  test.each([
+    [{ registers: { zero: { constant: true, allocatable: true } } }, '"zero" is constant'],
+    [{ registers: { sp: { reserved: true, allocatable: true } } }, '"sp" is allocatable'],
+    [{ classes: { int: { limit: 4, preserved: 5 } } }, "has 4 registers, but preserves 5"],
+  ])("%j is refused", (rest, message) => expect(() => defineTarget({ opcodes: {}, ...rest } as any)).toThrow(message));
 });

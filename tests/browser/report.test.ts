@@ -27,7 +27,13 @@ const reportOnMir = (names: string[]) =>
   reportOn((engine) => readMir(engine, mirOf(names)).functions.forEach((fn) => fn.run(["licm", "cse"])));
 const THREE = reportOnMir(["small", "medium", "large"]);
 const target = defineTarget({
-  opcodes: { get: {}, mul: {}, put: { stores: true }, branch: { branch: true }, return: { returns: true } },
+  opcodes: {
+    get: { pure: true },
+    mul: { pure: true },
+    put: { stores: true },
+    branch: { branch: true },
+    return: { returns: true },
+  },
 });
 
 test("functions are sorted by gain, and search, keys and the address choose among them", async () => {

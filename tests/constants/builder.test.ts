@@ -18,7 +18,7 @@ function machine(constants: object | null = {}, limit?: number): any {
   return defineTarget({
     name: "m",
     opcodes: {
-      arg: {},
+      arg: { pure: true },
       li: { cheap: true, rematerializable: true },
       add: { immediates: { 1: SHORT } },
       use: { results: 0, sideEffects: true, immediates: { rest: SHORT } },

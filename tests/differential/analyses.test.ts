@@ -166,16 +166,22 @@ test("aliasing: a load is reused across a store exactly when some fact leaves th
     const entry = fn.block();
     const bases = [entry.emit("any"), entry.emit("any", [1])];
     const emit = (opcode, inputs, { base, offset, isPlaced, region, type, ...facts }) => {
-      const memory = { ...facts, region: regions[region], type: regions[type], offset: isPlaced ? offset : undefined };
+      const memory = {
+        ...facts,
+        region: regions[region],
+        type: regions[type],
+        regionOffset: isPlaced ? offset : undefined,
+      };
       return entry.emit(opcode, [...inputs, bases[base], offset], { memory });
     };
     const first = emit("load", [], read);
     // No load reads this store back, so only aliasing decides.
     emit("store8", [first], written);
-    entry.emit("use", [emit("load", [], read)]);
+    entry.emit("ret", [emit("load", [], read)]);
     const { loads } = fn.run(["cse"], { cse: { aggressive: true } }).cse;
     fn.dispose();
     expect(loads).toBe(mayMeet(read, written) ? 0 : 1);
   };
-  fc.assert(fc.property(access, access, check), { seed: 4, numRuns: 3000 });
+  const sound = access.map((it) => ({ ...it, excludes: it.excludes?.filter((scope) => !it.scopes?.includes(scope)) }));
+  fc.assert(fc.property(sound, sound, check), { seed: 4, numRuns: 3000 });
 });

@@ -61,14 +61,14 @@ function factsOf(random: Random, area: string, size: number, offset: number | un
   const memory: Facts = {
     size: random.maybe(90, size) as number,
     region,
-    offset:
+    regionOffset:
       region && offset !== undefined ? random.maybe(70, offset + (region === "heap" ? startOf(area) : 0)) : undefined,
     type: random.maybe(25, TYPES[area]),
     scopes: isScoped ? [SCOPES.indexOf(area)] : undefined,
     excludes: isScoped ? [0, 1, 2, 3].filter((scope) => SCOPES[scope] !== area) : undefined,
     volatile: area !== "constants" && random.chance(3),
     readOnly: area === "constants" && random.chance(85),
-    inBounds: inBounds && random.chance(70),
+    neverTraps: inBounds && random.chance(70),
     unshared: random.chance(70),
   };
   return { memory, area };

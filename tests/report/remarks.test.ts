@@ -11,9 +11,9 @@ import { IR, lineOf, mirOf } from "./inputs.js";
 const specWith = (limit: number) =>
   ({
     opcodes: {
-      argument: {},
-      add: {},
-      mul: { latency: 3 },
+      argument: { pure: true },
+      add: { pure: true },
+      mul: { pure: true, latency: 3 },
       load: { loads: true },
       store: { stores: true },
       call: { call: true, results: 0 },
@@ -52,7 +52,7 @@ const kindsIn = (recording: Recording) => recording.remarks().map((remark) => `$
 
 describe("each hint names the declaration that lets the load leave", () => {
   const withStore = (isApart: boolean) => (body: any, base: any, fn: any) => {
-    const region = fn.region("a", { inBounds: true });
+    const region = fn.region("a", { neverTraps: true });
     const value = body.emit("load", [base, 0], { tag: "the load", memory: { region } });
     body.emit("store", [value, value], { tag: "culprit", memory: { region: isApart ? fn.region("b") : region } });
     return value;
@@ -60,20 +60,20 @@ describe("each hint names the declaration that lets the load leave", () => {
   const withCall = (hasEffects: boolean) => (body: any, base: any, fn: any) => {
     const value = body.emit("load", [base], {
       tag: "the load",
-      memory: { region: fn.region("a", { inBounds: true }) },
+      memory: { region: fn.region("a", { neverTraps: true }) },
     });
     body.emit("call", [value], { tag: "culprit", effects: hasEffects ? { writes: [fn.region("b")] } : undefined });
     return value;
   };
-  const trapping = (inBounds: boolean) => (body: any, base: any, fn: any) =>
-    body.emit("load", [base], { tag: "the load", memory: { region: fn.region("a", { inBounds }) } });
+  const trapping = (neverTraps: boolean) => (body: any, base: any, fn: any) =>
+    body.emit("load", [base], { tag: "the load", memory: { region: fn.region("a", { neverTraps }) } });
   const undescribed = (isDescribed: boolean) => (body: any, base: any) =>
-    body.emit("load", [base], { tag: "the load", memory: isDescribed ? { inBounds: true } : undefined });
+    body.emit("load", [base], { tag: "the load", memory: isDescribed ? { neverTraps: true } : undefined });
 
   test.each([
     ["region", 'different regions (both use "a")', "clobbered", "culprit", withStore],
     ["effects", "`effects`", "clobbered", "culprit", withCall],
-    ["inBounds", '"a" ever traps, declare the region `inBounds`', "may-trap", undefined, trapping],
+    ["neverTraps", "even where the program skips it, declare it `neverTraps`", "may-trap", undefined, trapping],
     ["memory", "`memory`", "ordered", undefined, undescribed],
   ])("%s", (declaration, words, kind, culprit, build) => {
     const about = (isDeclared: boolean) =>
@@ -168,7 +168,7 @@ describe("a remark points at the user's own instruction", () => {
 test("a volatile access is named as the cause, with no hint", () => {
   const fill = (body: any, base: any, fn: any) => {
     body.emit("load", [base, 8], { memory: { volatile: true } });
-    return body.emit("load", [base], { tag: 1, memory: { region: fn.region("a", { inBounds: true }) } });
+    return body.emit("load", [base], { tag: 1, memory: { region: fn.region("a", { neverTraps: true }) } });
   };
   const [remark] = remarksOn(fill).filter(({ instruction }) => instruction.tag);
   expect([remark.message.replace(/\d+/, "N"), remark.hint]).toEqual([
@@ -237,7 +237,7 @@ describe("a recording", () => {
 
   test("drops the reason for an instruction that a later pass removes", () => {
     const unused = (body: any, base: any, fn: any) => {
-      const memory = { region: fn.region("a", { inBounds: true }) };
+      const memory = { region: fn.region("a", { neverTraps: true }) };
       body.emit("load", [base], { memory });
       body.emit("store", [base, base], { memory });
       return base;

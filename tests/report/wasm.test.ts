@@ -71,7 +71,7 @@ const HINTS: Record<
     "clobbered",
     "region",
     (kit, yes) =>
-      sometimes(kit, () => kit.f.i32.load(yes ? kit.memory.region("a", { inBounds: true }) : kit.data, kit.k(0))),
+      sometimes(kit, () => kit.f.i32.load(yes ? kit.memory.region("a", { inBounds: true }) : kit.data, kit.k(64))),
   ],
   'if no access to "a" ever traps, declare the region `inBounds`': [
     "licm",
@@ -230,7 +230,7 @@ test("instructions read as their author wrote them, whatever a name holds", () =
 test("tags tell instructions apart, and `explain` tells like remarks once, under their hint", () => {
   const { recording } = compiled(
     ({ f, data, i, k }) => {
-      const loads = [0, 4, 8].map((at) => (f.tag(at), f.i32.load(data, k(at))));
+      const loads = [0, 4, 8].map((at) => (f.tag(at), f.i32.load(data, k(64 + at))));
       f.tag("pc 12");
       f.i32.store(
         data,
@@ -246,7 +246,7 @@ test("tags tell instructions apart, and `explain` tells like remarks once, under
   expect(recording.explain("run").split("\n")).toEqual([
     expect.stringMatching(/^run: no change\. Estimated cost of a call: \d+$/),
     '  Hint: if the two never overlap, put them in different regions (both use "data")',
-    expect.stringMatching(/^ {4}.*wasm\.test\.ts:\d+:\d+: %\d+:i32 = i32\.load data\[0\] \(tag 0, and 2 like it\)$/),
+    expect.stringMatching(/^ {4}.*wasm\.test\.ts:\d+:\d+: %\d+:i32 = i32\.load data\[64\] \(tag 0, and 2 like it\)$/),
     expect.stringMatching(/^ {6}not hoisted: may be overwritten by the store at line \d+ \(tag pc 12\) \[licm\]$/),
     "  2 more stay only because an input does.",
   ]);

@@ -38,7 +38,9 @@ describe("reading back", () => {
     entry.emit("br", [exit]);
     loop.emit("use", [loop.emit("sqrt", [a], { tag: "invariant" })]);
     loop.emit("br", [loop]);
-    exit.emit("br", [one, other, fn.block()]);
+    const neither = fn.block();
+    exit.emit("br", [one, other, neither]);
+    neither.emit("ret");
     one.emit("ret", [cold]);
     other.emit("ret", [cold]);
     expect(fn.run(["licm", "sink"], verify).licm.preheaders).toBe(1);
@@ -73,9 +75,9 @@ test("a copy and a phi take the class of their input, unless given one", () => {
 
 test("the facts of an access are those that its options held when it was built", () => {
   const { fn, entry, a } = start();
-  const memory = { region: fn.region("cells"), size: 4, offset: 0 };
+  const memory = { region: fn.region("cells"), size: 4, regionOffset: 0 };
   entry.emit("load", [a, 0], { memory });
-  memory.offset = 4;
+  memory.regionOffset = 4;
   entry.emit("load", [a, 4], { memory });
   expect(fn.print().match(/\+ \d/g)).toEqual(["+ 0", "+ 4"]);
 });
@@ -88,16 +90,6 @@ test("any number of equal loads merge into one that can still leave a loop", () 
   loop.emit("jmp", [loop]);
   fn.run(["cse", "licm"], verify);
   expect(opcodes(fn)[0]).toBe("any load");
-});
-
-test("a branch at the very end can leave the function, so what it skips is not certain to run", () => {
-  const { fn, entry, a } = start();
-  const [latch, header] = [fn.block(), fn.block()];
-  entry.emit("jmp", [header]);
-  latch.emit("use", [latch.emit("div", [a, a])]);
-  header.emit("br", [latch]);
-  fn.run(["licm"], verify);
-  expect(opcodes(fn)).toEqual(["any jmp", "div use", "br", ""]);
 });
 
 describe("a misuse is refused, and leaves the function as it was", () => {
@@ -166,6 +158,7 @@ describe("a misuse is refused, and leaves the function as it was", () => {
     entry.addSuccessor(far);
     expect(() => fn.run()).toThrow("bb.0 has no way to its successor bb.2");
     entry.emit("br", [far]);
+    far.emit("ret");
     expect(fn.run([], verify).changed).toBe(false);
   });
 
@@ -188,7 +181,7 @@ describe("a misuse is refused, and leaves the function as it was", () => {
 });
 
 test("functions of different targets can be built in turns", () => {
-  const tiny = defineTarget({ opcodes: { any: {}, twice: {}, ret: { returns: true } } });
+  const tiny = defineTarget({ opcodes: { any: { pure: true }, twice: { pure: true }, ret: { returns: true } } });
   const both = [start(), start(tiny)];
   for (let n = 0; n < 300; n++) both.forEach((it, at) => (it.a = it.entry.emit(at ? "twice" : "sqrt", [it.a])));
   for (const { entry, a } of both) entry.emit("ret", [a]);

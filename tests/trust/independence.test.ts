@@ -11,7 +11,7 @@ import { loops, optimizedText } from "./subjects.js";
 
 test("a million functions, built, optimized and disposed, leave the engine's memory flat", () => {
   const engine = createEngine();
-  const target = defineTarget({ opcodes: { one: {}, use: { results: 0, sideEffects: true } } });
+  const target = defineTarget({ opcodes: { one: { pure: true }, use: { returns: true } } });
   const alive = [];
   let [settled, removed] = [0, 0];
   for (let at = 0; at < 1_000_000; at++) {

@@ -3,14 +3,17 @@ import { createEngine, defineTarget, LimitError } from "windlass";
 import { wasmModule } from "windlass/wasm";
 import { buildKernel } from "../../bench/kernel.js";
 
-const target = defineTarget({ opcodes: { one: {}, mark: { results: 0, sideEffects: true } } });
+const target = defineTarget({
+  opcodes: { one: { pure: true }, mark: { results: 0, sideEffects: true }, end: { returns: true } },
+});
 
 test("a function can have twelve million instructions, and the next is refused at once", () => {
   const fn = createEngine().createFunction(target);
   const block = fn.block();
   for (let at = 0; at < 1000; at++) block.emit("mark", [block.emit("one", [7])]);
-  for (let at = 2000; at < 12_000_000; at++) block.emit("mark");
-  expect(() => block.emit("mark")).toThrow(new LimitError("a function can have at most 12000000 instructions"));
+  for (let at = 2000; at < 11_999_999; at++) block.emit("mark");
+  block.emit("end");
+  expect(() => fn.block().emit("mark")).toThrow(new LimitError("a function can have at most 12000000 instructions"));
   expect(fn.run(["cse"]).cse.removed).toBe(999);
 });
 
@@ -39,7 +42,7 @@ test("regions can nest 256 deep", () => {
 test("255 classes can have a limit", () => {
   const withClasses = (length) => {
     const classes = Object.fromEntries(Array.from({ length }, (_, at) => [`file${at}`, { limit: 4 }]));
-    return defineTarget({ opcodes: { one: {} }, classes });
+    return defineTarget({ opcodes: { one: { pure: true } }, classes });
   };
   expect(() => withClasses(255)).not.toThrow();
   expect(() => withClasses(256)).toThrow(new LimitError("at most 255 classes can have a limit"));

@@ -9,7 +9,7 @@ import { loops, optimizedText } from "./subjects.js";
 import { tamper } from "./tamper.js";
 
 const MEGABYTE = 1 << 20;
-const PLAIN = defineTarget({ opcodes: { one: {} } });
+const PLAIN = defineTarget({ opcodes: { one: { pure: true } } });
 const clean = optimizedText(createEngine(), 3);
 
 describe("out of memory", () => {

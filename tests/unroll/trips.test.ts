@@ -7,8 +7,8 @@ const CONDITIONS = ["eq", "ne", "lt_s", "le_s", "gt_s", "ge_s", "lt_u", "le_u", 
 const FUEL = 200;
 
 const opcodes = {
-  argument: {},
-  note: { results: 0, never: ["merge"] },
+  argument: { pure: true },
+  note: { pure: true, results: 0, never: ["merge"] },
   jump: { jump: true },
   return: { returns: true },
   onFlags: { branch: true, reads: ["flags"], takenIf: { input: 0, codes: { ...CONDITIONS } } },

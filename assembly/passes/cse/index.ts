@@ -12,12 +12,13 @@ import { mayBeSkipped } from "../../ir/cfg";
 import { canMerge, merge } from "../../ir/edit";
 import { blocks, Digest, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { Column, indexOf } from "../../store/column";
-import { refuse, remark } from "../../transform/remarks";
+import { refuse, remark, wantsRemarks } from "../../transform/remarks";
 import { count, policyIs } from "../../transform/settings";
 import { isPureExpression } from "../../analysis/candidates";
 import { Counter, Policy } from "../../generated/passes";
 import { bypassCopy } from "./copies";
 import { digestOf, makeDigests, outdateUsers } from "./digest";
+import { explainUndescribed } from "./explain";
 import { canForward, forward } from "../../transform/forward";
 import { preparePartial, tryToLift } from "./partial";
 import { areTwinPhis, removePhi, soleInput } from "./phis";
@@ -49,6 +50,7 @@ export function run(): void {
       if (table.add(instr, digest) && !instr.is(Trait.Stores)) visit(instr);
     }
   }
+  if (MACHINE && wantsRemarks) explainUndescribed();
 }
 
 /** Ids mostly rise along the sweep. Returns where the next batch starts. */

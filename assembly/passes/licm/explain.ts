@@ -62,6 +62,7 @@ function explain(instr: Instr, loop: Loop): void {
 }
 
 function whyImmovable(instr: Instr): Remark {
+  if (instr.opcode.hints(Hint.Undescribed)) return Remark.Undescribed;
   if (instr.is(Trait.Call | Trait.SideEffects | Trait.FpException)) return Remark.HasEffects;
   return instr.is(Trait.Ordered) ? Remark.Ordered : instr.is(Trait.Convergent) ? Remark.Forbidden : Remark.HasEffects;
 }

@@ -57,12 +57,13 @@ export class Accesses {
     const words = [
       flags & AccessFlag.Ordered && "volatile",
       flags & AccessFlag.Constant && "dereferenceable invariant",
-      flags & AccessFlag.NeverTraps && '"in-bounds"',
+      flags & AccessFlag.InBounds && (flags & AccessFlag.NeverTraps ? '"never-traps"' : '"in-bounds"'),
       flags & AccessFlag.Reads && "load",
       flags & AccessFlag.Writes && "store",
       size ? `(s${size * 8})` : "unknown-size",
       region && `${flags & AccessFlag.Writes ? "into" : "from"} custom ${JSON.stringify(this.regionNames[region])}`,
       region && flags & AccessFlag.OffsetKnown && `+ ${offset}`,
+      flags & AccessFlag.Displaced && offset && `offset ${offset}`,
     ];
     return `(${words.filter(Boolean).join(" ")})`;
   }

@@ -2,7 +2,7 @@ import { OperandBit, OperandKind, Trait } from "../../../assembly/abi/ir.js";
 import { WindlassError } from "../../runtime/errors.js";
 import { name, shape } from "../../runtime/shape.js";
 import { type Emitter, isInteger, type Results } from "./emitter.js";
-import { Entity, ValueEntity } from "./entities.js";
+import { Entity, own, ValueEntity } from "./entities.js";
 import type { Form } from "./forms.js";
 import type { Options } from "./options.js";
 
@@ -28,7 +28,7 @@ export class PhiEntity extends ValueEntity {
   addInput(value: unknown, from: unknown): void {
     const emitter = this.#emitter;
     const exports = emitter.edit();
-    const block = emitter.own(from, BlockEntity, "the block of a phi's input").id;
+    const block = own(emitter.func, from, BlockEntity, "the block of a phi's input").id;
     if (isInteger(value)) {
       if (!emitter.func.target.buildsConstants)
         throw new WindlassError(
@@ -37,7 +37,7 @@ export class PhiEntity extends ValueEntity {
       emitter.hasConstantPhis = true;
       return void this.#inputs.push(BigInt(value as number | bigint), block);
     }
-    const { id } = emitter.own(value, ValueEntity, "a phi's input");
+    const { id } = own(emitter.func, value, ValueEntity, "a phi's input");
     this.#inputs.push(id, block);
     if (!this.#needsClass || (value instanceof PhiEntity && value.#needsClass)) return;
     exports.setClass(this.id, (emitter.classes[this.id] = emitter.classes[id]));
@@ -70,6 +70,16 @@ export class PhiEntity extends ValueEntity {
   }
 }
 
+export interface Exits {
+  /** Control may run off its end, into the next block. */
+  readonly goesOn: boolean;
+  /** The inputs of its terminators. */
+  readonly named: readonly unknown[] | undefined;
+  readonly declared: ReadonlySet<BlockEntity> | undefined;
+  /** Its terminator that goes to blocks which it does not name. */
+  readonly indirect: Form | undefined;
+}
+
 export class BlockEntity extends Entity {
   readonly #emitter: Emitter;
   readonly #phis: PhiEntity[];
@@ -78,7 +88,7 @@ export class BlockEntity extends Entity {
   #successors: Set<BlockEntity> | undefined;
   /** The blocks that its terminators name. */
   #targets: unknown[] | undefined;
-  #isIndirect = false;
+  #indirect: Form | undefined;
 
   constructor(
     emitter: Emitter,
@@ -95,9 +105,14 @@ export class BlockEntity extends Entity {
     return "block";
   }
 
-  /** Whether it ends in a branch that may not be taken. */
-  get branchesOrGoesOn(): boolean {
-    return (this.#lastTraits & (Trait.Terminator | Trait.Barrier)) === Trait.Terminator;
+  /** The ways out of it, as built so far. */
+  exits(): Exits {
+    return {
+      goesOn: !(this.#lastTraits & Trait.Barrier),
+      named: this.#targets,
+      declared: this.#successors,
+      indirect: this.#indirect,
+    };
   }
 
   emit(name: string, inputs = NO_INPUTS, options?: Options): Results {
@@ -107,7 +122,7 @@ export class BlockEntity extends Entity {
 
   copy(from: unknown, options?: Options): Results {
     const emitter = this.#emitter;
-    const source = typeof from === "string" ? undefined : emitter.own(from, ValueEntity, "the source of a copy");
+    const source = typeof from === "string" ? undefined : own(emitter.func, from, ValueEntity, "the source of a copy");
     return this.#append(emitter.copyForm, [from], options, source ? emitter.classes[source.id] : 1);
   }
 
@@ -126,27 +141,13 @@ export class BlockEntity extends Entity {
 
   addSuccessor(block: unknown, weight: unknown = 1): void {
     const exports = this.#emitter.edit();
-    const successor = this.#emitter.own(block, BlockEntity, "a successor");
+    const successor = own(this.#emitter.func, block, BlockEntity, "a successor");
     if (typeof weight !== "number" || !(weight >= 0 && weight <= 2 ** 64)) {
       throw new WindlassError(`the weight of a successor must be a number from 0 to 2^64, not ${String(weight)}`);
     }
     if (this.#successors?.has(successor)) throw new WindlassError("this successor has been declared already");
     exports.addEdge(this.id, successor.id, weight);
     (this.#successors ??= new Set()).add(successor);
-  }
-
-  /** A pass redirects an edge by rewriting the branch, so there must be one, unless passes know to keep off. */
-  checkSuccessors(): void {
-    if (!this.#successors || this.#isIndirect) return;
-    const named = new Set(this.#targets);
-    for (const successor of this.#successors) {
-      const isNext = successor.id === this.id + 1 && !(this.#lastTraits & Trait.Barrier);
-      if (isNext || successor.isLandingPad || named.has(successor)) continue;
-      throw new WindlassError(
-        `bb.${this.id - 1} has no way to its successor bb.${successor.id - 1}: name it in a branch, ` +
-          "describe the branch as indirect, or make it a landing pad",
-      );
-    }
   }
 
   #append(form: Form, inputs: readonly unknown[], options: Options | undefined, regClass: number): Results {
@@ -161,7 +162,7 @@ export class BlockEntity extends Entity {
     this.#lastTraits = emitter.traits;
     if (form.traits & Trait.Terminator) {
       this.#targets = this.#targets?.concat(inputs) ?? inputs.slice();
-      this.#isIndirect ||= form.isIndirect;
+      if (form.isIndirect) this.#indirect = form;
     }
     return results;
   }

@@ -1,5 +1,5 @@
 // Checks the instructions that a user builds, and hands them to the engine. One that is refused leaves no trace.
-import { AccessFlag, Limit, OperandBit, OperandKind, Trait } from "../../../assembly/abi/ir.js";
+import { Limit, OperandBit, OperandKind, Trait } from "../../../assembly/abi/ir.js";
 import type { Exports } from "../../runtime/runtime.js";
 import { WindlassError } from "../../runtime/errors.js";
 import { tooLarge } from "../../runtime/limits.js";
@@ -7,11 +7,11 @@ import type { Provenance } from "../../runtime/observer.js";
 import { Printer } from "../text/print.js";
 import { Spelling } from "../text/spelling.js";
 import type { MachineFunction } from "../function.js";
-import { Accesses } from "./accesses.js";
-import { accessFlagsOf, Entity, RegionEntity, ValueEntity } from "./entities.js";
+import type { Convention } from "../target/description.js";
+import { Entity, misfit, SlotEntity, ValueEntity } from "./entities.js";
 import { type Form, formOf, formsOf } from "./forms.js";
+import { MemoryBuilder } from "./memory.js";
 import { checkOptions, type Options } from "./options.js";
-import type { Memory } from "./types.js";
 
 const KINDS: Record<string, OperandKind | undefined> = {
   block: OperandKind.Block,
@@ -20,6 +20,8 @@ const KINDS: Record<string, OperandKind | undefined> = {
 };
 const NO_CONVENTION = "csr_noregs";
 const IMPLICIT_DEF = OperandBit.Implicit | OperandBit.Def;
+const NO_REGISTER = OperandKind.Physical | OperandBit.Implicit;
+const MAY_NAME_SPILL = Trait.Loads | Trait.Stores | Trait.Debug | Trait.Call | Trait.SideEffects;
 
 export type Results = ValueEntity | ValueEntity[] | undefined;
 
@@ -32,7 +34,7 @@ export class Emitter implements Provenance {
   hasConstantPhis = false;
   readonly door = "builder";
   readonly spelling = new Spelling();
-  readonly accesses = new Accesses();
+  readonly memory: MemoryBuilder;
   /** By register id. The classes are those that the values were built with. */
   readonly values: (ValueEntity | undefined)[] = [undefined];
   readonly classes: number[] = [0];
@@ -46,11 +48,12 @@ export class Emitter implements Provenance {
 
   constructor(readonly func: MachineFunction) {
     func.provenance = this;
+    this.memory = new MemoryBuilder(func);
     this.#forms = formsOf(func.target);
   }
 
   listing(): Printer {
-    return new Printer(this.func, this.spelling, (tag) => this.accesses.describe(tag));
+    return new Printer(this.func, this.spelling, (tag) => this.memory.accesses.describe(tag));
   }
 
   /** The engine's exports, for a change to the function. */
@@ -58,17 +61,6 @@ export class Emitter implements Provenance {
     const exports = this.func.open();
     if (this.func.isSealed) throw new WindlassError(`the function "${this.func.name}" cannot be built on after a run`);
     return exports;
-  }
-
-  /** Returns `entity` if it is of this function and of the right kind. */
-  own<Kind extends Entity | ValueEntity>(
-    entity: unknown,
-    kind: abstract new (...parts: never[]) => Kind,
-    what: string,
-  ): Kind {
-    if (!(entity instanceof kind)) throw new WindlassError(`${what} is ${describe(entity)}`);
-    if (!entity.isOf(this.func)) throw new WindlassError(`${what} belongs to another function`);
-    return entity;
   }
 
   /** The form of an opcode that `Block.emit` can build. */
@@ -116,11 +108,11 @@ export class Emitter implements Provenance {
     }
     let { traits } = form;
     if (blocks || form.needsBlock) traits |= checkTargets(form, blocks);
-    if (traits & Trait.Call) traits = this.#addCallFacts(form, options);
+    if (traits & (Trait.Call | Trait.Return) || form.isUndescribed) this.#addUnnamedRegisters(form, options);
     const { writes, reads } = form;
     for (let at = 0; at < writes.length; at++) exports.addOperand(OperandKind.Physical | IMPLICIT_DEF, writes[at]);
     for (let at = 0; at < reads.length; at++) exports.addOperand(OperandKind.Physical | OperandBit.Implicit, reads[at]);
-    if (options !== undefined) this.#addOptions(form, traits, options);
+    if (options !== undefined) traits = this.#addOptions(form, traits, options, inputs.length - blocks);
     this.place(form.opcode, traits, block, 0, options?.tag);
     return results;
   }
@@ -163,6 +155,8 @@ export class Emitter implements Provenance {
     const { func } = this;
     const kind = input instanceof Entity && input.isOf(func) ? KINDS[input.kind] : undefined;
     if (kind !== undefined) {
+      if (input instanceof SlotEntity && input.isSpill && !(form.traits & MAY_NAME_SPILL))
+        throw new WindlassError(`${form.name} takes the address of a spill slot, since it neither loads nor stores`);
       func.runtime.exports.addOperand(kind, (input as Entity).id);
       return kind;
     }
@@ -178,8 +172,7 @@ export class Emitter implements Provenance {
     if (typeof input === "number" || typeof input === "bigint") {
       throw new WindlassError(`${what} is ${input}, but must be a safe integer or a bigint of at most 64 bits`);
     }
-    const isForeign = isEntity(input) && !input.isOf(func);
-    throw new WindlassError(`${what} ${isForeign ? "belongs to another function" : `is ${describe(input)}`}`);
+    throw misfit(func, input, what);
   }
 
   #addRegisters(form: Form, registers: readonly string[], flags: number): void {
@@ -189,64 +182,42 @@ export class Emitter implements Provenance {
     }
   }
 
-  #addOptions(form: Form, traits: number, { writes, reads, memory, effects, convention }: Options): void {
+  /** Returns the instruction's traits. */
+  #addOptions(form: Form, traits: number, options: Options, inputCount: number): number {
+    const { writes, reads, memory, effects, convention } = options;
     if (writes) this.#addRegisters(form, writes, IMPLICIT_DEF);
     if (reads) this.#addRegisters(form, reads, OperandBit.Implicit);
     if ((effects || convention) && !(traits & Trait.Call)) {
       throw new WindlassError(`${form.name} was given effects or a convention, but is not a call`);
     }
-    if (!memory) return;
-    const does =
-      (form.traits & Trait.Loads ? AccessFlag.Reads : 0) | (form.traits & Trait.Stores ? AccessFlag.Writes : 0);
-    if (!does) throw new WindlassError(`${form.name} was given a memory operand, but neither loads nor stores`);
-    this.#addAccess(form, does, memory);
+    if (effects) traits = this.memory.addEffects(form, effects, !!memory) | (traits & Trait.Barrier);
+    if (memory) this.memory.addOwnAccess(form, memory, inputCount);
+    return traits;
   }
 
-  #addCallFacts(form: Form, options: Options | undefined): number {
+  /** What a call, a return or an undescribed opcode does to the physical registers that it does not name. */
+  #addUnnamedRegisters(form: Form, options: Options | undefined): void {
     const { target, runtime } = this.func;
-    const name = options?.convention;
+    const { exports } = runtime;
+    const isCall = form.traits & Trait.Call;
+    const clobbers = isCall || (form.isUndescribed && !options?.writes);
+    const convention = clobbers && (isCall ? this.#conventionOf(form, options?.convention) : target.unknownWrites);
+    if (target.registers.names.count === 1) return;
+    // The engine takes an instruction that names no register to read for one that may read any.
+    if (options?.reads ? !options.reads.length : form.readsNothing) exports.addOperand(NO_REGISTER, 0);
+    if (!convention) return;
+    const mask = target.maskIn(runtime, convention);
+    this.spelling.masks.set(mask, convention.name);
+    exports.addOperand(OperandKind.Mask, mask);
+    for (const register of target.reservedBeyond(convention))
+      exports.addOperand(OperandKind.Physical | IMPLICIT_DEF, register);
+  }
+
+  #conventionOf(form: Form, name: string | undefined): Convention {
+    const { target } = this.func;
     const convention = name === undefined ? target.convention(NO_CONVENTION, []) : target.convention(name);
     if (!convention) throw new WindlassError(`${form.name} names the unknown convention "${name}"`);
-    if (target.registers.names.count > 1) {
-      const mask = target.maskIn(runtime, convention);
-      this.spelling.masks.set(mask, convention.name);
-      runtime.exports.addOperand(OperandKind.Mask, mask);
-    }
-    if (!options?.effects) return form.traits;
-    const { reads = [], writes = [] } = options.effects;
-    for (const region of reads) this.#addAccess(form, AccessFlag.Reads, { region });
-    for (const region of writes) this.#addAccess(form, AccessFlag.Writes, { region });
-    // A call through memory keeps that access, besides those of what it calls.
-    const own = options.memory ? form.traits : form.traits & ~(Trait.Loads | Trait.Stores);
-    return own | Trait.KnownEffects | (reads.length ? Trait.Loads : 0) | (writes.length ? Trait.Stores : 0);
-  }
-
-  #addAccess(form: Form, does: number, memory: Memory): void {
-    const region = this.#region(form, memory.region);
-    const flags =
-      does |
-      accessFlagsOf(memory) |
-      (region?.accessFlags ?? 0) |
-      (memory.volatile ? AccessFlag.Ordered : 0) |
-      (memory.offset === undefined ? 0 : AccessFlag.OffsetKnown);
-    if (flags & AccessFlag.Writes && flags & AccessFlag.Constant) {
-      throw new WindlassError(`${form.name} writes memory that is read-only`);
-    }
-    this.accesses.add(
-      this.func.runtime.exports,
-      flags,
-      memory.size ?? 0,
-      region?.id ?? 0,
-      memory.offset ?? 0,
-      this.#region(form, memory.type)?.id ?? 0,
-      bitsOf(memory.scopes),
-      bitsOf(memory.excludes),
-    );
-  }
-
-  #region(form: Form, region: unknown): RegionEntity | undefined {
-    if (region === undefined || (region instanceof RegionEntity && region.isOf(this.func))) return region;
-    return this.own(region, RegionEntity, `the region of ${form.name}`);
+    return convention;
   }
 }
 
@@ -255,18 +226,4 @@ function checkTargets(form: Form, blocks: number): number {
   if (!blocks) throw new WindlassError(`${form.name} must name a block to go to`);
   if (form.traits & Trait.Terminator) return blocks > 1 ? Trait.Barrier : 0;
   throw new WindlassError(`${form.name} names a block, so it must be a jump or a branch`);
-}
-
-function bitsOf(numbers: readonly number[] | undefined): number {
-  return numbers ? numbers.reduce((bits, number) => bits | (1 << number), 0) : 0;
-}
-
-function isEntity(found: unknown): found is Entity | ValueEntity {
-  return found instanceof Entity || found instanceof ValueEntity;
-}
-
-function describe(found: unknown): string {
-  if (isEntity(found)) return `a ${found.kind}, which cannot go there`;
-  const what = Array.isArray(found) ? "an array" : typeof found === "object" && found ? "an object" : String(found);
-  return `${what}, which did not come from this builder`;
 }

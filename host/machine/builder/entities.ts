@@ -1,8 +1,8 @@
 // The objects that stand for a function's values, symbols, slots and regions. Each knows its function,
 // so that one that strays into another function is caught.
-import { AccessFlag } from "../../../assembly/abi/ir.js";
+import { WindlassError } from "../../runtime/errors.js";
 import type { MachineFunction } from "../function.js";
-import type { Name, Region, RegionOptions, Slot, Value } from "./types.js";
+import type { Name, Region, Slot, Value } from "./types.js";
 
 /** Stands apart from `Entity`, since one is made for nearly every instruction, and a base class slows that down. */
 export class ValueEntity implements Value {
@@ -58,15 +58,10 @@ export class SlotEntity extends Entity implements Slot {
     owner: MachineFunction,
     id: number,
     readonly size: number,
+    readonly isSpill: boolean,
   ) {
     super(owner, id);
   }
-}
-
-export function accessFlagsOf({ readOnly, inBounds, unshared }: RegionOptions): number {
-  return (
-    (readOnly ? AccessFlag.Constant : 0) | (inBounds ? AccessFlag.NeverTraps : 0) | (unshared ? AccessFlag.Unshared : 0)
-  );
 }
 
 export class RegionEntity extends Entity implements Region {
@@ -82,4 +77,25 @@ export class RegionEntity extends Entity implements Region {
   ) {
     super(owner, id);
   }
+}
+
+/** Returns `entity` if it is of this function and of the right kind. */
+export function own<Kind extends Entity | ValueEntity>(
+  func: MachineFunction,
+  entity: unknown,
+  kind: abstract new (...parts: never[]) => Kind,
+  what: string,
+): Kind {
+  if (entity instanceof kind && entity.isOf(func)) return entity;
+  throw misfit(func, entity, what);
+}
+
+/** The error for something that cannot be `what`. */
+export function misfit(func: MachineFunction, found: unknown, what: string): WindlassError {
+  if (found instanceof Entity || found instanceof ValueEntity) {
+    const wrong = found.isOf(func) ? `is a ${found.kind}, which cannot go there` : "belongs to another function";
+    return new WindlassError(`${what} ${wrong}`);
+  }
+  const given = Array.isArray(found) ? "an array" : typeof found === "object" && found ? "an object" : String(found);
+  return new WindlassError(`${what} is ${given}, which did not come from this builder`);
 }

@@ -1,6 +1,6 @@
 import { BlockFlag, FunctionFlag, Limit, SlotFlag, View } from "../../../assembly/abi/ir.js";
 import type { Runtime } from "../../runtime/runtime.js";
-import { LimitError, WindlassError } from "../../runtime/errors.js";
+import { WindlassError } from "../../runtime/errors.js";
 import { tooLarge } from "../../runtime/limits.js";
 import { PIPELINES, type RunOptions, type RunResult, type Stage } from "../../runtime/pass-table.js";
 import { checkPassNames } from "../../runtime/passes.js";
@@ -9,7 +9,8 @@ import { Description } from "../target/description.js";
 import { MachineFunction } from "../function.js";
 import { BlockEntity, PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
-import { accessFlagsOf, NameEntity, RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
+import { NameEntity, own, type RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
+import { checkGraph } from "./graph.js";
 import { readBack } from "./read.js";
 import type { FunctionOptions, RegionOptions } from "./types.js";
 
@@ -17,12 +18,16 @@ const checkOptions = shape<FunctionOptions>({ name: isName, strictFp: flag, prof
 const checkBlock = shape({ landingPad: flag });
 const checkSlot = shape({ spill: flag });
 const checkSlotSize = whole(0, 2 ** 31 - 1);
-const checkRegion = shape<RegionOptions>({ within: () => {}, readOnly: flag, inBounds: flag, unshared: flag });
+const checkRegion = shape<RegionOptions>({
+  within: () => {},
+  readOnly: flag,
+  inBounds: flag,
+  neverTraps: flag,
+  unshared: flag,
+});
 
 const WITH_VALUES: readonly Stage[] = ["ssa", "immediates"];
 const WITHOUT_VALUES: readonly Stage[] = ["allocated", "ssa"];
-/** Comparing two regions takes a step for each level between them. */
-const DEEPEST_REGION = 256;
 
 /** Implements `IrFunction`, whose types are stricter. */
 export class BuiltFunction {
@@ -68,21 +73,14 @@ export class BuiltFunction {
     checkSlot(options, "options");
     const id = this.#emitter.edit().addSlot(options.spill ? SlotFlag.Spill : 0, size);
     this.#emitter.spelling.slots[id] = `%stack.${id - 1}`;
-    return (this.#slots[id] = new SlotEntity(this.#func, id, size));
+    return (this.#slots[id] = new SlotEntity(this.#func, id, size, !!options.spill));
   }
 
   region(name: string, options?: RegionOptions): RegionEntity {
-    const emitter = this.#emitter;
     isName(name, "a region's name");
     if (options !== undefined) checkRegion(options, "options");
-    const within =
-      options?.within === undefined ? undefined : emitter.own(options.within, RegionEntity, "options.within");
-    const depth = within ? within.depth + 1 : 1;
-    if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
-    const id = emitter.edit().addPlace(within?.id ?? 0);
-    emitter.accesses.regionNames[id] = name;
-    const flags = (options ? accessFlagsOf(options) : 0) | (within?.accessFlags ?? 0);
-    return new RegionEntity(this.#func, id, name, flags, depth);
+    this.#emitter.edit();
+    return this.#emitter.memory.region(name, options);
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
@@ -116,7 +114,7 @@ export class BuiltFunction {
   }
 
   classOf(value: unknown): string {
-    const { id } = this.#emitter.own(value, ValueEntity, "the argument of classOf");
+    const { id } = own(this.#func, value, ValueEntity, "the argument of classOf");
     return this.#func.target.classes.names.list[this.#func.columns().get(View.RegClass, id)];
   }
 
@@ -137,9 +135,7 @@ export class BuiltFunction {
 
   #complete(): void {
     this.#sendPhis();
-    for (const block of this.#blocks) block?.checkSuccessors();
-    // Passes see a way out of a loop only as an edge, and an edge needs a block to go to.
-    if (this.#blocks.at(-1)?.branchesOrGoesOn) this.block();
+    checkGraph(this.#blocks.slice(1) as BlockEntity[]);
   }
 
   #sendPhis(): void {

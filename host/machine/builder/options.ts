@@ -30,11 +30,13 @@ function fullShape(): Check {
       type: anything,
       size: whole(1, 2 ** 31 - 1),
       offset: whole(-(2 ** 31), 2 ** 31 - 1),
+      regionOffset: whole(-(2 ** 31), 2 ** 31 - 1),
       scopes,
       excludes: scopes,
       volatile: flag,
       readOnly: flag,
       inBounds: flag,
+      neverTraps: flag,
       unshared: flag,
     }),
   });
@@ -49,8 +51,12 @@ function isUsualMemory(memory: Memory): boolean {
   for (const key in memory) {
     if (key === "region" || key === "type") continue;
     const value = memory[key as keyof Memory];
-    if (key === "size" ? isInt32(value) && value > 0 : key === "offset" && isInt32(value)) continue;
-    if (typeof value !== "boolean" || (key !== "inBounds" && key !== "readOnly" && key !== "volatile")) return false;
+    if (key === "size" ? isInt32(value) && value > 0 : key === "regionOffset" && isInt32(value)) continue;
+    if (
+      typeof value !== "boolean" ||
+      (key !== "inBounds" && key !== "neverTraps" && key !== "readOnly" && key !== "volatile")
+    )
+      return false;
   }
   return isRecord(memory);
 }

@@ -40,8 +40,10 @@ export interface RegionOptions {
   readonly within?: Region;
   /** Nothing writes it while the function runs. */
   readonly readOnly?: boolean;
-  /** Accesses to it never trap, whatever their address. */
+  /** No access that the program runs traps. One that a test guards stays behind that test. */
   readonly inBounds?: boolean;
+  /** Accesses to it never trap, whatever their address, so a load may run where it did not before. */
+  readonly neverTraps?: boolean;
   /** No other thread sees it, so `promote` may write a location again with what it holds. */
   readonly unshared?: boolean;
 }
@@ -51,8 +53,10 @@ export interface Memory {
   readonly region?: Region;
   /** In bytes. */
   readonly size?: number;
-  /** The distance from the start of `region`, if it is constant. */
+  /** A number that your emitter adds to the address, as in `windlass/wasm`. An input that `address` names optimizes better. */
   readonly offset?: number;
+  /** The distance of the whole address from the start of `region`, if it is constant. */
+  readonly regionOffset?: number;
   /** A second, independent division of memory, such as by the type of what is stored. */
   readonly type?: Region;
   /** Numbers from 0 to 31. An access never meets one that excludes any of its scopes. */
@@ -62,7 +66,15 @@ export interface Memory {
   readonly volatile?: boolean;
   readonly readOnly?: boolean;
   readonly inBounds?: boolean;
+  readonly neverTraps?: boolean;
   readonly unshared?: boolean;
+}
+
+/** The only regions that a call touches. A list that is left out stands for all of memory, and `[]` for none. */
+export interface Effects {
+  readonly reads?: readonly Region[];
+  /** It may also read these. */
+  readonly writes?: readonly Region[];
 }
 
 /** An operand. A string is a physical register; numbers and bigints are integers of up to 64 bits. */
@@ -77,7 +89,7 @@ export interface EmitOptions<Spec extends TargetSpec = TargetSpec> {
   readonly class?: ClassOf<Spec>;
   /** Physical registers that take the results, in place of new values. */
   readonly into?: readonly RegisterOf<Spec>[];
-  /** Physical registers that it reads or writes, besides those of its opcode. */
+  /** Physical registers that it reads or writes, besides those of its opcode. A call or return that is given no `reads` may read any. */
   readonly reads?: readonly RegisterOf<Spec>[];
   readonly writes?: readonly RegisterOf<Spec>[];
   /** For a load or store. Without it, the access counts as volatile. */
@@ -85,7 +97,7 @@ export interface EmitOptions<Spec extends TargetSpec = TargetSpec> {
   /** For a call: which registers it preserves. */
   readonly convention?: ConventionOf<Spec>;
   /** For a call: the only regions that it reads and writes. Without it, the call may touch any memory. */
-  readonly effects?: { readonly reads?: readonly Region[]; readonly writes?: readonly Region[] };
+  readonly effects?: Effects;
 }
 
 type Statement =
@@ -172,6 +184,7 @@ export interface IrFunction<Spec extends TargetSpec = TargetSpec> extends Optimi
   symbol(name: string): Name;
   /** With `spill`, nothing takes its address. */
   slot(size: number, options?: { readonly spill?: boolean }): Slot;
+  /** One name within one parent is one region, however often you ask for it. */
   region(name: string, options?: RegionOptions): Region;
   /** The blocks in order, with their instructions. It is plain data, and outlives the function. After a `run` that threw, it is what it was before. */
   read(): BlockCode<Spec>[];

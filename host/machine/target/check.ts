@@ -1,12 +1,9 @@
 // The checks of a target's description. They are put together at each call, since a JIT that emits Wasm never needs
 // them, and would pay for them as it starts.
-import { Trait } from "../../../assembly/abi/ir.js";
-import { WindlassError } from "../../runtime/errors.js";
 import { type Check, flag, listWith, name, oneOf, recordOf, shape, whole } from "../../runtime/shape.js";
 import { constantsShape, immediateInputsShape } from "./check-immediates.js";
 import { computations } from "./computes.js";
 import { sumShape, testShape } from "./counting.js";
-import { traitsOf } from "./opcodes.js";
 import type {
   AddressSpec,
   ClassSpec,
@@ -30,6 +27,7 @@ function opcodeShape(): Check {
     casts: flag,
     results: whole(0, 255),
     class: name,
+    pure: flag,
     loads: flag,
     stores: flag,
     call: flag,
@@ -110,26 +108,4 @@ export function checkTarget(spec: unknown): void {
     "opcodes",
   );
   target(spec, "target");
-}
-
-/** Refuses properties that contradict each other. Most often one was forgotten, and the opcode would count as pure. */
-export function checkAgreement({ opcodes, jump }: TargetSpec): void {
-  for (const [opcodeName, spec] of Object.entries(opcodes)) {
-    const fault = faultOf(spec);
-    if (fault) throw new WindlassError(`the opcode "${opcodeName}" ${fault}`);
-  }
-  if (jump && !opcodes[jump].jump) throw new WindlassError(`"${jump}" is the target's jump, but does not jump`);
-}
-
-function faultOf(spec: OpcodeSpec): string | undefined {
-  const { address, loads, plainLoad, stores, storedInput } = spec;
-  if (spec.takenIf && !spec.branch) return "has takenIf, but is no branch";
-  if (spec.sum && traitsOf(spec) & Trait.Terminator) return "has a sum, but ends its block";
-  if (spec.sum?.factors.includes(0)) return "has a factor of 0 in its sum";
-  if (address && !loads && !plainLoad && !stores) return "has an address, but neither loads nor stores";
-  if (storedInput !== undefined && !stores) return "has a storedInput, but does not store";
-  if (plainLoad && stores) return "is a plain load, but stores";
-  return address?.offset !== undefined && address.offset <= address.base
-    ? "needs its offset after its base"
-    : undefined;
 }

@@ -1,4 +1,6 @@
-import { checkAgreement, checkTarget } from "./check.js";
+import { completeOpcodes } from "./behaviour.js";
+import { checkTarget } from "./check.js";
+import { refuseContradictions } from "./contradictions.js";
 import { Description } from "./description.js";
 import type { TargetSpec } from "./spec.js";
 
@@ -27,12 +29,12 @@ export function defineTarget<const Spec extends TargetSpec>(
   checkTarget(spec);
   // A copy, so that the caller cannot change what was checked.
   const copy: TargetSpec = structuredClone(spec);
-  const description = new Description(copy);
+  const description = new Description(copy, completeOpcodes(copy));
   for (const [name, { reads = [], writes = [], class: regClass }] of Object.entries(copy.opcodes)) {
     for (const register of [...reads, ...writes]) description.registers.names.idOf(register, `the opcode "${name}"`);
     if (regClass) description.classes.names.idOf(regClass, `the opcode "${name}"`);
   }
-  checkAgreement(copy);
+  refuseContradictions(copy);
   for (const name of Object.keys(copy.conventions ?? {})) description.convention(name);
   return description;
 }

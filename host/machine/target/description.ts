@@ -3,6 +3,7 @@ import { Computes } from "../../../assembly/abi/computes.js";
 import { Field, ReadBackWord, RegisterFlag } from "../../../assembly/abi/target.js";
 import type { Runtime } from "../../runtime/runtime.js";
 import { WindlassError } from "../../runtime/errors.js";
+import type { CompleteOpcodeSpec } from "./behaviour.js";
 import { computations, constantComputations } from "./computes.js";
 import { encodeSum, encodeTest } from "./counting.js";
 import { encodeImmediates } from "./immediates.js";
@@ -15,6 +16,8 @@ import type { OpcodeSpec, Role, TargetSpec } from "./spec.js";
 export interface Convention {
   readonly name: string;
   readonly preserved: ReadonlySet<number>;
+  /** The others may be overwritten, but may also keep their values. */
+  readonly isUncertain?: boolean;
 }
 
 /** A description that was encoded when the package was built. It has no `specs`, so only its own front end can build for it. */
@@ -30,7 +33,7 @@ const OPCODE_FIELDS = Field.RegisterFlags;
 export class Description {
   readonly name: string;
   /** By opcode id. */
-  readonly specs: OpcodeSpec[];
+  readonly specs: CompleteOpcodeSpec[];
   readonly traits: Int32Array;
   readonly phi: number;
   readonly copy: number;
@@ -39,6 +42,9 @@ export class Description {
   #classes: Classes | undefined;
   #opcodes: Names | (() => string[]);
   readonly #conventions = new Map<string, Convention>();
+  readonly #reservedBeyond = new Map<Convention, number[]>();
+  /** Stands for what an undescribed opcode does to the registers. It has no name, and is not printed. */
+  readonly unknownWrites: Convention = { name: "", preserved: new Set(), isUncertain: true };
   /** The encoding, with addresses relative to its start, and the indices of the words that are addresses. */
   readonly words: Int32Array;
   readonly addresses: number[];
@@ -93,6 +99,12 @@ export class Description {
     return found;
   }
 
+  reservedBeyond(convention: Convention): readonly number[] {
+    let found = this.#reservedBeyond.get(convention);
+    if (!found) this.#reservedBeyond.set(convention, (found = this.registers.reservedBeyond(convention.preserved)));
+    return found;
+  }
+
   addressIn(runtime: Runtime): number {
     let address = runtime.loaded.get(this);
     if (address !== undefined) return address;
@@ -105,7 +117,10 @@ export class Description {
   maskIn(runtime: Runtime, convention: Convention): number {
     let address = runtime.loaded.get(convention);
     if (address === undefined)
-      runtime.loaded.set(convention, (address = runtime.store(this.registers.encodeMask(convention.preserved))));
+      runtime.loaded.set(
+        convention,
+        (address = runtime.store(this.registers.encodeMask(convention.preserved, convention.isUncertain))),
+      );
     return address;
   }
 

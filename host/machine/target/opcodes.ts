@@ -1,6 +1,7 @@
 // An opcode's properties as the engine's words.
 import { Trait } from "../../../assembly/abi/ir.js";
 import { Hint, Packed } from "../../../assembly/abi/target.js";
+import type { CompleteOpcodeSpec } from "./behaviour.js";
 import type { AddressSpec, CommuteSpec, OpcodeSpec, Role } from "./spec.js";
 
 const ROLE_TRAITS: Record<Role, number> = {
@@ -32,7 +33,7 @@ export function traitsOf(spec: OpcodeSpec): number {
   );
 }
 
-export function hintsOf(spec: OpcodeSpec): number {
+export function hintsOf(spec: CompleteOpcodeSpec): number {
   return (
     (spec.rematerializable ? Hint.Rematerializable : 0) |
     (spec.cheap === "as-move"
@@ -43,6 +44,7 @@ export function hintsOf(spec: OpcodeSpec): number {
           ? Hint.Cheap
           : 0) |
     (spec.plainLoad ? Hint.PlainLoad : 0) |
+    (spec.isUndescribed ? Hint.Undescribed : 0) |
     (spec.never?.includes("duplicate") ? Hint.NotDuplicable : 0) |
     (spec.never?.includes("hoist") ? Hint.NoHoist : 0) |
     (spec.never?.includes("sink") ? Hint.NoSink : 0) |

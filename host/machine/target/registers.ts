@@ -52,9 +52,9 @@ export class Registers {
   }
 
   /** Two bit sets of units: those that a call may overwrite, and those that it surely does. */
-  encodeMask(preserved: ReadonlySet<number>): Int32Array {
+  encodeMask(preserved: ReadonlySet<number>, isUncertain = false): Int32Array {
     const words = (this.names.count + 31) >> 5;
-    const mask = new Int32Array(2 * words).fill(-1, words);
+    const mask = new Int32Array(2 * words).fill(isUncertain ? 0 : -1, words);
     this.units.forEach((units, register) => {
       const isKept = preserved.has(register) || this.flags[register] & (RegisterFlag.Constant | RegisterFlag.Restored);
       for (const unit of units) {
@@ -63,6 +63,13 @@ export class Registers {
       }
     });
     return mask;
+  }
+
+  /** The reserved registers that a call may change. The engine takes one for constant until an operand writes it. */
+  reservedBeyond(preserved: ReadonlySet<number>): number[] {
+    const kept = new Set([...preserved].flatMap((register) => this.units[register]));
+    const kinds = RegisterFlag.Reserved | RegisterFlag.Constant | RegisterFlag.Restored | RegisterFlag.Control;
+    return [...this.flags.keys()].filter((id) => (this.flags[id] & kinds) === RegisterFlag.Reserved && !kept.has(id));
   }
 }
 

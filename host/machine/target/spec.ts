@@ -3,7 +3,7 @@ import type { Computation } from "./computes.js";
 import type { SumSpec, TestSpec } from "./counting.js";
 import type { ImmediateOpcodeFacts, ImmediateTargetFacts } from "./immediates-spec.js";
 
-/** What is known about an opcode. With nothing said, it computes one result from its inputs and does nothing else. */
+/** What is known about an opcode. One about whose behaviour nothing is said may do anything, and stays where it is. */
 export interface OpcodeSpec<
   Op extends string = string,
   Reg extends string = string,
@@ -14,6 +14,8 @@ export interface OpcodeSpec<
   /** The class of its results. The default is the target's first class. */
   readonly class?: Class;
 
+  /** It computes its results from its inputs and does nothing else, so it may be moved, merged or removed. */
+  readonly pure?: boolean;
   readonly loads?: boolean;
   readonly stores?: boolean;
   readonly call?: boolean;
@@ -59,6 +61,7 @@ export interface OpcodeSpec<
    * The operation of WebAssembly that it performs on its inputs, which may be values or immediates. `fold` then
    * evaluates and simplifies it. A constant has one immediate, which for a floating-point number holds its bits.
    * A branch may compute `"br_if"`, `"br_table"` or a comparison, which says when it goes to its first block.
+   * An operation that may trap implies `mayTrap`.
    */
   readonly computes?: Computation;
   /** Its result, or the flags that it writes, are those of this sum. `unroll` follows a loop's counter through it. */
@@ -105,7 +108,10 @@ export interface AddressSpec {
   readonly base: number;
   readonly offset?: number;
   readonly scale?: number;
-  /** How many inputs, from `base` on, take part. The default reaches to `offset`. */
+  /**
+   * How many inputs, from `base` on, take part. The default reaches to `offset`, and then nothing is assumed about the
+   * address of an instruction that has further inputs, other than the value that it stores.
+   */
   readonly inputs?: number;
 }
 

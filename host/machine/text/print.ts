@@ -75,7 +75,8 @@ export class Printer {
       const isResult =
         !inputs.length &&
         (columns.get(View.OperandInfo, op) & (OperandBit.Def | OperandBit.Implicit)) === OperandBit.Def;
-      (isResult ? results : inputs).push(this.#operand(op, isResult) + this.tie(instr, op));
+      const operand = this.#operand(op, isResult) + this.tie(instr, op);
+      if (operand) (isResult ? results : inputs).push(operand);
     }
     const trailer = this.trailer(instr);
     if (trailer) inputs.push(...trailer.attachments);
