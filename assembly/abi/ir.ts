@@ -128,7 +128,7 @@ export const enum FunctionFlag {
   HasProfile = 1 << 2,
   OptimizeSize = 1 << 3,
   MinimizeSize = 1 << 4,
-  /** Its door has given all edges, uses no physical register, and has made sure that it is well formed. */
+  /** Its front end has given all edges, uses no physical register, and has made sure that it is well formed. */
   Checked = 1 << 5,
 }
 

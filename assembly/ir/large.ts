@@ -87,7 +87,7 @@ export function beforeNewInstr(): void {
   if (!(instrs.count & 0x7f) && instrs.count >= LARGE_TABLE >> 2) makeRoomInLargeFunction();
 }
 
-/** For a door that knows the size of a function before it builds it. Most instructions have one result. */
+/** For a front end that knows the size of a function before it builds it. Most instructions have one result. */
 export function expectRows(instrCount: u32, operandCount: u32, blockCount: u32): void {
   if (instrCount < LARGE_TABLE) return;
   const cells =

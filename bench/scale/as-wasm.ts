@@ -1,4 +1,4 @@
-// A function of the benchmarks' target, built again through the Wasm door. It has the same graph and the same flow of
+// A function of the benchmarks' target, built again as Wasm. It has the same graph and the same flow of
 // values, and is never run. Each value goes through a variable, as in a simple JIT.
 import type { Block, BlockCode, Engine, Input, Value } from "windlass";
 import { type Value as WasmValue, type Variable, type WasmModule, wasmModule } from "windlass/wasm";

@@ -1,4 +1,4 @@
-// Everything that must scale: building, each pass under each of its policies, and the ways in and out of each door.
+// Everything that must scale: building, each pass under each of its policies, and each front end's ways in and out.
 import { type BlockCode, createEngine, type Engine, LimitError } from "windlass";
 import { type LlvmModule, readIr, readMir } from "windlass/llvm";
 import type { CompileOptions } from "windlass/wasm";

@@ -1,5 +1,6 @@
 // The command `windlass opt`.
 import { runtimeOf, createEngine } from "../machine/engine.js";
+import type { MachineFunction } from "../machine/function.js";
 import { looksLikeIr } from "../llvm/ir/module.js";
 import { type LlvmFunction, readIr, readMir, type TargetName } from "../llvm/index.js";
 import { PASSES } from "../runtime/pass-table.js";
@@ -69,7 +70,7 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   let current: LlvmFunction;
   runtime.observer = {
     built() {},
-    beforeRun: (func) => recorder?.beforeRun(func),
+    beforeRun: (func: MachineFunction) => recorder?.beforeRun(func),
     beforePass() {
       recorder?.beforePass();
       stopwatch.start();

@@ -1,6 +1,6 @@
 import { WindlassError } from "../runtime/errors.js";
 import type { Edit, Source } from "../machine/text/source.js";
-import type { Optimizable } from "../machine/function.js";
+import type { Optimizable } from "../machine/optimizable.js";
 import type { TargetName } from "./targets/names.js";
 
 /** The settings of `readMir` and `readIr`. */

@@ -2,6 +2,7 @@
 import { OperandKind, View } from "../../assembly/abi/ir.js";
 import { FaultWord, Rule } from "../../assembly/abi/verify.js";
 import { WindlassError } from "../runtime/errors.js";
+import type { Fault } from "../runtime/fault.js";
 import { Printer } from "./text/print.js";
 import { Spelling } from "./text/spelling.js";
 import type { MachineFunction } from "./function.js";
@@ -37,32 +38,23 @@ const RULES: Record<Rule, string> = {
   [Rule.CachedFrequency]: "analyses: the cached frequencies are stale",
 };
 
-/** A broken rule, as the engine reports it: in ids, which only the function's front end can name. */
-export class Fault extends WindlassError {
-  constructor(private readonly record: Int32Array) {
-    super(`malformed code (${RULES[record[FaultWord.Rule] as Rule]})`);
-  }
-
-  /** The error for users. It is for the function as it stands; `pass` is the one that has just run, if any. */
-  explain(func: MachineFunction, pass?: string): WindlassError {
-    const { record } = this;
-    const [block, instr, subject] = [record[FaultWord.Block], record[FaultWord.Instr], record[FaultWord.Subject]];
-    const kind: OperandKind = record[FaultWord.SubjectKind];
-    const { source, lineStarts, tags } = func.provenance ?? {};
-    const listing = func.provenance?.listing() ?? new Printer(func, new Spelling(), () => "");
-    const name =
-      kind === OperandKind.Block
-        ? listing.blockName(subject)
-        : kind === OperandKind.Physical
-          ? `$${func.target.registers.names.list[subject]}`
-          : (listing.valueName?.(subject) ?? "a value");
-    const [rule, wrong] = RULES[record[FaultWord.Rule] as Rule].split(": ");
-    const place = `${listing.blockName(block)}${instr ? ` at \`${listing.instruction(instr)}\`` : ""}`;
-    const reason = `in "${func.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
-    if (pass) return new WindlassError(`internal error: the pass "${pass}" left malformed code ${reason}`);
-    const line = lineStarts?.[instr || func.columns().get(View.BlockFirst, block)];
-    if (source)
-      return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
-    return new WindlassError(reason, instr && tags?.[instr] !== undefined ? { cause: tags[instr] } : undefined);
-  }
+/** The error for users. It is for the function as it stands; `pass` is the one that has just run, if any. */
+export function explainFault({ record }: Fault, func: MachineFunction, pass?: string): WindlassError {
+  const [block, instr, subject] = [record[FaultWord.Block], record[FaultWord.Instr], record[FaultWord.Subject]];
+  const kind: OperandKind = record[FaultWord.SubjectKind];
+  const { source, lineStarts, tags } = func.provenance ?? {};
+  const listing = func.provenance?.listing() ?? new Printer(func, new Spelling(), () => "");
+  const name =
+    kind === OperandKind.Block
+      ? listing.blockName(subject)
+      : kind === OperandKind.Physical
+        ? `$${func.target.registers.names.list[subject]}`
+        : (listing.valueName?.(subject) ?? "a value");
+  const [rule, wrong] = RULES[record[FaultWord.Rule] as Rule].split(": ");
+  const place = `${listing.blockName(block)}${instr ? ` at \`${listing.instruction(instr)}\`` : ""}`;
+  const reason = `in "${func.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
+  if (pass) return new WindlassError(`internal error: the pass "${pass}" left malformed code ${reason}`);
+  const line = lineStarts?.[instr || func.columns().get(View.BlockFirst, block)];
+  if (source) return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
+  return new WindlassError(reason, instr && tags?.[instr] !== undefined ? { cause: tags[instr] } : undefined);
 }

@@ -2,16 +2,16 @@
 import { OperandBit, OperandKind, Trait, View } from "../../assembly/abi/ir.js";
 import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
 import type { Columns } from "../machine/columns.js";
-import type { Listing, Provenance } from "../runtime/observer.js";
+import type { Listing, Provenance } from "../machine/provenance.js";
 import type { PassName } from "../runtime/pass-table.js";
 import type { MachineFunction } from "../machine/function.js";
 import type { RemarkData } from "./data.js";
-import { type Actor, hintFor, type Noun } from "./hints.js";
+import { type Actor, hintFor } from "./hints.js";
 import type { History } from "./history.js";
 import type { Entry } from "./log.js";
 import { type Remark, type Site, tagText } from "./remark.js";
 import type { Sites } from "./sites.js";
-import { type Facts, refusalOf, WORDINGS } from "./wording.js";
+import { type Facts, type Noun, refusalOf, WORDINGS } from "./wording.js";
 
 export interface Note {
   readonly remark: Remark;
@@ -35,7 +35,7 @@ const CALLEE = /[@&]("(?:[^"\\]|\\.)*"|[\w.$]+)/;
 /** Serves for the entries of one pass, and holds until the engine is next called. */
 export class Describer {
   readonly #unit: MachineFunction;
-  readonly #door: Provenance["door"];
+  readonly #frontEnd: Provenance["frontEnd"];
   readonly #columns: Columns;
   readonly #listing: Listing;
   readonly #history: History;
@@ -43,7 +43,7 @@ export class Describer {
 
   constructor(unit: MachineFunction, provenance: Provenance, history: History, sites: Sites) {
     this.#unit = unit;
-    this.#door = provenance.door;
+    this.#frontEnd = provenance.frontEnd;
     this.#listing = provenance.listing();
     this.#columns = unit.columns();
     this.#history = history;
@@ -64,7 +64,7 @@ export class Describer {
     const isMissed = kind >= Number(RemarkRange.FirstReason);
     const blamed = this.#actor(culprit);
     const facts: Facts = {
-      door: this.#door,
+      frontEnd: this.#frontEnd,
       pass,
       noun: this.#nounOf(subject),
       block: this.#history.blockOf(subject)?.name,
@@ -97,7 +97,7 @@ export class Describer {
   /** Users of the Wasm builder write no phis, and passes other than `cse` forward only as a step of their own work. */
   #isIncidental({ kind, subject }: Entry, pass: PassName): boolean {
     if (kind === Kind.Forwarded) return pass !== "cse";
-    return this.#door === "wasm" && (this.#traitsOf(subject) & Trait.Phi) !== 0;
+    return this.#frontEnd === "wasm" && (this.#traitsOf(subject) & Trait.Phi) !== 0;
   }
 
   /** A copy goes by the instruction that it was made from. */
@@ -136,7 +136,7 @@ export class Describer {
     const text = noun && this.#history.blockOf(instr) ? this.#listing.instruction(instr) : "";
     return {
       origin: this.#originOf(instr),
-      noun: this.#door === "wasm" && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
+      noun: this.#frontEnd === "wasm" && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
       regions: [...new Set(Array.from(text.matchAll(REGION), (found) => found[1]))],
       callee: noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined,
       isOrdered: /\.atomic\.|\(volatile | (?:monotonic|acquire|release|acq_rel|seq_cst) /.test(text),

@@ -1,6 +1,6 @@
 // All that is recorded about one function: its steps, its estimates, and those remarks that still hold.
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../runtime/observer.js";
+import type { Provenance } from "../machine/provenance.js";
 import type { PassName } from "../runtime/pass-table.js";
 import type { MachineFunction } from "../machine/function.js";
 import type { Estimates, FunctionData, Summary } from "./data.js";

@@ -2,10 +2,7 @@
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
 import { listOf } from "../runtime/errors.js";
 import type { Declaration } from "./remark.js";
-import type { Facts } from "./wording.js";
-
-/** What an instruction is, where that decides the advice. */
-export type Noun = "call" | "store" | "load";
+import type { Facts, Noun } from "./wording.js";
 
 /** The instruction that a pass left alone, or the one to blame. */
 export interface Actor {
@@ -23,14 +20,14 @@ interface Hint {
   readonly hint: string;
 }
 
-const isBuilt = ({ door }: Facts): boolean => door === "builder" || door === "wasm";
+const isBuilt = ({ frontEnd }: Facts): boolean => frontEnd === "builder" || frontEnd === "wasm";
 
 export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
   if (kind === Kind.Clobbered || kind === Kind.Observed) return separate(facts, subject, culprit);
   if (kind === Kind.MayTrap)
-    return facts.door === "builder" && !facts.other ? neverTraps(subject) : inBounds(facts, subject);
+    return facts.frontEnd === "builder" && !facts.other ? neverTraps(subject) : inBounds(facts, subject);
   if (kind === Kind.TrapIntervenes) return alwaysReturns(facts, culprit) ?? inBounds(facts, culprit);
-  if (kind === Kind.HasEffects && facts.door === "wasm" && subject.callee) {
+  if (kind === Kind.HasEffects && facts.frontEnd === "wasm" && subject.callee) {
     const condition = `if ${subject.callee} depends only on its arguments and always returns`;
     return { declaration: "effects", hint: `${condition}, declare it with \`effects: "none"\`` };
   }
@@ -39,7 +36,7 @@ export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor
       declaration: "pure",
       hint: "if it only computes its results from its inputs, give the opcode `pure: true`",
     };
-  if (kind === Kind.Ordered && facts.door === "builder" && !subject.isOrdered)
+  if (kind === Kind.Ordered && facts.frontEnd === "builder" && !subject.isOrdered)
     return { declaration: "memory", hint: "if it is an ordinary access, describe it with `memory`" };
   return undefined;
 }
@@ -65,13 +62,13 @@ function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefine
 
 function declareEffects(facts: Facts, { callee }: Actor): Hint | undefined {
   if (!isBuilt(facts)) return undefined;
-  const none = facts.door === "wasm" ? ', or declare it with `effects: "none"` if it is pure' : "";
+  const none = facts.frontEnd === "wasm" ? ', or declare it with `effects: "none"` if it is pure' : "";
   const hint = `list the regions that ${callee ?? "the call"} reads and writes in its \`effects\`${none}`;
   return { declaration: "effects", hint };
 }
 
-function alwaysReturns({ door }: Facts, { callee }: Actor): Hint | undefined {
-  if (door !== "wasm" || !callee) return undefined;
+function alwaysReturns({ frontEnd }: Facts, { callee }: Actor): Hint | undefined {
+  if (frontEnd !== "wasm" || !callee) return undefined;
   return { declaration: "effects", hint: `if ${callee} never throws, add \`alwaysReturns\` to its \`effects\`` };
 }
 
@@ -85,7 +82,7 @@ function neverTraps({ noun, isOrdered }: Actor): Hint | undefined {
 function inBounds(facts: Facts, { noun, regions: [region], isOrdered }: Actor): Hint | undefined {
   if (!isBuilt(facts) || (noun !== "load" && noun !== "store") || isOrdered) return undefined;
   // The Wasm builder's memory is a region too, but takes no options.
-  const isDeclared = region && !(facts.door === "wasm" && region === '"memory"');
+  const isDeclared = region && !(facts.frontEnd === "wasm" && region === '"memory"');
   const hint = isDeclared
     ? `if no access to ${region} ever traps, declare the region \`inBounds\``
     : `if the ${noun} never traps, declare it \`inBounds\``;

@@ -1,6 +1,6 @@
 // The text and the shape of one function at each step, copied out of the engine so that they outlive it.
 import { View } from "../../assembly/abi/ir.js";
-import type { Provenance } from "../runtime/observer.js";
+import type { Provenance } from "../machine/provenance.js";
 import type { MachineFunction } from "../machine/function.js";
 import type { BlockData, Line, Step } from "./data.js";
 import { wasmListing } from "./wasm-listing.js";
@@ -32,7 +32,7 @@ export class History {
 
   addStep(unit: MachineFunction, pass: string): void {
     const provenance = unit.provenance as Provenance;
-    const listing = provenance.door === "wasm" ? wasmListing(unit, provenance.listing()) : provenance.listing();
+    const listing = provenance.frontEnd === "wasm" ? wasmListing(unit, provenance.listing()) : provenance.listing();
     const columns = unit.columns();
     const earlier = this.#blocks;
     this.#blocks = new Map();

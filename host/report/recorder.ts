@@ -114,7 +114,7 @@ export class Recorder implements Observer, Recording {
 }
 
 /**
- * Starts to record what passes do in `engine`, through any door. Start before you build a function, and its remarks
+ * Starts to record what passes do in `engine`, for any front end. Start before you build a function, and its remarks
  * will point at the calls in your program. The optimized code is the same with a recording and without.
  */
 export function record(engine: Engine, options: RecordOptions = {}): Recording {

@@ -1,5 +1,5 @@
 // The instructions of one function as its user knows them: by their first text, their place and their tag.
-import type { Provenance } from "../runtime/observer.js";
+import type { Provenance } from "../machine/provenance.js";
 import type { History } from "./history.js";
 import { callerIn, locate } from "./locations.js";
 import type { Location, Site } from "./remark.js";

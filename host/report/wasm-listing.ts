@@ -1,7 +1,7 @@
 // The text of a Wasm function as its author thinks of it: constants stand where they are used, and an access reads
 // `f64.load samples[%7 + 1024]`.
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
-import type { Listing } from "../runtime/observer.js";
+import type { Listing } from "../machine/provenance.js";
 import type { MachineFunction } from "../machine/function.js";
 
 const CONSTANT = /^(%\d+):\w+ = ([if]\d\d)\.const (-?\d+)$/;

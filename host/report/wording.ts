@@ -1,12 +1,14 @@
 // The name and the words of each kind of remark.
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../runtime/observer.js";
-import type { Noun } from "./hints.js";
+import type { Provenance } from "../machine/provenance.js";
 import type { Change, Reason } from "./remark.js";
+
+/** What an instruction is, where that decides the advice. */
+export type Noun = "call" | "store" | "load";
 
 /** What a remark's words can draw on. */
 export interface Facts {
-  readonly door: Provenance["door"];
+  readonly frontEnd: Provenance["frontEnd"];
   readonly pass: string;
   readonly noun?: Noun;
   /** The name of the block that the instruction is in after the pass. */
@@ -159,8 +161,8 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.Undescribed]: { name: "undescribed", words: () => "nothing is said of what its opcode does" },
   [Kind.Ordered]: {
     name: "ordered",
-    words: ({ door }) =>
-      door === "wasm" ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
+    words: ({ frontEnd }) =>
+      frontEnd === "wasm" ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
   },
   [Kind.InputStays]: {
     name: "input-stays",

@@ -4,7 +4,7 @@ import { Failure, type Limit } from "../../assembly/abi/ir.js";
 import type { Outcome } from "../../assembly/abi/passes.js";
 import { FaultWord } from "../../assembly/abi/verify.js";
 import { LimitError, WindlassError } from "./errors.js";
-import { Fault } from "../machine/faults.js";
+import { Fault } from "./fault.js";
 import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
 import { unpackEngine } from "./unpack.js";
@@ -75,7 +75,7 @@ export class Runtime {
   trap: unknown = undefined;
   /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
   readonly loaded = new WeakMap<object, number>();
-  /** The address of the Wasm door's opcodes, once it has emitted anything. */
+  /** The address of the Wasm front end's opcodes, once it has emitted anything. */
   wasmEncodings = 0;
   observer: Observer | undefined = undefined;
   #words = new Int32Array();

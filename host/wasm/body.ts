@@ -3,7 +3,7 @@
 import { AccessFlag, OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { AccessTag, ValueClass, type WasmOp } from "../../assembly/abi/wasm.js";
 import { WindlassError } from "../runtime/errors.js";
-import type { Listing, Provenance } from "../runtime/observer.js";
+import type { Listing, Provenance } from "../machine/provenance.js";
 import type { MachineFunction } from "../machine/function.js";
 import type { WasmExports } from "./exports.js";
 import { listingOf } from "./listing.js";
@@ -93,7 +93,7 @@ export function building(): Body {
 }
 
 export class Body implements Provenance {
-  readonly door = "wasm";
+  readonly frontEnd = "wasm";
   readonly engine: WasmExports;
   readonly entry: number;
   /** Where code goes: 0 after a jump, until there is more. */

@@ -4,6 +4,7 @@ import { LimitError } from "../runtime/errors.js";
 import type { RunOptions } from "../runtime/pass-table.js";
 import { restoreFunction, saveFunction } from "../machine/snapshot.js";
 import type { MachineFunction } from "../machine/function.js";
+import { runFunction } from "../machine/run.js";
 import type { Bytes } from "./bytes.js";
 import type { WasmExports } from "./exports.js";
 import { LONGEST_TABLE, MOST_FUNCTION_BYTES, MOST_LOCALS } from "./limits.js";
@@ -17,7 +18,7 @@ const LARGE = 10_000;
 export function optimize(part: FunctionPart, passes?: readonly string[], options?: RunOptions): void {
   const unit = part.unit as MachineFunction;
   const saved = (unit.open() as WasmExports).wasmNewestInstr() >= LARGE && saveFunction(unit.runtime);
-  unit.run(passes, options);
+  runFunction(unit, passes, options);
   if (!saved) return;
   setIndices(part.parts);
   const record = emit(part);

@@ -2,6 +2,7 @@
 import { WasmOp } from "../../assembly/abi/wasm.js";
 import { LimitError, WindlassError } from "../runtime/errors.js";
 import { MachineFunction } from "../machine/function.js";
+import { finishFunction } from "../machine/run.js";
 import { Body, switchTo, type ValuePart } from "./body.js";
 import { theBuilder } from "./builder.js";
 import { leftOpen, nameOf, returnValues } from "./jumps.js";
@@ -34,7 +35,7 @@ export function buildFunction(part: FunctionPart, build: unknown): void {
     if (returned && returned instanceof Promise) throw body.error("the callback must not be async");
     finish(body);
     // Finishing packs a function, which pays only where many wait. Most modules of a JIT have one.
-    if (parts.functionCount++) unit.finish();
+    if (parts.functionCount++) finishFunction(unit);
     part.unit = unit;
   } catch (error) {
     unit.dispose();

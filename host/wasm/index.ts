@@ -1,13 +1,12 @@
 import { runtimeOf, type Engine } from "../machine/engine.js";
 import { Module } from "./module.js";
-import type { WasmModule } from "./types.js";
+import type { WasmModule } from "./module-types.js";
 
 export type { AccessOptions, Block, FunctionBuilder, Loop, Value, Variable } from "./builder-types.js";
+export type { CompileOptions, DeclaredFunction, WasmModule } from "./module-types.js";
 export type {
   Callee,
   CalleeOptions,
-  CompileOptions,
-  DeclaredFunction,
   Effects,
   Global,
   Memory,
@@ -16,7 +15,6 @@ export type {
   Signature,
   Table,
   ValueType,
-  WasmModule,
 } from "./types.js";
 
 /** Starts an empty Wasm module, whose functions live in `engine` until it is compiled or disposed. */

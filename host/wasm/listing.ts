@@ -1,4 +1,4 @@
-// The text of a function of the Wasm door, for errors and reports.
+// The text of a function of the Wasm front end, for errors and reports.
 import { AccessFlag } from "../../assembly/abi/ir.js";
 import { AccessTag } from "../../assembly/abi/wasm.js";
 import { Printer } from "../machine/text/print.js";

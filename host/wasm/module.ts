@@ -26,7 +26,8 @@ import {
   TablePart,
 } from "./parts.js";
 import { referenceClassOf } from "./references.js";
-import type { CalleeOptions, CompileOptions, Limits, MemoryOptions } from "./types.js";
+import type { CompileOptions } from "./module-types.js";
+import type { CalleeOptions, Limits, MemoryOptions } from "./types.js";
 
 interface GlobalOptions {
   readonly initial?: unknown;

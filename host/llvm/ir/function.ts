@@ -1,9 +1,10 @@
 // One function of a file of LLVM IR.
 import type { Runtime } from "../../runtime/runtime.js";
-import type { Provenance } from "../../runtime/observer.js";
+import type { Provenance } from "../../machine/provenance.js";
 import type { RunOptions, RunResult } from "../../runtime/pass-table.js";
 import { type Edit, Source } from "../../machine/text/source.js";
 import { MachineFunction } from "../../machine/function.js";
+import { finishFunction, runFunction } from "../../machine/run.js";
 import { functionFlags } from "../mir/ir-index.js";
 import type { TargetName } from "../targets/names.js";
 import { readBody } from "./body.js";
@@ -39,7 +40,7 @@ export class IrFunction {
     try {
       this.#lifted = new Lifter(func, outline, body).lift();
       func.provenance = this.#provenance();
-      func.finish();
+      finishFunction(func);
     } catch (error) {
       func.dispose();
       throw error;
@@ -47,7 +48,7 @@ export class IrFunction {
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    return this.#func.run(passes, options, (reason) =>
+    return runFunction(this.#func, passes, options, (reason) =>
       this.#outline.source.error(this.#body.start, `in "${this.name}": ${reason}`),
     );
   }
@@ -68,7 +69,7 @@ export class IrFunction {
 
   #provenance(): Provenance {
     return {
-      door: "ir",
+      frontEnd: "ir",
       source: this.#outline.source,
       lineStarts: this.#lifted.instructions.map((instruction) => (instruction ?? this.#body).start),
       listing: () => {

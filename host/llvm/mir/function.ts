@@ -9,6 +9,7 @@ import { BodyReader } from "../../machine/text/read-body.js";
 import { Reprinter } from "../../machine/text/reprint.js";
 import type { Edit, Source, Span } from "../../machine/text/source.js";
 import { MachineFunction } from "../../machine/function.js";
+import { finishFunction, runFunction } from "../../machine/run.js";
 import type { Document, Entry } from "./documents.js";
 import { functionFlags, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
@@ -48,7 +49,7 @@ export class MirFunction {
       this.#callSites = readCallSites(body, document);
       func.stages = this.#stages(reader);
       func.isExempt = reader.instructions.hasFragileBundle || /[\s){]optnone\b/.test(irFunction?.header ?? "");
-      func.finish();
+      finishFunction(func);
     } catch (error) {
       func.dispose();
       throw error;
@@ -56,7 +57,7 @@ export class MirFunction {
   }
 
   run(passes?: readonly string[], options?: RunOptions): RunResult {
-    return this.#func.run(passes, options, (reason) =>
+    return runFunction(this.#func, passes, options, (reason) =>
       this.#source.error((this.#document.get("name") as Entry).keyAt, `in "${this.name}": ${reason}`),
     );
   }
@@ -122,5 +123,5 @@ export class MirFunction {
 
 /** Made here, since a closure made in the constructor would keep the reader and its tables alive. */
 function provenanceOf(body: Body): MachineFunction["provenance"] {
-  return { door: "mir", source: body.source, lineStarts: body.lineStarts, listing: () => new Reprinter(body) };
+  return { frontEnd: "mir", source: body.source, lineStarts: body.lineStarts, listing: () => new Reprinter(body) };
 }

@@ -3,7 +3,7 @@ import { Limit, OperandBit, OperandKind, Trait } from "../../../assembly/abi/ir.
 import type { Exports } from "../../runtime/runtime.js";
 import { WindlassError } from "../../runtime/errors.js";
 import { tooLarge } from "../../runtime/limits.js";
-import type { Provenance } from "../../runtime/observer.js";
+import type { Provenance } from "../provenance.js";
 import { Printer } from "../text/print.js";
 import { Spelling } from "../text/spelling.js";
 import type { MachineFunction } from "../function.js";
@@ -32,7 +32,7 @@ export function isInteger(input: unknown): boolean {
 export class Emitter implements Provenance {
   /** Some phi has an integer as an input. */
   hasConstantPhis = false;
-  readonly door = "builder";
+  readonly frontEnd = "builder";
   readonly spelling = new Spelling();
   readonly memory: MemoryBuilder;
   /** By register id. The classes are those that the values were built with. */

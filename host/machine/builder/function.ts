@@ -7,6 +7,7 @@ import { checkPassNames } from "../../runtime/passes.js";
 import { flag, name as isName, shape, whole } from "../../runtime/shape.js";
 import { Description } from "../target/description.js";
 import { MachineFunction } from "../function.js";
+import { runFunction } from "../run.js";
 import { BlockEntity, PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
 import { NameEntity, own, type RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
@@ -91,7 +92,7 @@ export class BuiltFunction {
       func.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
     }
     const names = func.target.buildsConstants && func.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
-    return func.run(names, options, undefined, () => this.#complete());
+    return runFunction(func, names, options, undefined, () => this.#complete());
   }
 
   print(): string {

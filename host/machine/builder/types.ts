@@ -1,7 +1,7 @@
 // The builder as users see it.
 import type { ClassOf, ConventionOf, OpcodeOf, RegisterOf } from "../target/define.js";
 import type { TargetSpec } from "../target/spec.js";
-import type { Optimizable } from "../function.js";
+import type { Optimizable } from "../optimizable.js";
 
 /** A virtual register, defined once. */
 export interface Value {

@@ -1,17 +1,25 @@
 // Encodes what a target says about its immediates for the engine.
 import { ConstantWord, RuleCost, RuleFlag } from "../../../assembly/abi/constants.js";
 import { WindlassError } from "../../runtime/errors.js";
-import type { Description } from "./description.js";
 import type { ConstantsSpec, ImmediateInputs, OneOrMore, PricedValues } from "./immediates-spec.js";
+import type { Names } from "./names.js";
 import { resultCountOf, traitsOf } from "./opcodes.js";
-import type { TargetSpec } from "./spec.js";
+import type { Classes } from "./registers.js";
+import type { OpcodeSpec, TargetSpec } from "./spec.js";
 
 export const PATTERNS = { "power-of-two": RuleFlag.PowerOfTwo, bitmask: RuleFlag.Bitmask, cheap: RuleFlag.Cheap };
 export const COUNTED = { pieces: RuleCost.Pieces, "shift-add": RuleCost.ShiftAdd };
 export const MOST_COST = 1000;
 
+/** The parts of a description that have been numbered by now. */
+interface Numbering {
+  readonly specs: readonly OpcodeSpec[];
+  readonly opcodes: Names;
+  readonly classes: Classes;
+}
+
 /** The words that `Field.Immediates` points to, if there are any. */
-export function encodeImmediates({ constants }: TargetSpec, target: Description): number[] | undefined {
+export function encodeImmediates({ constants }: TargetSpec, target: Numbering): number[] | undefined {
   if (!constants) return undefined;
   const { llvm, add } = constants;
   if (!add !== !constants.addImmediates)
@@ -52,7 +60,7 @@ export function encodeImmediates({ constants }: TargetSpec, target: Description)
 }
 
 /** Passes put these opcodes anywhere, even between a comparison and the branch that reads its flags. */
-function plainOpcode(target: Description, name: string, key: string): number {
+function plainOpcode(target: Numbering, name: string, key: string): number {
   const user = `target.constants.${key}`;
   const opcode = target.opcodes.idOf(name, user);
   const spec = target.specs[opcode];
