@@ -3,12 +3,9 @@ import { Emitted } from "../abi/wasm";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { allocate, release } from "../store/heap";
-import { listSteps } from "./emit/control";
-import { encodeFunction } from "./emit/encode";
-import { assignLocals, locals } from "./emit/locals";
+import { emitBody, encoder, locals } from "./emit";
+import { prepareOperations } from "./emit/operation";
 import { clearOutput, cursor, start } from "./output";
-import { steps } from "./emit/steps";
-import { findStructure } from "./emit/structure";
 
 export {
   wasmAccess,
@@ -42,15 +39,13 @@ export function wasmIndices(count: u32): usize {
 
 /** Emits the open function, and leaves it as it is. Returns the address of an `Emitted` record. If it fails, `endRun` must follow. */
 export function wasmEmit(paramCount: u32, encodings: Column<u32, u32>): usize {
-  findStructure();
-  listSteps();
-  assignLocals(paramCount);
   clearOutput();
-  encodeFunction(paramCount, encodings, changetype<Column<u32, u32>>(indices));
+  prepareOperations(encodings, changetype<Column<u32, u32>>(indices));
+  emitBody(paramCount);
   emitted[Emitted.Start] = start;
   emitted[Emitted.End] = cursor;
   emitted[Emitted.Locals] = locals.count;
-  emitted[Emitted.LongestTable] = steps.longestTable;
+  emitted[Emitted.LongestTable] = encoder.longestTable;
   scratch.reset();
   return changetype<usize>(emitted);
 }

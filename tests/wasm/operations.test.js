@@ -131,8 +131,7 @@ test("a loop is written with trees on the stack, and without copies", () => {
       f.return(sum.get());
     });
   }, AS_WRITTEN);
-  // One local beside the parameter; then block, loop and exit test; both sums go on the stack before either is set.
-  const code =
-    "01 017f  4100 2101  0240 0340 2000 45 0d01  2000 417f 6a  2001 2000 4103 6c 6a  2101 2100  0c00 0b 0b  2001 0f 0b";
+  // One local beside the parameter, which starts at zero; then block, loop and exit test; then the two sums.
+  const code = "01 017f  0240 0340 2000 45 0d01  2001 2000 4103 6c 6a 2101  2000 417f 6a 2100  0c00 0b 0b  2001 0b";
   expect(Buffer.from(bytes).toString("hex")).toContain(code.replaceAll(" ", ""));
 });

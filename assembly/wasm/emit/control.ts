@@ -1,244 +1,189 @@
-// Turns the row of nodes into steps, from the last node to the first. A `block` ends before each node that a branch
-// goes forward to, and opens as late as nesting allows. Phis become copies on the edges: all inputs go on the
-// stack before any result is set, so the copies act at once.
-// Cost: linear in the function, with a binary search for each use inside a loop.
-import { OperandKind, Trait } from "../../abi/ir";
-import { WasmOp } from "../../abi/wasm";
-import { isReachable } from "../../analysis/dominators";
-import { solePredecessor } from "../../ir/cfg";
-import { Block, blocks, Edge, edges, Instr, instrs, Operand, operands, regs } from "../../ir/tables";
-import { temporary } from "../../store/arena";
-import { Column, indexOf } from "../../store/column";
-import { clearNesting, END, endBlock, endLoop, nesting, noteRead, openAt } from "./nesting";
-import { isConstant } from "./operation";
-import { clearSteps, prepend, Step, steps } from "./steps";
-import { arrivalOf, structure } from "./structure";
-import { canComputeHere, DROP, enterBlock, prepareTrees, prependStatements, prependTree, prependValue } from "./trees";
+// Chooses the constructs around the row of nodes. A node with nothing to do is left out, and its edges go where it would
+// have gone. A `block` ends before each node that a branch goes forward to, and opens as late as nesting allows. One
+// that could open just ahead of the branch becomes an `if`, and two that end one after the other may become its arms:
+//
+//   block  block  c  br_if 0  A  br 1  end  B  end          c  eqz  if  A  else  B  end
+//
+// The end of the function counts as one more node, which needs no block. Cost: linear in the steps and edges.
+import { ValueClass, WasmOp } from "../../abi/wasm";
+import { Block, blocks, Edge, edges } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
+import { copies } from "./copies";
+import { isPlainType, kindAt, steps, typeOf } from "./steps";
+import { arrivalOf, endingOf, structure } from "./structure";
 
-const UNREACHABLE: u32 = 0x00;
-const ELSE: u32 = 0x05;
-const BR_TABLE: u32 = 0x0e;
+/** The result type of a function that has several results or one that is not plain, or that never returns. */
+export const NO_BLOCK_TYPE: u32 = ValueClass.Count;
 
-/** The input of a phi on some edge. */
-@unmanaged
-@final
-class Copy {
-  input: Operand;
-  next: Copy;
-  previous: Copy;
-}
+/** A construct is twice the node that a branch to it goes to, plus this for a loop. */
+export const LOOP: u32 = 1;
 
 @unmanaged
 class Control {
-  /** By node: the first node that needs a `block` to get there, or 0. */
+  /** By node: itself, or where it leads if it is left out. */
+  goal: Column<u32, u32>;
+  /** The next node that is not left out. */
+  following: Column<u32, u32>;
+  /** The first node that needs a `block` to get there, or 0; and how many edges lead there. */
   firstSource: Column<u32, u32>;
-  /** By node: the levels of the `block` that ends before it, and of the `loop` that it heads. */
-  blockLevel: Column<u32, u32>;
-  loopLevel: Column<u32, u32>;
-  /** By node: the head of the outermost loop that ends with it; and by head, that of the next one. */
-  firstEnding: Column<u32, u32>;
-  nextEnding: Column<u32, u32>;
-  isArm: Column<u32, bool>;
-  copies: Column<Edge, Copy>;
-  /** For the neighbours of the block at hand: the edge that joins them to it. */
-  edgeOf: Column<Block, Edge>;
-  /** For the targets of the `br_table` at hand: the level that it branches to. */
-  tableLevel: Column<Block, u32>;
+  edgeCount: Column<u32, u32>;
+  /** By node: the outermost construct that opens before it; and by construct, the next. */
+  firstOpened: Column<u32, u32>;
+  nextOpened: Column<u32, u32>;
+  /** By node: the construct that its branch opens as an `if`, or 0. */
+  opensIf: Column<u32, u32>;
+  /** By node: for the start of an `else`, the node at which that ends. Otherwise 0. */
+  elseUntil: Column<u32, u32>;
+  resultType: u32;
+  /** The constructs that have ended and not yet opened, as the plan goes backwards. */
+  open: Column<u32, u32>;
+  height: u32;
 }
 
-const control = changetype<Control>(memory.data(offsetof<Control>()));
+export const control = changetype<Control>(memory.data(offsetof<Control>()));
 
-export function listSteps(): void {
+export function planControl(): void {
   const count = structure.count;
-  control.firstSource = temporary.zeroed<u32, u32>(count);
-  control.blockLevel = temporary.column<u32, u32>(count);
-  control.loopLevel = temporary.column<u32, u32>(count);
-  control.firstEnding = temporary.zeroed<u32, u32>(count);
-  control.nextEnding = temporary.column<u32, u32>(count);
-  control.isArm = temporary.zeroed<u32, bool>(count + 1);
-  control.copies = temporary.zeroed<Edge, Copy>(edges.count);
-  control.edgeOf = temporary.column<Block, Edge>(blocks.count);
-  control.tableLevel = temporary.column<Block, u32>(blocks.count);
-  for (let node = count; --node;) if (structure.loopEnd[node]) noteLoop(node);
-  for (let node = count; --node;) survey(node);
-  clearSteps();
-  clearNesting(2 * count + edges.count);
-  prepareTrees();
-  // Nothing falls out of a last loop, but validation cannot tell.
-  if (control.firstEnding[count - 1]) prepend(Step.Byte, UNREACHABLE);
-  for (let node = count; --node;) {
-    for (let head = control.firstEnding[node]; head; head = control.nextEnding[head]) {
-      control.loopLevel[head] = endLoop(head);
-    }
-    if (structure.block[node]) prependBlock(structure.block[node], node);
-    else prependDispatcher(node);
-    openAt(node);
-    if (control.firstSource[node]) control.blockLevel[node] = endBlock(control.firstSource[node]);
+  control.goal = scratch.column<u32, u32>(count + 1);
+  control.following = scratch.column<u32, u32>(count);
+  control.firstSource = scratch.zeroed<u32, u32>(count + 1);
+  control.edgeCount = scratch.zeroed<u32, u32>(count + 1);
+  control.firstOpened = scratch.zeroed<u32, u32>(count);
+  control.nextOpened = scratch.column<u32, u32>(2 * count);
+  control.opensIf = scratch.zeroed<u32, u32>(count);
+  control.elseUntil = scratch.zeroed<u32, u32>(count + 1);
+  control.open = scratch.column<u32, u32>(2 * count);
+  control.height = 0;
+  findResultType();
+  for (let node: u32 = 0; node <= count; node++) control.goal[node] = node;
+  for (let node = count, following = count; --node;) {
+    control.following[node] = following;
+    if (isEmpty(node)) control.goal[node] = endingOf(node) == WasmOp.Br ? destinationOf(jumpOf(node)) : count;
+    else survey((following = node));
   }
-  temporary.reset();
+  for (let node = count; --node;) nest(node);
 }
 
-function noteLoop(head: u32): void {
-  control.nextEnding[head] = control.firstEnding[structure.loopEnd[head]];
-  control.firstEnding[structure.loopEnd[head]] = head;
+function findResultType(): void {
+  let type = NO_BLOCK_TYPE;
+  for (let node = structure.count, isFirst = true; --node;) {
+    if (endingOf(node) != WasmOp.Return) continue;
+    const last = blocks.last[structure.lastBlock[node]];
+    const own = last.operandCount == 1 ? typeOf(last.start.reg) : last.operandCount ? NO_BLOCK_TYPE : 0;
+    type = isPlainType(own) && (isFirst || own == type) ? own : NO_BLOCK_TYPE;
+    isFirst = false;
+  }
+  control.resultType = type;
+}
+
+/** The type of what is on the stack when control comes to the node. */
+export function typeAt(node: u32): u32 {
+  if (node == structure.count) return control.resultType;
+  return steps.stackPhi[node] ? typeOf(steps.stackPhi[node].result) : 0;
+}
+
+export function jumpOf(node: u32): Edge {
+  return blocks.firstOut[structure.lastBlock[node]];
+}
+
+export function destinationOf(edge: Edge): u32 {
+  return control.goal[arrivalOf(edges.from[edge], edges.to[edge])];
+}
+
+export function setsLabel(edge: Edge): bool {
+  return structure.hasDispatcher && arrivalOf(edges.from[edge], edges.to[edge]) != structure.node[edges.to[edge]];
+}
+
+export function hasWork(edge: Edge): bool {
+  return !!edge && (!!copies.onEdge[edge] || setsLabel(edge));
+}
+
+function isEmpty(node: u32): bool {
+  if (node == 1 || structure.loopEnd[node] || copies.atEnd[node]) return false;
+  const ending = endingOf(node);
+  if (ending == WasmOp.Br ? hasWork(jumpOf(node)) : ending != WasmOp.Return) return false;
+  for (let at = steps.start[node]; at < steps.start[node + 1]; at++) if (kindAt(at)) return false;
+  return true;
+}
+
+/** Whether control gets to `destination` by running off the end of the node. */
+export function fallsTo(node: u32, destination: u32): bool {
+  const following = control.following[node];
+  if (destination != following) return destination == control.elseUntil[following];
+  return following < structure.count || control.resultType != NO_BLOCK_TYPE || !endsLoop(node);
+}
+
+/** Whether a loop ends between the node and the following one. */
+function endsLoop(node: u32): bool {
+  for (let at = node; at < control.following[node]; at++) if (structure.firstEnding[at]) return true;
+  return false;
+}
+
+/** Of a branch's two edges, the one that comes last in the code, and may fall through. */
+export function lastEdgeOf(node: u32): Edge {
+  const first = jumpOf(node);
+  const second = edges.nextOut[first];
+  if (!second) return first;
+  const firstFalls = fallsTo(node, destinationOf(first));
+  if (firstFalls != fallsTo(node, destinationOf(second))) return firstFalls ? first : second;
+  return hasWork(second) ? second : first;
+}
+
+/** The other one, or none if both ways lead to one block. */
+export function takenEdgeOf(node: u32, last: Edge): Edge {
+  return last == jumpOf(node) ? edges.nextOut[last] : jumpOf(node);
 }
 
 /** Nodes come last to first, so the lowest source is the one that stays. */
 function survey(node: u32): void {
-  const block = structure.block[node];
-  if (!block) {
-    for (let entry = structure.firstEntry[node]; entry; entry = structure.nextEntry[entry]) {
-      control.firstSource[structure.node[entry]] = node;
-    }
-    return;
+  const block = structure.lastBlock[node];
+  for (let entry: Block = structure.firstEntry[node]; entry; entry = structure.nextEntry[entry]) {
+    noteEdge(node, control.goal[structure.node[entry]], false);
   }
-  const fallsTo = indexOf(blocks.last[block].opcode) == WasmOp.BrTable ? node : node + 1;
-  control.isArm[node + 1] = isArm(node + 1);
-  for (let edge = blocks.firstOut[block]; edge && !control.isArm[node + 1]; edge = edges.nextOut[edge]) {
-    const arrival = arrivalOf(block, edges.to[edge]);
-    // Two edges can arrive at one dispatcher, and only one of them can fall in.
-    if (arrival > fallsTo || (arrival > node && !structure.block[arrival])) control.firstSource[arrival] = node;
+  if (!block) return;
+  const last = endingOf(node) == WasmOp.BrIf ? lastEdgeOf(node) : jumpOf(node);
+  const mayFall = endingOf(node) != WasmOp.BrTable;
+  for (let edge = jumpOf(node); edge; edge = edges.nextOut[edge])
+    noteEdge(node, destinationOf(edge), mayFall && edge == last);
+}
+
+function noteEdge(node: u32, destination: u32, mayFall: bool): void {
+  if (destination <= node) return;
+  control.edgeCount[destination] += 1;
+  if (!mayFall || destination != control.following[node]) control.firstSource[destination] = node;
+}
+
+function nest(node: u32): void {
+  for (let head = structure.firstEnding[node]; head; head = structure.nextEnding[head]) {
+    control.open[control.height++] = 2 * head + LOOP;
   }
-  if (blocks.first[block].is(Trait.Phi)) listCopiesInto(block);
-}
-
-/**
- * Whether the node is all that the branch before it may skip. It then becomes the arm of an `if`, so that V8 meets
- * the short way last, and keeps at the join the registers of that way and not those that a call in the arm leaves.
- */
-function isArm(node: u32): bool {
-  if (node + 1 >= structure.count || control.firstEnding[node] || control.firstEnding[node - 1]) return false;
-  const fork = structure.block[node - 1];
-  const arm = structure.block[node];
-  const join = structure.block[node + 1];
-  if (!arm || !join || structure.dispatcher[join] != structure.dispatcher[arm] || solePredecessor(arm) != fork)
-    return false;
-  const branch = blocks.last[fork];
-  const jump = blocks.last[arm];
-  if (indexOf(branch.opcode) != WasmOp.BrIf || indexOf(jump.opcode) != WasmOp.Br || jump.start.block != join)
-    return false;
-  return (
-    (branch.start.plus(1).block == join || branch.start.plus(2).block == join) && arrivalOf(fork, join) == node + 1
-  );
-}
-
-/** Ends the `if` around an arm. Its `else` has the copies of the way that skips the arm. */
-function prependElse(fork: Block, join: Block): void {
-  for (let edge = blocks.firstOut[fork]; edge; edge = edges.nextOut[edge]) control.edgeOf[edges.to[edge]] = edge;
-  prepend(Step.Byte, END);
-  prependEdge(fork, join, false);
-  if (control.copies[control.edgeOf[join]]) prepend(Step.Byte, ELSE);
-}
-
-function listCopiesInto(block: Block): void {
-  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) control.edgeOf[edges.from[edge]] = edge;
-  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
-    if (!regs.useCount[phi.result]) continue;
-    for (let op = phi.start.next, end = phi.end; op != end; op = op.plus(2)) {
-      if (!isReachable(op.next.block)) continue;
-      const edge = control.edgeOf[op.next.block];
-      const copy = changetype<Copy>(temporary.take(offsetof<Copy>()));
-      copy.input = op;
-      copy.next = control.copies[edge];
-      copy.previous = changetype<Copy>(0);
-      if (copy.next) copy.next.previous = copy;
-      control.copies[edge] = copy;
-    }
+  if (control.goal[node] != node) return;
+  if (endingOf(node) == WasmOp.BrIf) tryIf(node);
+  // A construct that opened here could not reach the value that comes in on the stack.
+  while (!steps.stackPhi[node] && canOpenAt(node)) {
+    const construct = control.open[--control.height];
+    control.nextOpened[construct] = control.firstOpened[node];
+    control.firstOpened[node] = construct;
   }
+  if (control.firstSource[node]) control.open[control.height++] = 2 * node;
 }
 
-function prependBlock(block: Block, node: u32): void {
-  enterBlock(block);
-  if (control.isArm[node]) prependElse(structure.block[node - 1], structure.block[node + 1]);
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) control.edgeOf[edges.to[edge]] = edge;
-  const last = blocks.last[block];
-  const opcode = indexOf(last.opcode);
-  if (opcode == WasmOp.Br) prependJump(block, last.start.block, true);
-  else if (opcode == WasmOp.BrIf) prependBranch(block, node, last);
-  else if (opcode == WasmOp.BrTable) prependTable(block, node, last);
-  else prependTree(last);
-  prependStatements();
+/** Whether there is an innermost construct, and it need not reach further back than the node. */
+function canOpenAt(node: u32): bool {
+  if (!control.height) return false;
+  const construct = control.open[control.height - 1];
+  return (construct & LOOP ? construct >> 1 : control.firstSource[construct >> 1]) >= node;
 }
 
-function levelOf(from: Block, to: Block): u32 {
-  const arrival = arrivalOf(from, to);
-  return arrival > structure.node[from] ? control.blockLevel[arrival] : control.loopLevel[arrival];
-}
-
-function prependJump(from: Block, to: Block, isOnlyWay: bool): void {
-  if (arrivalOf(from, to) != structure.node[from] + 1) prepend(Step.Branch, nesting.height - levelOf(from, to));
-  prependEdge(from, to, isOnlyWay);
-}
-
-function prependBranch(block: Block, node: u32, branch: Instr): void {
-  const then = branch.start.plus(1).block;
-  const otherwise = branch.start.plus(2).block;
-  // The way that can fall through comes last.
-  const inverts = arrivalOf(block, then) == node + 1;
-  prependJump(block, inverts ? then : otherwise, false);
-  if (control.isArm[node + 1]) {
-    prepend(Step.If, u32(!inverts));
-  } else if (then == otherwise) {
-    prepend(Step.Byte, DROP);
-  } else {
-    const taken = inverts ? otherwise : then;
-    prepend(Step.BranchAndEnd, nesting.height - levelOf(block, taken));
-    prependEdge(block, taken, false);
-    prepend(Step.If, u32(inverts));
-  }
-  prependValue(branch.start.reg);
-}
-
-/** An edge that has work to do gets a `block` of its own, after which it does the work and goes on. */
-function prependTable(block: Block, node: u32, table: Instr): void {
-  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
-    const to = edges.to[edge];
-    let level = levelOf(block, to);
-    if (control.copies[edge] || arrivalOf(block, to) != structure.node[to]) {
-      prepend(Step.Branch, nesting.height - level);
-      prependEdge(block, to, false);
-      level = endBlock(node);
-    }
-    control.tableLevel[to] = level;
-  }
-  for (let op = table.end.plus(-1); op.kind == OperandKind.Block; op = op.plus(-1)) {
-    prepend(Step.Number, nesting.height - control.tableLevel[op.block]);
-  }
-  prependTableStart(table.operandCount - 2);
-  prependValue(table.start.reg);
-}
-
-function prependDispatcher(node: u32): void {
-  const last = structure.firstEntry[node];
-  for (let entry = last; entry; entry = structure.nextEntry[entry]) {
-    prepend(Step.Number, nesting.height - control.blockLevel[structure.node[entry]]);
-  }
-  prependTableStart(structure.label[last]);
-  prepend(Step.GetLabel, 0);
-}
-
-function prependTableStart(length: u32): void {
-  prepend(Step.Number, length);
-  prepend(Step.Byte, BR_TABLE);
-  steps.longestTable = max(steps.longestTable, length);
-}
-
-/** With `isOnlyWay`, the edge is sure to be taken, so an input can be computed as part of its copy. */
-function prependEdge(from: Block, to: Block, isOnlyWay: bool): void {
-  if (arrivalOf(from, to) != structure.node[to]) prepend(Step.SetLabel, structure.label[to]);
-  let copy = control.copies[control.edgeOf[to]];
-  if (!copy) return;
-  // Whether an input is computed in place shows only when its turn comes, so each set is filled in then.
-  for (; copy.next; copy = copy.next) steps.count++;
-  for (let set = steps.count++; copy; copy = copy.previous, set--) {
-    const input = copy.input;
-    if (isConstant(regs.def[input.reg]) || (isOnlyWay && canComputeHere(input.reg))) {
-      steps.list[set] = (indexOf(operands.user[input].result) << Step.Bits) | Step.SetPhi;
-      prependValue(input.reg);
-    } else {
-      steps.list[set] = (indexOf(input) << Step.Bits) | Step.CopyTo;
-      noteRead(input.reg, structure.node[from]);
-      prepend(Step.CopyFrom, indexOf(input));
-    }
-  }
+function tryIf(node: u32): void {
+  const last = lastEdgeOf(node);
+  const taken = takenEdgeOf(node, last);
+  if (!taken || destinationOf(last) != control.following[node] || !canOpenAt(node)) return;
+  const skipTo = destinationOf(taken);
+  if (control.open[control.height - 1] != 2 * skipTo) return;
+  control.opensIf[node] = control.open[--control.height];
+  if (control.edgeCount[skipTo] > 1 || !canOpenAt(node) || control.open[control.height - 1] & LOOP) return;
+  control.opensIf[node] = control.open[--control.height];
+  control.elseUntil[skipTo] = control.opensIf[node] >> 1;
 }

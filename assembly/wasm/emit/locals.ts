@@ -1,115 +1,116 @@
-// Gives each register that needs one a local, by a linear scan over the steps. A local is free again after the last
-// step that needs its value. A phi and its inputs share a local where they can, which saves the copy.
-// Cost: linear in the steps.
-import { Trait } from "../../abi/ir";
-import { ValueClass, WasmOp } from "../../abi/wasm";
-import { blocks, fn, instrs, operands, Reg, regs } from "../../ir/tables";
+// Gives each web a local, by a linear scan over the positions: a local is free again after the last that its web needs.
+// Then numbers the locals by type, which shortens their declaration, with the most used among those of one byte.
+// Cost: linear in the steps, and n log n in the locals.
+import { ValueClass } from "../../abi/wasm";
+import { operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column, id, indexOf } from "../../store/column";
-import { Step, steps } from "./steps";
+import { Column, id } from "../../store/column";
+import { sortBy } from "../../store/sort";
+import { webOf, webs } from "./coalesce";
+import { kindAt, regAt, Step, steps, typeOf } from "./steps";
+import { structure } from "./structure";
 
-/** How many of a register's uses, and of a phi's inputs, are searched for a local to share. */
-const MOST_LOOKED_AT = 6;
+const ONE_BYTE_INDICES: u32 = 128;
+/** There may be millions of types, so they share this many lists of free locals. */
+const FREE_LISTS: u32 = 32;
 
-/** Locals are numbered from 1 here, so each is one more than its index in Wasm. */
+/** Locals are numbered from 1 here, with the parameters first. */
 @unmanaged
 class Locals {
-  /** The parameters come first. */
   count: u32;
+  /** 0 if the register needs none. */
   of: Column<Reg, u32>;
-  /** The one for the label that dispatchers branch on, or 0. */
+  /** The one for the label that dispatchers branch on. */
   label: u32;
-  type: Column<u32, u8>;
-  isBusy: Column<u32, bool>;
-  /** Each class lists the locals that have been freed. One that a phi has taken since stays listed. */
-  isListed: Column<u32, bool>;
-  nextFree: Column<u32, u32>;
+  type: Column<u32, u32>;
+  /** Its index in Wasm, and the reverse. */
+  index: Column<u32, u32>;
+  withIndex: Column<u32, u32>;
   firstFree: Column<u32, u32>;
-  /** By step: the locals that are free after it. */
+  /** By position from the start of the function: the locals that are free from there on. */
   firstEnding: Column<u32, u32>;
-  nextEnding: Column<u32, u32>;
+  /** In whichever of those two lists it is in. */
+  next: Column<u32, u32>;
 }
 
 export const locals = changetype<Locals>(memory.data(offsetof<Locals>()));
 
 export function assignLocals(paramCount: u32): void {
   const capacity = regs.count + paramCount + 1;
+  const length = steps.start[structure.count] - steps.first + 1;
   locals.count = paramCount;
-  locals.label = 0;
   locals.of = scratch.zeroed<Reg, u32>(regs.count);
-  locals.type = scratch.column<u32, u8>(capacity);
-  locals.isBusy = scratch.column<u32, bool>(capacity);
-  locals.isListed = scratch.zeroed<u32, bool>(capacity);
-  locals.nextFree = scratch.column<u32, u32>(capacity);
-  locals.firstFree = scratch.zeroed<u32, u32>(ValueClass.Count);
-  locals.firstEnding = scratch.zeroed<u32, u32>(steps.count);
-  locals.nextEnding = scratch.column<u32, u32>(capacity);
-  for (let instr = blocks.first[fn.entry]; instr; instr = instrs.next[instr]) {
-    if (indexOf(instr.opcode) == WasmOp.Param && steps.lastNeeded[instr.result]) {
-      occupy(operands.value[instr.start.next] + 1, instr.result);
+  locals.type = scratch.column<u32, u32>(capacity);
+  locals.next = scratch.column<u32, u32>(capacity);
+  locals.firstFree = scratch.zeroed<u32, u32>(FREE_LISTS);
+  locals.firstEnding = scratch.zeroed<u32, u32>(length);
+  for (let at: u32 = 0; at < steps.params.count; at++) {
+    const param = steps.params[at];
+    occupy(operands.value[param.start.next] + 1, webOf(param.result));
+  }
+  const firstBorn = scratch.zeroed<u32, Reg>(length);
+  const nextBorn = scratch.column<Reg, Reg>(regs.count);
+  for (let index: u32 = 1; index < regs.count; index++) {
+    const reg = id<Reg>(index);
+    if (!steps.dies[reg] || webs.parent[reg] || locals.of[reg]) continue;
+    const born = (webs.range[reg] ? webs.range[reg].start : steps.born[reg]) - steps.first;
+    nextBorn[reg] = firstBorn[born];
+    firstBorn[born] = reg;
+  }
+  for (let at: u32 = 0; at < length; at++) {
+    for (let local = locals.firstEnding[at]; local;) local = free(local);
+    for (let web = firstBorn[at]; web; web = nextBorn[web]) occupy(take(typeOf(web)), web);
+  }
+  for (let index: u32 = 1; index < regs.count; index++) {
+    if (webs.parent[id<Reg>(index)]) locals.of[id<Reg>(index)] = locals.of[webOf(id<Reg>(index))];
+  }
+  if (structure.hasDispatcher) locals.type[(locals.label = ++locals.count)] = ValueClass.I32;
+  numberLocals(paramCount);
+}
+
+/** A parameter that is never read is busy at the start all the same, so a web that starts there gets a new local: a zero. */
+function occupy(local: u32, web: Reg): void {
+  const end = max(webs.range[web] ? webs.range[web].end : steps.dies[web], steps.first + 1) - steps.first;
+  locals.of[web] = local;
+  locals.type[local] = typeOf(web);
+  locals.next[local] = locals.firstEnding[end];
+  locals.firstEnding[end] = local;
+}
+
+/** Returns the next that ends with it. */
+function free(local: u32): u32 {
+  const next = locals.next[local];
+  const list = locals.type[local] % FREE_LISTS;
+  locals.next[local] = locals.firstFree[list];
+  locals.firstFree[list] = local;
+  return next;
+}
+
+/** The one that was freed last, so that few locals change in any stretch of code. */
+function take(type: u32): u32 {
+  for (let link = locals.firstFree.from(type % FREE_LISTS); link[0]; link = locals.next.from(link[0])) {
+    const local = link[0];
+    if (locals.type[local] != type) continue;
+    link[0] = locals.next[local];
+    return local;
+  }
+  return ++locals.count;
+}
+
+function numberLocals(paramCount: u32): void {
+  const count = locals.count;
+  const order = (locals.withIndex = scratch.column<u32, u32>(count));
+  for (let at: u32 = 0; at < count; at++) order[at] = at + 1;
+  const split = max(paramCount, min(count, ONE_BYTE_INDICES));
+  if (split < count) {
+    const rarity = scratch.zeroed<u32, i32>(count + 1);
+    for (let at = steps.first; at < steps.start[structure.count]; at++) {
+      if (kindAt(at) >= Step.Get) rarity[locals.of[regAt(at)]] -= 1;
     }
+    sortBy<u32, i32>(order, paramCount, count, rarity);
   }
-  for (let at = steps.count; --at;) {
-    const step = steps.list[at] & Step.Mask;
-    if (step == Step.Define && (steps.list[at + 1] & Step.Mask) != Step.Define) shareAmongPhis(at);
-    if (step == Step.Set || step == Step.Define) assign(id<Reg>(steps.list[at] >> Step.Bits));
-    else if (step == Step.GetLabel && !locals.label) locals.type[(locals.label = ++locals.count)] = u8(ValueClass.I32);
-    for (let local = locals.firstEnding[at]; local; local = locals.nextEnding[local]) free(local);
-  }
-}
-
-/** A block's phis that can share a local choose first, so that no other takes it. */
-function shareAmongPhis(at: u32): void {
-  for (; (steps.list[at] & Step.Mask) == Step.Define; at--) {
-    const reg = id<Reg>(steps.list[at] >> Step.Bits);
-    const local = localToShare(reg);
-    if (local) occupy(local, reg);
-  }
-}
-
-function assign(reg: Reg): void {
-  if (locals.of[reg]) return;
-  let local = localToShare(reg);
-  const type = indexOf(regs.regClass[reg]);
-  while (!local && locals.firstFree[type]) {
-    const listed = locals.firstFree[type];
-    locals.firstFree[type] = locals.nextFree[listed];
-    locals.isListed[listed] = false;
-    if (!locals.isBusy[listed]) local = listed;
-  }
-  occupy(local ? local : ++locals.count, reg);
-}
-
-function occupy(local: u32, reg: Reg): void {
-  locals.of[reg] = local;
-  locals.type[local] = u8(indexOf(regs.regClass[reg]));
-  locals.isBusy[local] = true;
-  locals.nextEnding[local] = locals.firstEnding[steps.lastNeeded[reg]];
-  locals.firstEnding[steps.lastNeeded[reg]] = local;
-}
-
-function free(local: u32): void {
-  locals.isBusy[local] = false;
-  if (locals.isListed[local]) return;
-  locals.isListed[local] = true;
-  locals.nextFree[local] = locals.firstFree[locals.type[local]];
-  locals.firstFree[locals.type[local]] = local;
-}
-
-/** The local of a phi that the register flows into, or else of one of its own inputs, if that is free. */
-function localToShare(reg: Reg): u32 {
-  let left = MOST_LOOKED_AT;
-  for (let use = regs.firstUse[reg]; use && left--; use = operands.nextUse[use]) {
-    if (operands.user[use].is(Trait.Phi) && isFree(operands.user[use].result))
-      return locals.of[operands.user[use].result];
-  }
-  const def = regs.def[reg];
-  if (!def.is(Trait.Phi)) return 0;
-  left = MOST_LOOKED_AT;
-  for (let op = def.start.next; op != def.end && left--; op = op.plus(2)) if (isFree(op.reg)) return locals.of[op.reg];
-  return 0;
-}
-
-function isFree(reg: Reg): bool {
-  return locals.of[reg] != 0 && !locals.isBusy[locals.of[reg]];
+  sortBy<u32, u32>(order, paramCount, split, locals.type);
+  sortBy<u32, u32>(order, split, count, locals.type);
+  locals.index = scratch.column<u32, u32>(count + 1);
+  for (let at: u32 = 0; at < count; at++) locals.index[order[at]] = at;
 }

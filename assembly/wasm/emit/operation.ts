@@ -4,8 +4,8 @@ import { Encoding, ValueClass, WasmOp } from "../../abi/wasm";
 import { accesses, Instr, instrs, Operand, operands, Reg, regs } from "../../ir/tables";
 import { Column, indexOf } from "../../store/column";
 import { writeByte, writeBytes, writeSigned, writeUnsigned } from "../output";
+import { writeGet } from "./access";
 import { Code } from "./code";
-import { writeGet } from "./encode";
 
 const PAGE_BITS = 16;
 
@@ -51,6 +51,9 @@ export function setsItsResults(instr: Instr): bool {
 export function writeType(type: u32): void {
   writeByte(type <= u32(ValueClass.V128) ? 0x80 - type : 0x70 + ValueClass.FuncRef - type);
 }
+
+/** Called just before the `if` or `br_if` of a branch is written. If `isInverted`, that tests the opposite condition. */
+export function noteBranch(_branch: Instr, _isInverted: bool): void {}
 
 function writeInput(reg: Reg): void {
   if (isConstant(regs.def[reg])) writeOperation(regs.def[reg]);

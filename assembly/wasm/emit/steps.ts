@@ -1,66 +1,91 @@
-// A function as the list of steps that its Wasm code takes, with registers still in the place of locals.
-// The list is made from the end of the function to its start, so a later step has a lower index.
-import { blocks, edges, instrs, operands, Reg, regs } from "../../ir/tables";
+// The straight-line code of all nodes as one list of steps, with registers still in the place of locals. The index of a
+// step is its position. A node starts and ends with an empty step: its phis are defined at the first, and copies for
+// its edges may be made at the last. The list is filled from its end.
+import { ValueClass } from "../../abi/wasm";
+import { Instr, instrs, Operand, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column } from "../../store/column";
+import { Column, id, indexOf } from "../../store/column";
+import { List } from "../../store/list";
+import { structure } from "./structure";
 
-/** The low bits of a step. The others hold what each comment names. */
+/** The low bits of a step. The high ones hold what each comment names. */
 export const enum Step {
-  /** The byte. */
-  Byte,
+  Nothing,
   /** The instruction, whose inputs are on the stack. */
   Operate,
-  /** The instruction, an access that runs only if it is in bounds. Its inputs are in locals, or constant. */
-  OperateInBounds,
+  /** The instruction, whose inputs are in locals or constant. */
+  Sequence,
+  Drop,
   /** The register. */
   Get,
-  /** The register, whose life starts here. */
   Set,
-  /** The result of a phi, whose life starts here. */
-  Define,
-  /** The input of a phi, as an operand. Both halves are left out where the two share a local. */
-  CopyFrom,
-  CopyTo,
-  /** The result of a phi, whose input has been computed on the stack. */
-  SetPhi,
-  /** The label. */
-  SetLabel,
-  GetLabel,
-  /** The opcode of a `block` or a `loop`. */
-  Open,
-  /** 1 if the condition is to be inverted. */
-  If,
-  /** The depth. */
-  Branch,
-  /** The depth. It also ends the `if` around it. */
-  BranchAndEnd,
-  /** The number, written as it is. */
-  Number,
+  Tee,
+  Kind = 7,
+  /** Added to the first step of a statement, where the stack is empty. */
+  StartsStatement = 8,
   Bits = 4,
-  Mask = 15,
 }
 
 @unmanaged
 class Steps {
-  count: u32;
   list: Column<u32, u32>;
-  /** The last step at which the register may be needed. 0 if it needs no local. */
-  lastNeeded: Column<Reg, u32>;
-  /** The most entries in any `br_table`. */
-  longestTable: u32;
+  /** The lowest position so far, and in the end the start of the function. */
+  first: u32;
+  /** By node, and for the one after the last: the position of its first step. */
+  start: Column<u32, u32>;
+  /** By node: the phi whose value comes in on the stack, if any. */
+  stackPhi: Column<u32, Instr>;
+  /** A register needs its local from `born` up to but not at `dies`, at most. `dies` is 0 if it needs none. */
+  born: Column<Reg, u32>;
+  dies: Column<Reg, u32>;
+  /** How many uses read it from its local. */
+  reads: Column<Reg, u32>;
+  /** Where a use does so, or 0. The input of a phi is read just after the node that it comes from. */
+  readAt: Column<Operand, u32>;
+  /** By node: the inputs of phis that come from it. */
+  firstInput: Column<u32, Operand>;
+  nextInput: Column<Operand, Operand>;
+  params: List<Instr>;
 }
 
 export const steps = changetype<Steps>(memory.data(offsetof<Steps>()));
 
 export function clearSteps(): void {
-  // An operand takes one step, and a phi's input two for its two operands. A block may bring a dispatcher.
-  steps.list = scratch.column<u32, u32>(operands.count + instrs.count + 6 * edges.count + 16 * blocks.count);
-  steps.count = 1;
-  steps.lastNeeded = scratch.zeroed<Reg, u32>(regs.count);
-  steps.longestTable = 0;
+  const count = structure.count;
+  steps.first = operands.count + 2 * instrs.count + 2 * count;
+  steps.list = scratch.column<u32, u32>(steps.first);
+  steps.start = scratch.column<u32, u32>(count + 1);
+  steps.start[count] = steps.first;
+  steps.stackPhi = scratch.zeroed<u32, Instr>(count + 1);
+  steps.born = scratch.column<Reg, u32>(regs.count);
+  steps.dies = scratch.zeroed<Reg, u32>(regs.count);
+  steps.reads = scratch.zeroed<Reg, u32>(regs.count);
+  steps.readAt = scratch.zeroed<Operand, u32>(operands.count);
+  steps.params = List.create<Instr>(scratch);
+  steps.firstInput = scratch.zeroed<u32, Operand>(count);
+  steps.nextInput = scratch.column<Operand, Operand>(operands.count);
 }
 
-/** Puts a step ahead of all those so far. */
-export function prepend(step: Step, value: u32): void {
-  steps.list[steps.count++] = (value << Step.Bits) | step;
+/** Puts a step ahead of all those so far, and returns its position. */
+export function prepend(kind: Step, value: u32): u32 {
+  const at = --steps.first;
+  steps.list[at] = (value << Step.Bits) | kind;
+  return at;
+}
+
+export function kindAt(position: u32): Step {
+  return steps.list[position] & Step.Kind;
+}
+
+export function regAt(position: u32): Reg {
+  return id<Reg>(steps.list[position] >> Step.Bits);
+}
+
+export function typeOf(reg: Reg): u32 {
+  return indexOf(regs.regClass[reg]);
+}
+
+/** The local of any other type may be of a wider one, which `local.tee` and a block's result would pass on. */
+export function isPlainType(type: u32): bool {
+  return type <= u32(ValueClass.ExternRef);
 }
