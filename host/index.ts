@@ -7,14 +7,17 @@ export type {
   Input,
   Instruction,
   IrFunction,
+  LiveRange,
   Memory,
   Name,
   Phi,
+  ReadOptions,
   Region,
   RegionOptions,
   Slot,
   Value,
 } from "./machine/builder/types.js";
+export { liveRanges } from "./machine/builder/lower.js";
 export { createEngine, type Engine, type EngineOptions } from "./machine/engine.js";
 export { LimitError, WindlassError } from "./runtime/errors.js";
 export type { PassName, PassOptions, RunOptions, RunResult } from "./runtime/pass-table.js";

@@ -4,11 +4,11 @@ import { buildDriver, SUM } from "./driver.js";
 import { emit } from "./emit.js";
 
 const fn = buildDriver(createEngine());
-const asWritten = emit(fn.read());
+const asWritten = emit(fn);
 console.log(`As written:\n${fn.print()}`);
 
 const { bases, offsets } = fn.run(["const-hoist", "phi-constants"])["const-hoist"];
-const optimized = emit(fn.read());
+const optimized = emit(fn);
 console.log(`With ${bases} bases and ${offsets} offsets:\n${fn.print()}`);
 fn.dispose();
 

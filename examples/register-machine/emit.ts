@@ -1,34 +1,28 @@
 // The JIT's back end. It reads a function back and writes JavaScript, with one variable for each register.
-import type { Block, BlockCode, Input, Instruction, Value } from "windlass";
-import type { Machine } from "./target.js";
+import type { Block, Input, Instruction, IrFunction, Value } from "windlass";
+import { allocate } from "./allocate.js";
+import { type Machine, REGISTER_COUNT } from "./target.js";
 
 /** Runs the code on the guest's memory, and returns how many instructions that took. */
 export type Compiled = (memory: Int32Array, ...args: number[]) => number;
 
-const nameOf = (input: Input<Machine>): string => (typeof input === "object" ? `r${(input as Value).id}` : `${input}`);
-
 const isWide = (input: Input<Machine>): boolean => typeof input === "number" && (input < -2048 || input > 2047);
 
-/** A wide constant takes two instructions to build, wherever it stands. */
-function stepsOf({ opcode, inputs }: Instruction<Machine>): number {
-  const building = 2 * inputs.filter(isWide).length;
-  return opcode === "PHI" ? 0 : opcode === "constant" ? Math.max(1, building) : 1 + building;
-}
+export function emit(fn: IrFunction<Machine>, registerCount = REGISTER_COUNT): Compiled {
+  const code = fn.read({ phis: "copies" });
+  const places = allocate(code, registerCount);
+  const nameOf = (input: Input<Machine>): string => places.get(input as Value) ?? `${input}`;
+  const goTo = (block: Input<Machine>): string => `{ block = ${(block as Block<Machine>).id}; continue; }`;
 
-export function emit(code: BlockCode<Machine>[]): Compiled {
-  const phisOf = new Map(
-    code.map(({ block, instructions }) => [block, instructions.filter(({ opcode }) => opcode === "PHI")]),
-  );
-
-  /** A jump gives the phis of its destination their values, all at once. */
-  function goTo(to: Input<Machine>, from: Block<Machine>): string {
-    const phis = phisOf.get(to as Block<Machine>) ?? [];
-    const results = phis.map(({ results }) => nameOf(results[0]));
-    const values = phis.map(({ inputs }) => nameOf(inputs[inputs.indexOf(from) - 1]));
-    return `{ var [${results}] = [${values}]; block = ${(to as Block<Machine>).id}; continue; }`;
+  /** A wide constant takes two instructions to build, wherever it stands, and a cell of the stack one to reach. */
+  function stepsOf({ opcode, results, inputs }: Instruction<Machine>): number {
+    if (opcode === "COPY" && nameOf(results[0]) === nameOf(inputs[0])) return 0;
+    const building = 2 * inputs.filter(isWide).length;
+    const reaching = [...results, ...inputs].filter((operand) => nameOf(operand).startsWith("s")).length;
+    return reaching + (opcode === "constant" ? Math.max(1, building) : 1 + building);
   }
 
-  function statement({ opcode, results, inputs, tag }: Instruction<Machine>, block: Block<Machine>): string {
+  function statement({ opcode, results, inputs, tag }: Instruction<Machine>): string {
     const [a, b, c] = inputs.map(nameOf);
     const define = (value: string): string => `var ${nameOf(results[0])} = ${value};`;
     switch (opcode) {
@@ -48,22 +42,20 @@ export function emit(code: BlockCode<Machine>[]): Compiled {
       case "store":
         return `memory[${b} + ${c}] = ${a};`;
       case "jump":
-        return goTo(inputs[0], block);
+        return goTo(inputs[0]);
       case "branchIfLess":
-        return `if (${a} < ${b}) ${goTo(inputs[2], block)} else ${goTo(inputs[3], block)}`;
+        return `if (${a} < ${b}) ${goTo(inputs[2])} else ${goTo(inputs[3])}`;
       case "return":
         return "return steps;";
       case "PHI":
-        return "";
+        throw new Error("the code was read without phis");
     }
   }
 
-  const cases = code.map(({ block, instructions }, at) => {
-    const statements = instructions.map((instruction) => statement(instruction, block)).filter(Boolean);
+  // A block without a jump at its end, such as a preheader that windlass added, falls into the next case.
+  const cases = code.map(({ block, instructions }) => {
     const steps = instructions.reduce((sum, instruction) => sum + stepsOf(instruction), 0);
-    // A block without a jump at its end, such as a preheader that windlass added, goes on to the next.
-    const fallThrough = code[at + 1] ? goTo(code[at + 1].block, block) : "";
-    return `case ${block.id}: steps += ${steps};\n${statements.join("\n")}\n${fallThrough}`;
+    return `case ${block.id}: steps += ${steps};\n${instructions.map(statement).join("\n")}`;
   });
   const source = `let steps = 0; for (let block = ${code[0].block.id}; ; ) switch (block) {\n${cases.join("\n")}\n}`;
   return new Function("memory", "...args", source) as Compiled;

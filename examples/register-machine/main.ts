@@ -4,11 +4,11 @@ import { emit } from "./emit.js";
 import { buildKernel } from "./kernel.js";
 
 const fn = buildKernel(createEngine());
-const asWritten = emit(fn.read());
+const asWritten = emit(fn);
 console.log(`As written:\n${fn.print()}`);
 
 const { licm } = fn.run(["licm", "cse"]);
-const optimized = emit(fn.read());
+const optimized = emit(fn);
 console.log(`With ${licm.hoisted} instructions hoisted:\n${fn.print()}`);
 fn.dispose();
 

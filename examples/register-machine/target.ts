@@ -4,6 +4,8 @@ import { defineTarget, type SpecOf } from "windlass";
 /** An instruction holds 12 bits. Any other constant has to be built in a register first. */
 const SHORT = { signed: 12 };
 
+export const REGISTER_COUNT = 12;
+
 export const machine = defineTarget({
   name: "register-machine",
   opcodes: {
@@ -18,6 +20,7 @@ export const machine = defineTarget({
     branchIfLess: { branch: true, immediates: { 0: SHORT, 1: SHORT } },
     return: { returns: true },
   },
+  classes: { integer: { limit: REGISTER_COUNT } },
   constants: {
     width: 32,
     build: "constant",

@@ -139,7 +139,7 @@ test("a long function is folded, a link opens the fold, and a large graph waits 
   expect(await page.locator(".row").count()).toBeLessThan(20);
   await page.click("text=Draw 200 blocks");
   await page.locator(".node").nth(100).click();
-  expect(await page.textContent(".found b")).toBe("bb.100");
+  expect(await page.textContent(".found b")).toBe("bb.101");
 });
 
 test("an empty recording says so", async () => {

@@ -64,7 +64,7 @@ function count(result: object, { counters }: Tally): void {
   }
 }
 
-function compare(
+export function compare(
   { code, variant, options }: Program,
   optimized: BlockCode[],
   seed: number,
@@ -96,7 +96,7 @@ export function describeFailure(program: Program): string {
   const { what, before, after } = findDifference(program, undefined, true) ?? { what: "no difference" };
   const unnamed = program.code.flatMap(({ block, instructions }) =>
     instructions.flatMap(({ opcode, tag }) =>
-      tag?.unnamed ? `bb.${block.id - 1}: ${opcode} can go to ${tag.unnamed.map((id) => `bb.${id - 1}`)}` : [],
+      tag?.unnamed ? `bb.${block.id}: ${opcode} can go to ${tag.unnamed.map((id) => `bb.${id}`)}` : [],
     ),
   );
   const settings = [{ ...program.variant, ...program.options }, ...program.runs].map((it) => JSON.stringify(it));

@@ -92,7 +92,7 @@ class Machine {
     if (operand?.kind === "slot") return FRAME + (operand.id - 1) * AREA_SIZE;
     if (operand?.kind !== "value") return 0;
     const value = this.values[operand.id];
-    if (value === undefined) throw new End("broken", `%${operand.id - 1} is read before it is set`);
+    if (value === undefined) throw new End("broken", `%${operand.id} is read before it is set`);
     return value;
   }
 

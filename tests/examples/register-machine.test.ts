@@ -3,12 +3,13 @@ import { createEngine } from "windlass";
 import { emit } from "../../examples/register-machine/emit.js";
 import { buildKernel } from "../../examples/register-machine/kernel.js";
 
-function compile(passes?: []) {
+function compile(passes?: [], registerCount?: number) {
   const fn = buildKernel(createEngine());
   fn.run(passes);
   const code = fn.read();
+  const run = emit(fn, registerCount);
   fn.dispose();
-  return { code, run: emit(code) };
+  return { code, run };
 }
 
 test.each([
@@ -17,6 +18,12 @@ test.each([
 ])("the kernel amplifies its samples %s", (_, passes) => {
   const memory = Int32Array.of(3, 4, 10, -20, 30, 99);
   compile(passes).run(memory, 3, 5);
+  expect([...memory]).toEqual([3, 4, 32, -28, 72, 99]);
+});
+
+test.each([0, 1, 3, 5])("it does so with %i registers, in more steps", (count) => {
+  const [memory, other] = [0, 1].map(() => Int32Array.of(3, 4, 10, -20, 30, 99));
+  expect(compile(undefined, count).run(memory, 3, 5)).toBeGreaterThan(compile().run(other, 3, 5));
   expect([...memory]).toEqual([3, 4, 32, -28, 72, 99]);
 });
 

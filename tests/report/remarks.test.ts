@@ -109,7 +109,7 @@ describe("a remark points at the user's own instruction", () => {
     expect(rest).toEqual([]);
     expect(remark).toMatchObject({ function: "kernel", kind: "merged", other: { tag: "first" } });
     expect(remark.instruction.tag).toBe(tag);
-    expect(remark.instruction.text).toBe("%3:r = mul %0, %0");
+    expect(remark.instruction.text).toBe("%4:r = mul %1, %1");
     const file = fileURLToPath(import.meta.url);
     const line = lineOf(readFileSync(file, "utf8"), '{ tag: "first" }');
     expect([remark.other?.location, remark.instruction.location]).toMatchObject([
@@ -148,7 +148,7 @@ describe("a remark points at the user's own instruction", () => {
     const recording = record(engine);
     fn.run(["licm"]);
     expect(recording.remarks().map(formatRemark)).toEqual([
-      "`%2:r = mul %0, %0`: remark: hoisted out of the loop, to bb.0 [licm in kernel]",
+      "`%3:r = mul %1, %1`: remark: hoisted out of the loop, to bb.1 [licm in kernel]",
     ]);
   });
 

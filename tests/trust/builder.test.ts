@@ -25,9 +25,15 @@ describe("reading back", () => {
     fn.dispose();
     expect(code.map(({ block }) => block)).toEqual([entry, exit]);
     const [, pair, call, jump] = code[0].instructions;
-    expect(pair).toEqual({ opcode: "pair", results: [x, y], inputs, tag: "mine" });
+    expect(pair).toEqual({ opcode: "pair", results: [x, y], inputs, tag: "mine", reads: ["r2"], writes: ["r3"] });
     pair.inputs.forEach((input, at) => expect(input).toBe(inputs[at]));
-    expect(call).toEqual({ opcode: "call", results: ["r0"], inputs: [5, -1], tag: undefined });
+    expect(call).toEqual({
+      opcode: "call",
+      results: ["r0"],
+      inputs: [5, -1],
+      tag: undefined,
+      convention: "keeps_some",
+    });
     expect(jump.inputs[0]).toBe(exit);
   });
 
@@ -58,7 +64,7 @@ describe("reading back", () => {
     phi.addInput(next, loop);
     loop.emit("jmp", [loop]);
     fn.run([], verify);
-    expect(fn.print()).toContain("%2:gpr = PHI %0, %bb.0, %1, %bb.1\n    %1:gpr = any");
+    expect(fn.print()).toContain("%3:gpr = PHI %1, %bb.1, %2, %bb.2\n    %2:gpr = any");
   });
 });
 
@@ -144,7 +150,7 @@ describe("a misuse is refused, and leaves the function as it was", () => {
   test("building past the end of a block, or after a run", () => {
     const { fn, entry } = start();
     entry.emit("br", [entry]);
-    expect(() => entry.emit("any")).toThrow("bb.0, which has already ended");
+    expect(() => entry.emit("any")).toThrow("bb.1, which has already ended");
     entry.emit("ret");
     expect(() => entry.emit("ret")).toThrow("has already ended");
     fn.run();
@@ -156,7 +162,7 @@ describe("a misuse is refused, and leaves the function as it was", () => {
     const [next, far] = [fn.block(), fn.block()];
     entry.addSuccessor(next, 9);
     entry.addSuccessor(far);
-    expect(() => fn.run()).toThrow("bb.0 has no way to its successor bb.2");
+    expect(() => fn.run()).toThrow("bb.1 has no way to its successor bb.3");
     entry.emit("br", [far]);
     far.emit("ret");
     expect(fn.run([], verify).changed).toBe(false);

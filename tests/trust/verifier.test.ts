@@ -68,7 +68,7 @@ describe("malformed code is refused without the option", () => {
     for (let attempt = 0; attempt < 2; attempt++) {
       expect(() => fn.run()).toThrow(
         expect.objectContaining({
-          message: expect.stringMatching(/^in "loop", bb\.1 at .*PHI.*predecessor bb\.1/),
+          message: expect.stringMatching(/^in "loop", bb\.2 at .*PHI.*predecessor bb\.2/),
           cause: "counter",
         }),
       );

@@ -2,6 +2,7 @@
 // knows them for equal. The facts are copied, so a user may change an options object and pass it again.
 import { AccessFlag } from "../../../assembly/abi/ir.js";
 import type { Exports } from "../../runtime/runtime.js";
+import type { Memory, Region } from "./types.js";
 
 const enum Fact {
   Flags,
@@ -16,12 +17,14 @@ const enum Fact {
 
 export class Accesses {
   /** By place id. */
-  readonly regionNames: string[] = [""];
+  readonly regions: (Region | undefined)[] = [undefined];
   readonly #facts: number[] = [];
+  /** By tag. */
+  readonly #decoded: Record<number, Memory> = {};
   /** By hash: the latest tag. */
   #tags: Map<number, number> | undefined;
 
-  /** Adds an access to the instruction that is being built. */
+  /** Adds an access to the instruction that is being built, and returns its tag. */
   add(
     exports: Exports,
     flags: number,
@@ -31,7 +34,7 @@ export class Accesses {
     type: number,
     scopes: number,
     excludes: number,
-  ): void {
+  ): number {
     const facts = this.#facts;
     const hash = mix(mix(mix(mix(mix(mix(flags, size), region), offset), type), scopes), excludes) >> 2;
     let tag = (this.#tags ??= new Map<number, number>()).get(hash) ?? facts.length;
@@ -49,6 +52,40 @@ export class Accesses {
       facts.push(flags, size, region, offset, type, scopes, excludes);
     }
     exports.addAccess(flags, size, region, offset, type, scopes, excludes, tag);
+    return tag;
+  }
+
+  /** What the accesses with these tags, which have one size and one displacement, all promise. */
+  common(tags: readonly number[]): Memory {
+    const [first, ...others] = tags.map((tag) => (this.#decoded[tag] ??= Object.freeze(this.#decode(tag))));
+    if (!others.length) return first;
+    const agrees = ([key, fact]: [string, unknown]): boolean =>
+      others.every((other) => {
+        const theirs = other[key as keyof Memory];
+        return Array.isArray(fact) ? String(theirs) === String(fact) : theirs === fact;
+      });
+    const { regionOffset, ...shared }: Memory = Object.fromEntries(Object.entries(first).filter(agrees));
+    return shared.region && regionOffset !== undefined ? { ...shared, regionOffset } : shared;
+  }
+
+  #decode(tag: number): Memory {
+    const [flags, size, region, offset, type, scopes, excludes] = this.#facts.slice(tag, tag + Fact.Count);
+    const has = (flag: AccessFlag): true | undefined => (flags & flag ? true : undefined);
+    const memory: Record<keyof Memory, unknown> = {
+      region: this.regions[region],
+      size: size || undefined,
+      offset: (has(AccessFlag.Displaced) && offset) || undefined,
+      regionOffset: has(AccessFlag.OffsetKnown) && offset,
+      type: this.regions[type],
+      scopes: numbersOf(scopes),
+      excludes: numbersOf(excludes),
+      volatile: has(AccessFlag.Ordered),
+      readOnly: has(AccessFlag.Constant),
+      inBounds: has(AccessFlag.InBounds),
+      neverTraps: has(AccessFlag.NeverTraps),
+      unshared: has(AccessFlag.Unshared),
+    };
+    return Object.fromEntries(Object.entries(memory).filter(([, fact]) => fact !== undefined));
   }
 
   /** In the syntax of a MIR memory operand. */
@@ -61,12 +98,16 @@ export class Accesses {
       flags & AccessFlag.Reads && "load",
       flags & AccessFlag.Writes && "store",
       size ? `(s${size * 8})` : "unknown-size",
-      region && `${flags & AccessFlag.Writes ? "into" : "from"} custom ${JSON.stringify(this.regionNames[region])}`,
+      region && `${flags & AccessFlag.Writes ? "into" : "from"} custom ${JSON.stringify(this.regions[region]?.name)}`,
       region && flags & AccessFlag.OffsetKnown && `+ ${offset}`,
       flags & AccessFlag.Displaced && offset && `offset ${offset}`,
     ];
     return `(${words.filter(Boolean).join(" ")})`;
   }
+}
+
+function numbersOf(bits: number): number[] | undefined {
+  return bits ? [...Array(32).keys()].filter((number) => (bits >> number) & 1) : undefined;
 }
 
 function mix(hash: number, word: number): number {

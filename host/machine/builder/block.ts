@@ -30,7 +30,7 @@ export class PhiEntity extends ValueEntity {
     const exports = emitter.edit();
     const block = own(emitter.func, from, BlockEntity, "the block of a phi's input").id;
     if (isInteger(value)) {
-      if (!emitter.func.target.buildsConstants)
+      if (!emitter.func.target.constantBuilder)
         throw new WindlassError(
           `a phi's input is ${String(value)}, but the target has no constants.build to build it with`,
         );
@@ -155,7 +155,7 @@ export class BlockEntity extends Entity {
     const last = this.#lastTraits;
     if (last & Trait.Terminator && (last & Trait.Barrier || !(form.traits & Trait.Terminator))) {
       emitter.edit();
-      throw new WindlassError(`${form.name} cannot go into bb.${this.id - 1}, which has already ended`);
+      throw new WindlassError(`${form.name} cannot go into bb.${this.id}, which has already ended`);
     }
     const results = emitter.emit(this.id, form, inputs, options, regClass);
     this.#firstOrdinary ||= emitter.instr;

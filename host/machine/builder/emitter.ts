@@ -33,13 +33,15 @@ export class Emitter implements Provenance {
   /** Some phi has an integer as an input. */
   hasConstantPhis = false;
   readonly frontEnd = "builder";
-  readonly spelling = new Spelling();
+  readonly spelling = new Spelling(1);
   readonly memory: MemoryBuilder;
   /** By register id. The classes are those that the values were built with. */
   readonly values: (ValueEntity | undefined)[] = [undefined];
   readonly classes: number[] = [0];
   /** By instruction id. */
   readonly tags: unknown[] = [undefined];
+  /** By instruction id, for the few that have any: the options that the engine does not keep as they were given. */
+  givenOptions: Map<number, { opcode: number; options: Options }> | undefined;
   /** Those of the instruction that was emitted last. */
   traits = 0;
   instr = 0;
@@ -113,7 +115,8 @@ export class Emitter implements Provenance {
     for (let at = 0; at < writes.length; at++) exports.addOperand(OperandKind.Physical | IMPLICIT_DEF, writes[at]);
     for (let at = 0; at < reads.length; at++) exports.addOperand(OperandKind.Physical | OperandBit.Implicit, reads[at]);
     if (options !== undefined) traits = this.#addOptions(form, traits, options, inputs.length - blocks);
-    this.place(form.opcode, traits, block, 0, options?.tag);
+    const instr = this.place(form.opcode, traits, block, 0, options?.tag);
+    if (options !== undefined) this.#remember(instr, form, options);
     return results;
   }
 
@@ -193,6 +196,18 @@ export class Emitter implements Provenance {
     if (effects) traits = this.memory.addEffects(form, effects, !!memory) | (traits & Trait.Barrier);
     if (memory) this.memory.addOwnAccess(form, memory, inputCount);
     return traits;
+  }
+
+  #remember(instr: number, { opcode }: Form, { memory, reads, writes, convention, effects }: Options): void {
+    if (memory) this.memory.noteOwnAccess(instr);
+    if (!reads && !writes && !convention && !effects) return;
+    const options = {
+      ...(reads && { reads: [...reads] }),
+      ...(writes && { writes: [...writes] }),
+      ...(convention && { convention }),
+      ...(effects && { effects: this.memory.copyOf(effects) }),
+    };
+    (this.givenOptions ??= new Map()).set(instr, { opcode, options });
   }
 
   /** What a call, a return or an undescribed opcode does to the physical registers that it does not name. */

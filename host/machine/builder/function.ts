@@ -4,7 +4,7 @@ import { WindlassError } from "../../runtime/errors.js";
 import { tooLarge } from "../../runtime/limits.js";
 import { PIPELINES, type RunOptions, type RunResult, type Stage } from "../../runtime/pass-table.js";
 import { checkPassNames } from "../../runtime/passes.js";
-import { flag, name as isName, shape, whole } from "../../runtime/shape.js";
+import { flag, name as isName, oneOf, shape, whole } from "../../runtime/shape.js";
 import { Description } from "../target/description.js";
 import { MachineFunction } from "../function.js";
 import { runFunction } from "../run.js";
@@ -12,12 +12,14 @@ import { BlockEntity, PhiEntity } from "./block.js";
 import { Emitter } from "./emitter.js";
 import { NameEntity, own, type RegionEntity, SlotEntity, ValueEntity } from "./entities.js";
 import { checkGraph } from "./graph.js";
+import { lowerPhis, Temporary } from "./lower.js";
 import { readBack } from "./read.js";
-import type { FunctionOptions, RegionOptions } from "./types.js";
+import type { BlockCode, FunctionOptions, ReadOptions, RegionOptions } from "./types.js";
 
 const checkOptions = shape<FunctionOptions>({ name: isName, strictFp: flag, profiled: flag, optimizeSize: flag });
 const checkBlock = shape({ landingPad: flag });
 const checkSlot = shape({ spill: flag });
+const checkRead = shape<ReadOptions>({ phis: oneOf("keep", "copies") });
 const checkSlotSize = whole(0, 2 ** 31 - 1);
 const checkRegion = shape<RegionOptions>({
   within: () => {},
@@ -73,7 +75,7 @@ export class BuiltFunction {
     checkSlotSize(size, "the size of a slot");
     checkSlot(options, "options");
     const id = this.#emitter.edit().addSlot(options.spill ? SlotFlag.Spill : 0, size);
-    this.#emitter.spelling.slots[id] = `%stack.${id - 1}`;
+    this.#emitter.spelling.slots[id] = `%stack.${id}`;
     return (this.#slots[id] = new SlotEntity(this.#func, id, size, !!options.spill));
   }
 
@@ -91,7 +93,7 @@ export class BuiltFunction {
       const hasValues = this.#emitter.values.length > 1 || (Array.isArray(passes) && passes.includes("const-hoist"));
       func.stages = hasValues ? WITH_VALUES : WITHOUT_VALUES;
     }
-    const names = func.target.buildsConstants && func.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
+    const names = func.target.constantBuilder && func.stages === WITH_VALUES ? this.#withConstants(passes) : passes;
     return runFunction(func, names, options, undefined, () => this.#complete());
   }
 
@@ -100,22 +102,27 @@ export class BuiltFunction {
     return this.#emitter.listing().body();
   }
 
-  read(): ReturnType<typeof readBack> {
+  read(options?: ReadOptions): BlockCode[] {
+    if (options !== undefined) checkRead(options, "options");
     const entities = { block: (id: number) => this.#blockFor(id), symbols: this.#symbols, slots: this.#slots };
     const code = readBack(this.#emitter, entities);
-    if (this.#func.isSealed) return code;
     // Sending the phis' inputs takes memory, and a JIT reads its function back when the engine has none left.
-    for (const { instructions } of code) {
+    for (const { instructions } of this.#func.isSealed ? [] : code) {
       for (const instruction of instructions) {
         const [result] = instruction.results;
-        if (result instanceof PhiEntity) instruction.inputs = result.inputsAmong(this.#blocks);
+        if (result instanceof PhiEntity) Object.assign(instruction, { inputs: result.inputsAmong(this.#blocks) });
       }
     }
-    return code;
+    return options?.phis === "copies" ? lowerPhis(code, this.#func.target) : code;
   }
 
   classOf(value: unknown): string {
-    const { id } = own(this.#func, value, ValueEntity, "the argument of classOf");
+    const { id } = own(
+      this.#func,
+      value instanceof Temporary ? value.like : value,
+      ValueEntity,
+      "the argument of classOf",
+    );
     return this.#func.target.classes.names.list[this.#func.columns().get(View.RegClass, id)];
   }
 

@@ -3,7 +3,7 @@
 import { WindlassError } from "../../runtime/errors.js";
 import { BlockEntity } from "./block.js";
 
-const nameOf = ({ id }: BlockEntity): string => `bb.${id - 1}`;
+const nameOf = ({ id }: BlockEntity): string => `bb.${id}`;
 
 /** The blocks are in order, so a block's id is the index of the next. */
 export function checkGraph(blocks: readonly BlockEntity[]): void {

@@ -1,6 +1,7 @@
 // A function's regions, and the accesses that the options `memory` and `effects` give an instruction.
-import { AccessFlag, Trait } from "../../../assembly/abi/ir.js";
+import { AccessFlag, Trait, View } from "../../../assembly/abi/ir.js";
 import { LimitError, WindlassError } from "../../runtime/errors.js";
+import type { Columns } from "../columns.js";
 import type { MachineFunction } from "../function.js";
 import { Accesses } from "./accesses.js";
 import { own, RegionEntity } from "./entities.js";
@@ -9,6 +10,7 @@ import type { Effects, Memory, RegionOptions } from "./types.js";
 
 /** Comparing two regions takes a step for each level between them. */
 const DEEPEST_REGION = 256;
+const NO_TAG = -1;
 const PROMISES = ["readOnly", "inBounds", "neverTraps", "unshared"] as const;
 
 function accessFlagsOf({ readOnly, inBounds, neverTraps, unshared }: RegionOptions): number {
@@ -24,6 +26,9 @@ export class MemoryBuilder {
   readonly accesses = new Accesses();
   /** By the id of the parent, and the name. */
   #regions: Map<string, RegionEntity> | undefined;
+  /** By the id of an instruction that was given `memory`: the tag of that access. */
+  readonly #ownTags: number[] = [];
+  #latestTag = 0;
 
   constructor(private readonly func: MachineFunction) {}
 
@@ -48,7 +53,7 @@ export class MemoryBuilder {
     if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
     const id = func.runtime.exports.addPlace(within?.id ?? 0);
     const region = new RegionEntity(func, id, name, accessFlagsOf(options) | inherited, depth);
-    this.accesses.regionNames[id] = name;
+    this.accesses.regions[id] = region;
     this.#regions.set(key, region);
     return region;
   }
@@ -58,7 +63,35 @@ export class MemoryBuilder {
     const does =
       (form.traits & Trait.Loads ? AccessFlag.Reads : 0) | (form.traits & Trait.Stores ? AccessFlag.Writes : 0);
     if (!does) throw new WindlassError(`${form.name} was given a memory operand, but neither loads nor stores`);
-    this.#add(form, does | (memory.offset || inputCount > form.describedInputs ? AccessFlag.Displaced : 0), memory);
+    this.#latestTag = this.#add(
+      form,
+      does | (memory.offset || inputCount > form.describedInputs ? AccessFlag.Displaced : 0),
+      memory,
+    );
+  }
+
+  /** For the instruction that has just been placed. */
+  noteOwnAccess(instr: number): void {
+    while (this.#ownTags.length < instr) this.#ownTags.push(NO_TAG);
+    this.#ownTags[instr] = this.#latestTag;
+  }
+
+  /** The `memory` of an instruction that loads or stores, as it stands. */
+  factsOf(instr: number, columns: Columns): Memory | undefined {
+    const built = this.#ownTags[columns.origin(instr)] ?? NO_TAG;
+    if (built === NO_TAG) return undefined;
+    // A call's list also has its effects, and passes leave that as it is.
+    if (this.func.target.traits[columns.get(View.InstrOpcode, instr)] & Trait.Call)
+      return this.accesses.common([built]);
+    const rows = columns.list(columns.get(View.InstrAccess, instr), View.AccessNext);
+    if (rows.length) return this.accesses.common(rows.map((row) => columns.get(View.AccessTag, row)));
+    // The engine forgets the facts of a load that serves for very many others, but its extent cannot change.
+    const { size, offset } = this.accesses.common([built]);
+    return { ...(size && { size }), ...(offset && { offset }) };
+  }
+
+  copyOf({ reads, writes }: Effects): Effects {
+    return { ...(reads && { reads: [...reads] }), ...(writes && { writes: [...writes] }) };
   }
 
   /** Adds the accesses of a call, and returns its traits. A list that is left out stands for all of memory. */
@@ -79,7 +112,7 @@ export class MemoryBuilder {
     return new Set(Array.from(regions, (region) => own(this.func, region, RegionEntity, `a region of ${form.name}`)));
   }
 
-  #add(form: Form, does: number, memory: Memory): void {
+  #add(form: Form, does: number, memory: Memory): number {
     const region = this.#own(form, memory.region);
     const { offset = 0, regionOffset } = memory;
     const flags =
@@ -93,7 +126,7 @@ export class MemoryBuilder {
     }
     const [scopes, excludes] = [bitsOf(memory.scopes), bitsOf(memory.excludes)];
     if (scopes & excludes) throw new WindlassError(`${form.name} excludes one of its own scopes`);
-    this.accesses.add(
+    return this.accesses.add(
       this.func.runtime.exports,
       flags,
       memory.size ?? 0,

@@ -6,7 +6,7 @@ import type { Optimizable } from "../optimizable.js";
 /** A virtual register, defined once. */
 export interface Value {
   readonly kind: "value";
-  /** A small number, unique in its function, for indexing your own arrays. */
+  /** A small number, unique in its function, for indexing your own arrays. `print` and errors write `%` and this number. */
   readonly id: number;
 }
 
@@ -124,7 +124,9 @@ export type ResultOf<Opcode> = Opcode extends { results: infer Count }
 /** A run of instructions. One that does not end in a jump or return goes on to the block that was made after it. */
 export interface Block<Spec extends TargetSpec = TargetSpec> {
   readonly kind: "block";
+  /** A small number, unique in its function. `print` and errors call the block `bb.` and this number. */
   readonly id: number;
+  readonly isLandingPad: boolean;
   /** Appends an instruction. */
   emit<Op extends OpcodeOf<Spec>>(
     opcode: Op,
@@ -151,19 +153,46 @@ export interface Block<Spec extends TargetSpec = TargetSpec> {
   addSuccessor(block: Block<Spec>, weight?: number): void;
 }
 
-/** An instruction as it stands. The inputs of a phi are pairs: a value, then the block that it comes from. */
-export interface Instruction<Spec extends TargetSpec = TargetSpec> {
+/**
+ * An instruction as it stands. The inputs of a phi are pairs: a value, then the block that it comes from.
+ * It has `reads`, `writes`, `convention` and `effects` where it was given them.
+ */
+export interface Instruction<Spec extends TargetSpec = TargetSpec> extends Pick<
+  EmitOptions<Spec>,
+  "reads" | "writes" | "convention" | "effects"
+> {
   readonly opcode: OpcodeOf<Spec> | "PHI" | "COPY";
   readonly results: readonly (Value | RegisterOf<Spec>)[];
   /** An integer comes back as a number if that is exact, and otherwise as a signed bigint. */
   readonly inputs: readonly Input<Spec>[];
   readonly tag: unknown;
+  /** The facts of its access, with the promises of its region. One that serves for several has those that all share. */
+  readonly memory?: Memory;
 }
 
 /** A block with its instructions in order, as `read` gives it. */
 export interface BlockCode<Spec extends TargetSpec = TargetSpec> {
   readonly block: Block<Spec>;
   readonly instructions: readonly Instruction<Spec>[];
+  /** Each once: the blocks that its terminators name, the next block if it may go on to that, and those that were declared. */
+  readonly successors: readonly Block<Spec>[];
+  readonly predecessors: readonly Block<Spec>[];
+}
+
+/** How a function is read back. */
+export interface ReadOptions {
+  /** With `"copies"`, copies that run one after another take the place of the phis, so a value may be set in several places. */
+  readonly phis?: "keep" | "copies";
+}
+
+/**
+ * The positions from a value's first to its last, both included. The instructions of a function count from 0 through all
+ * its blocks, and instruction `n` reads its inputs at position `2 * n` and writes its results at `2 * n + 1`.
+ */
+export interface LiveRange {
+  readonly value: Value;
+  readonly start: number;
+  readonly end: number;
 }
 
 /** What holds for a whole function. */
@@ -187,7 +216,7 @@ export interface IrFunction<Spec extends TargetSpec = TargetSpec> extends Optimi
   /** One name within one parent is one region, however often you ask for it. */
   region(name: string, options?: RegionOptions): Region;
   /** The blocks in order, with their instructions. It is plain data, and outlives the function. After a `run` that threw, it is what it was before. */
-  read(): BlockCode<Spec>[];
+  read(options?: ReadOptions): BlockCode<Spec>[];
   /** Passes may narrow the class of a value to a subclass. */
   classOf(value: Value): ClassOf<Spec>;
   /** Gives the function's storage back to the engine. */

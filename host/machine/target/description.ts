@@ -81,8 +81,9 @@ export class Description {
     return this.#opcodes instanceof Names ? this.#opcodes : (this.#opcodes = new Names("opcode", this.#opcodes()));
   }
 
-  get buildsConstants(): boolean {
-    return !!this.#spec.constants;
+  /** The opcode that puts a constant into a register, if the target names one. */
+  get constantBuilder(): string | undefined {
+    return this.#spec.constants?.build;
   }
 
   /** A convention of the target's, or else one that preserves `preserved`. */

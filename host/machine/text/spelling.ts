@@ -56,10 +56,15 @@ export class Spelling {
   /** What follows `%` and `%bb.`. An id without an entry gets the next free number. */
   readonly regs: (string | number)[] = [];
   readonly blocks: (string | number)[] = [];
-  firstFreeReg = 0;
-  firstFreeBlock = 0;
+  firstFreeReg: number;
+  firstFreeBlock: number;
   /** By the address of the mask. */
   readonly masks = new Map<number, string>();
+
+  /** Ids count from 1, so with a `firstNumber` of 1 the text follows them. */
+  constructor(firstNumber = 0) {
+    this.firstFreeReg = this.firstFreeBlock = firstNumber;
+  }
 
   reg(id: number): string {
     return `%${this.regs[id] ?? this.firstFreeReg + id - Math.max(1, this.regs.length)}`;
