@@ -1,31 +1,46 @@
-// Runs the differential test's programs through the mutated engine until each mutation has been caught.
-import { runtimeOf } from "../../host/machine/engine.js";
+// Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import type { Program } from "../differential/program.js";
+import { graphTrial, programTrial } from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
+import { type Trial, underMutation } from "./switches.js";
 
-function runWith(mutation: number, program: Program) {
-  const switches = runtimeOf(engine).exports as any;
-  switches.mutation.value = mutation;
-  switches.mattered.value = 0n;
-  return { difference: findDifference(program), mattered: switches.mattered.value as bigint };
+/** A Wasm program takes about as long as this many of the others. */
+const MACHINE_TRIALS_PER_WASM = 4;
+
+function machineTrial(seed: number): Trial {
+  const program = generate(seed, seed % 4 === 0);
+  const runWith = (mutation: number) => underMutation(engine, mutation, () => findDifference(program));
+  const { result, mattered } = runWith(-1);
+  if (result) throw new Error(`program ${seed} fails with no check broken: ${result.what}`);
+  return {
+    mattered,
+    catches(mutation) {
+      const difference = runWith(mutation).result;
+      return difference && (difference.kind === "miscompile" ? "the interpreter" : "the verifier");
+    },
+  };
 }
 
-/** Returns the faults that went unnoticed. */
-export function hunt(mostFunctions: number): string[] {
-  const alive = new Map(MUTATIONS.entries());
-  for (let seed = 1; alive.size && seed <= mostFunctions; seed++) {
-    const program = generate(seed, seed % 4 === 0);
-    const { difference, mattered } = runWith(-1, program);
-    if (difference) throw new Error(`program ${seed} fails with no check broken: ${difference.what}`);
+/** Hunts the faults whose descriptions contain `only`, and returns them with whether each was caught. */
+export function hunt(mostFunctions: number, only: string): Map<string, boolean> {
+  const alive = new Map([...MUTATIONS.entries()].filter(([, { fault }]) => fault.includes(only)));
+  const outcome = new Map([...alive.values()].map(({ fault }) => [fault, false]));
+  const run = (trial: Trial, name: string): void => {
     for (const [index, { fault }] of alive) {
-      const caught = (mattered >> BigInt(index)) & 1n ? runWith(index, program).difference : undefined;
-      if (!caught) continue;
-      const judge = caught.kind === "miscompile" ? "interpreter" : "verifier";
-      console.log(`caught by the ${judge.padEnd(11)} in function ${String(seed).padStart(6)}: ${fault}`);
+      const judge = trial.mattered[index] && trial.catches(index);
+      if (!judge) continue;
+      console.log(`caught by ${judge.padEnd(15)} in ${name.padEnd(19)}: ${fault}`);
+      outcome.set(fault, true);
       alive.delete(index);
     }
+  };
+  for (let seed = 1; alive.size && seed <= mostFunctions; seed++) {
+    run(machineTrial(seed), `function ${seed}`);
+    const wasmSeed = seed / MACHINE_TRIALS_PER_WASM;
+    if (!Number.isInteger(wasmSeed)) continue;
+    run(programTrial(wasmSeed), `Wasm program ${wasmSeed}`);
+    run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
   }
-  return [...alive.values()].map(({ fault }) => fault);
+  return outcome;
 }

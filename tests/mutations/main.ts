@@ -1,5 +1,5 @@
-// Shows that the differential test can fail, by breaking the engine's legality checks one at a time. No source
-// file is changed. npm run mutations -- [--functions COUNT]
+// Shows that the differential tests can fail, by breaking the engine's legality checks one at a time. No source
+// file is changed. npm run mutations -- [--functions COUNT] [--only WORDS]
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,11 +7,12 @@ import { parseArgs } from "node:util";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 import { pack } from "../../tools/pack.js";
-import { MUTATIONS } from "./mutations.js";
 import { mutatedSources, SWITCH } from "./sources.js";
 
 const [ENGINE, HUNT] = ["build/mutations/engine.wasm", "build/mutations/hunt.mjs"];
-const { values } = parseArgs({ options: { functions: { type: "string", default: "100000" } } });
+const { values } = parseArgs({
+  options: { functions: { type: "string", default: "100000" }, only: { type: "string", default: "" } },
+});
 
 const sources = mutatedSources().set("switch.ts", SWITCH);
 const { error } = await asc.main(["switch.ts", "--target", "quick", "--optimizeLevel", "0", "--outFile", ENGINE], {
@@ -29,6 +30,7 @@ await build({
   outfile: HUNT,
   bundle: true,
   format: "esm",
+  external: ["node:*", "fast-check"],
   conditions: ["windlass-source"],
   plugins: [
     {
@@ -39,7 +41,8 @@ await build({
 });
 
 const { hunt } = await import(pathToFileURL(HUNT).href);
-const missed: string[] = hunt(Number(values.functions));
+const outcome: Map<string, boolean> = hunt(Number(values.functions), values.only);
+const missed = [...outcome.keys()].filter((fault) => !outcome.get(fault));
 for (const fault of missed) console.log(`MISSED in ${values.functions} functions: ${fault}`);
-console.log(`${MUTATIONS.length - missed.length} of ${MUTATIONS.length} broken checks were caught`);
-process.exitCode = missed.length ? 1 : 0;
+console.log(`${outcome.size - missed.length} of ${outcome.size} broken checks were caught`);
+process.exitCode = missed.length || !outcome.size ? 1 : 0;

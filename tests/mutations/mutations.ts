@@ -83,6 +83,48 @@ export const MUTATIONS: Mutation[] = [
     ["post-ra-licm overwrites a register that is live into the loop", "register.touches(scan.liveIntoHeader)", false],
     ["post-ra-licm hoists a reload of a slot that the loop stores", "scan.storedIn[base.slot] != loop", true],
   ),
+  ...inFile(
+    "passes/peel.ts",
+    ["peel reuses a load that the loop overwrites", "reads && loopClobberer(loop, instr, false)", false],
+    ["peel reuses what the first trip may skip", "!dominates(block, latch)", false],
+    ["peel drops a test that varies", "branch.start.readsVirtual && hasInvariantInputs(branch, loop, 0)", true],
+  ),
+  ...inFile(
+    "passes/unswitch.ts",
+    ["unswitch decides a branch on another condition", "!haveSameCondition(branch, chosen[loop])", false],
+    ["unswitch takes a condition from inside the loop", "isIn(loop, op.reg.block)", false],
+  ),
+  ...inFile(
+    "wasm/emit/trees.ts",
+    ["the emitter reorders effects", "trees.ordered == def", true],
+    ["the emitter computes a value after its first use", "trees.passed[reg] == regs.useCount[reg]", true],
+    ["the emitter frees a local that the next trip reads", "shared < trees.depth", false],
+  ),
+  ...inFile("wasm/emit/stack.ts", [
+    "the emitter takes values off the stack in the wrong order",
+    "slot <= below",
+    false,
+  ]),
+  ...inFile("wasm/emit/coalesce.ts", [
+    "the emitter gives two live values one local",
+    "webs.range[large].overlaps(webs.range[small])",
+    false,
+  ]),
+  ...inFile("wasm/emit/ranges.ts", [
+    "the emitter relies on a local that is overwritten on the way",
+    "obstacle.meets(steps.start[node], walk.until[node])",
+    false,
+  ]),
+  ...inFile(
+    "wasm/emit/copies.ts",
+    ["the emitter copies early into a local that is in use", "!range.meets(end - 1, end)", true],
+    ["the emitter copies ahead of a branch whose other way minds", "rangeOf(copy.to).meets(other, other + 1)", false],
+  ),
+  ...inFile(
+    "wasm/emit/control.ts",
+    ["the emitter leaves out a block that makes copies", "hasWork(jumpOf(node))", false],
+    ["the emitter makes an else of a block with two ways in", "control.edgeCount[skipTo] > 1", false],
+  ),
   ...inFile("passes/dse/index.ts", [
     "dse removes a store that a load reads",
     "mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)",

@@ -2,12 +2,19 @@
 import { readFileSync } from "node:fs";
 import { MUTATIONS } from "./mutations.js";
 
-/** `mutation` is the one that is on, or -1. `mattered` gains a bit for each that would have changed an answer. */
+/** `mutation` is the one that is on, or -1. `mattered` has a byte for each, set if it would have changed an answer. */
 export const SWITCH = `
-@global export let mutation: i32 = -1;
-@global export let mattered: u64 = 0;
+let mutation: i32 = -1;
+const mattered = memory.data(${MUTATIONS.length});
+export function chooseMutation(index: i32): void {
+  mutation = index;
+  memory.fill(mattered, 0, ${MUTATIONS.length});
+}
+export function hasMattered(index: i32): bool {
+  return load<bool>(mattered + index);
+}
 @global function mutated(index: i32, answer: bool, broken: bool): bool {
-  if (answer != broken) mattered |= u64(1) << index;
+  if (answer != broken) store<bool>(mattered + index, true);
   return mutation == index ? broken : answer;
 }`;
 

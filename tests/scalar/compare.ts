@@ -11,9 +11,14 @@ import { programOf } from "./programs.js";
 export const PASSES = "fold peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
 export const LARGEST_CHOICE = 5039;
 
-/** A wrong pass can make a loop endless, and only a script's timeout can stop one. */
 const sandbox = createContext({ task: undefined });
 const runTask = new Script("task()");
+
+/** A wrong pass can make a loop endless, and only a script's timeout can stop one. */
+export function withTimeout<Result>(milliseconds: number, task: () => Result): Result {
+  sandbox.task = task;
+  return runTask.runInContext(sandbox, { timeout: milliseconds });
+}
 
 export class Comparison {
   readonly totals = { functions: 0, runs: 0, traps: 0, calls: 0 };
@@ -27,7 +32,7 @@ export class Comparison {
     const program = programOf(declarations, functions);
     // A failure can then show the program as code.
     const build = new Function("module", program.source) as (module: unknown) => void;
-    sandbox.task = () => {
+    const task = (): void => {
       const written = this.#compile(build, []);
       const expected = observe(written, program);
       this.#count(functions.length, expected);
@@ -42,7 +47,7 @@ export class Comparison {
       }
     };
     try {
-      runTask.runInContext(sandbox, { timeout: 30_000 });
+      withTimeout(30_000, task);
     } catch (cause) {
       this.#engine = createEngine();
       throw new Error(`with the passes [${this.#step}]:\n${program.source}`, { cause });

@@ -61,6 +61,7 @@ export function note(state: Pick<State, "memory" | "notes">, value: number) {
 }
 
 export function randomProgram(seed: number) {
+  seed = Math.imul(seed, 0x2545f491);
   const below = (bound: number) => {
     seed = (seed + 0x9e3779b9) | 0;
     const mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);

@@ -1,0 +1,67 @@
+// The hunt with Wasm programs: those of tests/scalar, and random graphs for the emitter. What a program should do is found
+// with no check broken, so that a fault of the emitter shows too.
+import { createEngine, type PassName, WindlassError } from "windlass";
+import { type WasmModule, wasmModule } from "windlass/wasm";
+import { Random } from "../differential/random.js";
+import { LARGEST_CHOICE, PASSES, withTimeout } from "../scalar/compare.js";
+import { observe } from "../scalar/machine.js";
+import { programOf } from "../scalar/programs.js";
+import { observeGraph } from "../wasm/graph-runs.js";
+import { randomProgram } from "../wasm/random-graphs.js";
+import { type Trial, underMutation } from "./switches.js";
+
+/** A right program takes a few milliseconds. */
+const ENDLESS_MS = 3000;
+
+let engine = createEngine();
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+export function programTrial(seed: number): Trial {
+  const random = new Random(seed);
+  const choices = (length: number): number[] => Array.from({ length }, () => random.below(LARGEST_CHOICE + 1));
+  const program = programOf(choices(12), [choices(60 + random.below(random.chance(20) ? 1000 : 200))]);
+  const shuffled = Array.from({ length: random.below(6) }, () => random.pick(PASSES));
+  const build = new Function("module", program.source) as (module: unknown) => void;
+  return trialOf(build, seed % 2 ? undefined : shuffled, (bytes) => observe(bytes, program));
+}
+
+export function graphTrial(seed: number): Trial {
+  return trialOf(randomProgram(seed).define, seed % 4 ? [] : undefined, (bytes) => observeGraph(bytes, seed));
+}
+
+function trialOf(
+  build: (module: WasmModule) => void,
+  passes: PassName[] | undefined,
+  run: (bytes: Bytes) => string[],
+): Trial {
+  const compile = (mutation: number, passes: PassName[] | undefined) =>
+    underMutation(engine, mutation, () => {
+      const module = wasmModule(engine);
+      build(module);
+      return module.compile({ passes, options: { unswitch: { limit: 200 } } }) as Bytes;
+    });
+  const behaviourOf = (bytes: Bytes): string => run(bytes).join("\n");
+  const expected = behaviourOf(compile(-1, []).result);
+  const right = compile(-1, passes);
+  if (behaviourOf(right.result) !== expected) throw new Error("a Wasm program fails with no check broken");
+  const judge = (mutation: number): string | undefined => {
+    const bytes = compile(mutation, passes).result;
+    if (Buffer.compare(bytes, right.result) === 0) return undefined;
+    if (!WebAssembly.validate(bytes)) return "V8's validator";
+    return behaviourOf(bytes) === expected ? undefined : "a run in V8";
+  };
+  return {
+    mattered: right.mattered,
+    catches(mutation) {
+      try {
+        return withTimeout(ENDLESS_MS, () => judge(mutation));
+      } catch (error) {
+        engine = createEngine();
+        if (error instanceof WindlassError) return "the engine";
+        if ((error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return "a timeout";
+        throw error;
+      }
+    },
+  };
+}
