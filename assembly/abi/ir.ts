@@ -105,6 +105,11 @@ export const enum AccessFlag {
   Displaced = 1 << 9,
 }
 
+/** The top byte of the flags of an access or a slot is the logarithm of the alignment that it needs, or has. */
+export const enum Alignment {
+  Shift = 24,
+}
+
 export const enum BlockFlag {
   LandingPad = 1 << 0,
   FuncletEntry = 1 << 1,
@@ -112,6 +117,8 @@ export const enum BlockFlag {
   HiddenEntry = 1 << 2,
   /** Its successors were given. Otherwise they follow from its terminators. */
   ExplicitSuccessors = 1 << 3,
+  /** It ends in a test for null that the back end hopes to replace by the trap of a load that follows it. */
+  ImplicitNullTest = 1 << 4,
 }
 
 export const enum SlotFlag {
@@ -130,6 +137,10 @@ export const enum FunctionFlag {
   MinimizeSize = 1 << 4,
   /** Its front end has given all edges, uses no physical register, and has made sure that it is well formed. */
   Checked = 1 << 5,
+  /** A store gives memory its type, as in C. Types then show only that a load does not read what came before it. */
+  StoresRetype = 1 << 6,
+  /** A call in it may return a second time, as `setjmp` does. */
+  ReturnsTwice = 1 << 7,
 }
 
 /** The columns that the host reads back. */
@@ -153,6 +164,7 @@ export const enum View {
   BlockLiveIn,
   EdgeTo,
   EdgeNextOut,
+  EdgeWeight,
   LiveInRegister,
   LiveInNext,
   AccessTag,

@@ -1,7 +1,7 @@
 // The one place that says what an instruction may read, write and trap on. Two accesses are apart if any one
 // of their facts proves it: their addresses, their objects, their types or their scopes.
-import { AccessFlag, SlotFlag, Trait } from "../abi/ir";
-import { Access, accesses, Instr, instrs, Place, places, slots } from "../ir/tables";
+import { AccessFlag, Alignment, FunctionFlag, SlotFlag, Trait } from "../abi/ir";
+import { Access, accesses, fn, Instr, instrs, Place, places, slots } from "../ir/tables";
 import { id } from "../store/column";
 import { Address, isSameAnchor, neverTraps } from "./address";
 
@@ -53,17 +53,31 @@ function hasSlots(): bool {
 /** The same, for a caller that compares each address with many others and so keeps it resolved. */
 export function mayOverlapAt(one: Address, aDoes: u32, other: Address, bDoes: u32, bothRun: bool): bool {
   if (isSameAnchor(one.anchor, other.anchor)) return rangesMeet(one.offset, one.size, other.offset, other.size);
-  return mayOverlapByAnyFact(one, aDoes, other, bDoes, bothRun);
+  return mayOverlapBy(one, aDoes, other, bDoes, bothRun ? Proof.Types | Proof.Scopes : Proof.Types);
 }
 
-function mayOverlapByAnyFact(one: Address, aDoes: u32, other: Address, bDoes: u32, bothRun: bool): bool {
+/** Addresses and objects always count. These facts hold only between some accesses. */
+export const enum Proof {
+  None = 0,
+  /** Where stores retype memory, they hold for a load and a store that ran before it, and not the other way round. */
+  Types = 1 << 0,
+  /** They hold for accesses that both run, in one trip of any loop. */
+  Scopes = 1 << 1,
+}
+
+export function storesRetype(): bool {
+  return MACHINE && (fn.flags & FunctionFlag.StoresRetype) != 0;
+}
+
+/** The same, by the `proofs` that the caller's move allows. */
+export function mayOverlapBy(one: Address, aDoes: u32, other: Address, bDoes: u32, proofs: Proof): bool {
   const a = one.instr;
   const b = other.instr;
   if (a.is(Trait.Ordered) || b.is(Trait.Ordered)) return true;
-  if (a.is(Trait.Speculated) || b.is(Trait.Speculated)) bothRun = false;
+  if (a.is(Trait.Speculated) || b.is(Trait.Speculated)) proofs &= ~Proof.Scopes;
   if (one.sharesBaseWith(other)) {
     if (one.size && other.size) return rangesMeet(one.offset, one.size, other.offset, other.size);
-  } else if (one.isInSlot && other.isInSlot) {
+  } else if (staysInSlot(one) && staysInSlot(other)) {
     // One slot can hold several variables in turn, so their objects and types say nothing here.
     const bothFixed = slots.flags[one.base.slot] & slots.flags[other.base.slot] & SlotFlag.Fixed;
     return one.base.slot == other.base.slot || bothFixed != 0;
@@ -71,13 +85,27 @@ function mayOverlapByAnyFact(one: Address, aDoes: u32, other: Address, bDoes: u3
   for (let x = instrs.access[a]; x; x = accesses.next[x]) {
     if (!(accesses.flags[x] & aDoes)) continue;
     for (let y = instrs.access[b]; y; y = accesses.next[y]) {
-      if (accesses.flags[y] & bDoes && !areApart(x, y, bothRun)) return true;
+      if (accesses.flags[y] & bDoes && !areApart(x, y, proofs)) return true;
     }
   }
   return false;
 }
 
-function areApart(x: Access, y: Access, bothRun: bool): bool {
+/**
+ * A large frame is reached through a register that is made from one slot and serves its neighbours too. So a slot
+ * speaks only for bytes inside it, or for an indexed access that names it itself.
+ */
+function staysInSlot(address: Address): bool {
+  return address.isInSlot && (address.isDirect ? liesWithinSlot(address) : address.base == address.inputs);
+}
+
+function liesWithinSlot(address: Address): bool {
+  return (
+    address.size != 0 && address.offset >= 0 && address.offset + address.size <= i64(slots.size[address.base.slot])
+  );
+}
+
+function areApart(x: Access, y: Access, proofs: Proof): bool {
   const object = accesses.object[x];
   if (placesAreApart(object, accesses.object[y])) return true;
   if (object && object == accesses.object[y] && accesses.flags[x] & accesses.flags[y] & AccessFlag.OffsetKnown) {
@@ -86,8 +114,10 @@ function areApart(x: Access, y: Access, bothRun: bool): bool {
     }
   }
   if (!MACHINE) return false;
-  if (placesAreApart(accesses.type[x], accesses.type[y])) return true;
-  return bothRun && ((accesses.scopes[x] & accesses.excludes[y]) | (accesses.scopes[y] & accesses.excludes[x])) != 0;
+  if (storesRetype() && accesses.flags[x] & accesses.flags[y] & AccessFlag.Writes) proofs &= ~Proof.Types;
+  if (proofs & Proof.Types && placesAreApart(accesses.type[x], accesses.type[y])) return true;
+  if (!(proofs & Proof.Scopes)) return false;
+  return ((accesses.scopes[x] & accesses.excludes[y]) | (accesses.scopes[y] & accesses.excludes[x])) != 0;
 }
 
 /** Offsets are compared modulo 2^32, which is right whether addresses wrap at 32 bits or at 64. */
@@ -124,6 +154,14 @@ export function mayTrap(instr: Instr): bool {
   if (neverTraps(instr)) return false;
   if (!hasSlots()) return true;
   first.resolve(instr);
-  if (!first.isInSlot || !first.isDirect || !first.size) return true;
-  return first.offset < 0 || first.offset + first.size > i64(slots.size[first.base.slot]);
+  return !first.isInSlot || !first.isDirect || !liesWithinSlot(first) || !isAlignedInSlot(first);
+}
+
+/** An access may claim an alignment that only a test before it has established. */
+function isAlignedInSlot(address: Address): bool {
+  const has = min(slots.flags[address.base.slot] >> Alignment.Shift, ctz(u32(address.offset)));
+  for (let access = instrs.access[address.instr]; access; access = accesses.next[access]) {
+    if (accesses.flags[access] >> Alignment.Shift > has) return false;
+  }
+  return true;
 }

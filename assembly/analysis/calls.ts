@@ -1,6 +1,6 @@
 // Whether a call lies on some path between two instructions, so that a value kept from one to the other needs a
 // register that calls preserve. The walk gives up, and says yes, after a fixed number of steps.
-import { Trait } from "../abi/ir";
+import { FunctionFlag, Trait } from "../abi/ir";
 import { Block, blocks, edges, fn, Instr, instrs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
@@ -89,4 +89,12 @@ function numberCalls(block: Block): u32 {
   }
   calls.inBlock[block] = count + 1;
   return count;
+}
+
+/**
+ * When a call returns a second time, registers are as they were at the first, but spill slots are not. So in such a
+ * function no value may be made to live across a call.
+ */
+export function mayReturnTwice(): bool {
+  return MACHINE && (fn.flags & FunctionFlag.ReturnsTwice) != 0;
 }

@@ -91,14 +91,20 @@ export function firstWriterIn(loop: Loop): Instr {
   return first == effects.writersBefore[loop.end] ? NO_INSTR : effects.writers[first];
 }
 
+/** The last instruction of the loop that no load may pass, or none. */
+export function barrierIn(loop: Loop): Instr {
+  if (!effects.isListed) listWriters();
+  const barrier = effects.lastBarrierBefore[loop.end];
+  return barrier != effects.lastBarrierBefore[loop.start] ? barrier : NO_INSTR;
+}
+
 /**
  * Something in the loop that may change what `load` reads, or none; `load` itself once the budget is spent.
  * Its address must not vary in the loop.
  */
 export function loopClobberer(loop: Loop, load: Instr, loadRuns: bool): Instr {
   if (!firstWriterIn(loop)) return NO_INSTR;
-  const barrier = effects.lastBarrierBefore[loop.end];
-  if (barrier != effects.lastBarrierBefore[loop.start]) return barrier;
+  if (barrierIn(loop)) return barrierIn(loop);
   const start = effects.writersBefore[loop.start];
   const end = effects.writersBefore[loop.end];
   const reach = min(end, start + effects.stepsLeft);

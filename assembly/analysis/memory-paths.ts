@@ -4,9 +4,9 @@ import { AccessFlag, Trait } from "../abi/ir";
 import { solePredecessor } from "../ir/cfg";
 import { accesses, Block, blocks, edges, Instr, instrs, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
-import { Column, indexOf } from "../store/column";
+import { Column } from "../store/column";
 import { Address } from "./address";
-import { isBarrier, mayOverlap, mayOverlapAt, WRITES_MEMORY } from "./alias";
+import { isBarrier, mayOverlapAt, mayOverlapBy, Proof, storesRetype, WRITES_MEMORY } from "./alias";
 import { isReachable } from "./dominators";
 
 const MOST_STEPS: u32 = 256;
@@ -23,10 +23,13 @@ class Paths {
   question: u32;
   stepsLeft: i32;
   writer: Instr;
+  /** The question is whether the load may move down. */
+  loadSinks: bool;
 }
 
 const paths = changetype<Paths>(memory.data(offsetof<Paths>()));
 const read = changetype<Address>(memory.data(offsetof<Address>(), 8));
+const source = changetype<Address>(memory.data(offsetof<Address>(), 8));
 const pending = changetype<Column<u32, Block>>(memory.data(MOST_STEPS * sizeof<u32>()));
 
 /** For instructions with ids below `capacity`. Answers hold while no writer is added, moved or removed. */
@@ -37,6 +40,7 @@ export function prepareMemoryPaths(capacity: u32): void {
   paths.address = scratch.column<Instr, Address>(capacity);
   paths.visitedBy = scratch.zeroed<Block, u32>(blocks.count);
   paths.question = 0;
+  paths.loadSinks = false;
 }
 
 /** Whether anything between `earlier`, a load or a store, and `load` may write what they both access. */
@@ -50,7 +54,10 @@ export function mayChangeBetween(earlier: Instr, load: Instr): bool {
 /** The same from a load to the start of a block that its own block strictly dominates. */
 export function mayChangeBefore(load: Instr, block: Block): bool {
   paths.stepsLeft = MOST_STEPS;
-  return anyPathWrites(load, block, load);
+  paths.loadSinks = true;
+  const mayChange = anyPathWrites(load, block, load);
+  paths.loadSinks = false;
+  return mayChange;
 }
 
 /** The same from the start of `top` to a load, where a chain of sole predecessors leads from the one to the other. */
@@ -113,20 +120,40 @@ function chainWriters(block: Block): void {
   paths.lastWriter[block] = writer;
 }
 
-/** The facts of both accesses must clear a writer: types speak for the later one, and scopes for the earlier. */
 function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool {
   if (last == stop) return false;
-  const asksBoth = MACHINE && earlier != load && hasTypeOrScopes(load);
   read.resolve(load);
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     paths.writer = writer;
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
-    if (inline.always(mayOverlapAt(addressOf(writer), AccessFlag.Writes, read, AccessFlag.Reads, true))) return true;
-    if (asksBoth && mayOverlap(writer, AccessFlag.Writes, earlier, AccessFlag.Reads | AccessFlag.Writes, true)) {
-      return true;
-    }
+    // Only a barrier, which may free its memory, matters to a constant.
+    if (paths.loadSinks && load.is(Trait.ConstantLoad)) continue;
+    const written = addressOf(writer);
+    if (inline.always(mayOverlapAt(written, AccessFlag.Writes, read, AccessFlag.Reads, true))) return true;
+    if (MACHINE && !isApartOnPath(written, earlier)) return true;
   }
   return false;
+}
+
+/**
+ * For a writer that some fact sets apart from the load. Types do not let a load sink below a store that may retype its
+ * memory. A path may leave the load's scopes and enter them again, so they count only along with the earlier access's.
+ */
+function isApartOnPath(written: Address, earlier: Instr): bool {
+  const trustsTypes = !paths.loadSinks || !storesRetype();
+  if (trustsTypes && (earlier == read.instr || !hasScopes(read.instr))) return true;
+  if (!mayOverlapBy(written, AccessFlag.Writes, read, AccessFlag.Reads, trustsTypes ? Proof.Types : Proof.None))
+    return true;
+  source.resolve(earlier);
+  return (
+    !mayOverlapBy(written, AccessFlag.Writes, read, AccessFlag.Reads, Proof.Scopes) &&
+    !mayOverlapBy(written, AccessFlag.Writes, source, AccessFlag.Reads | AccessFlag.Writes, Proof.Scopes)
+  );
+}
+
+function hasScopes(load: Instr): bool {
+  const access = instrs.access[load];
+  return !access || !!accesses.next[access] || (accesses.scopes[access] | accesses.excludes[access]) != 0;
 }
 
 function addressOf(writer: Instr): Address {
@@ -135,10 +162,4 @@ function addressOf(writer: Instr): Address {
     paths.address[writer].resolve(writer);
   }
   return paths.address[writer];
-}
-
-function hasTypeOrScopes(load: Instr): bool {
-  const access = instrs.access[load];
-  if (!access || accesses.next[access]) return true;
-  return (indexOf(accesses.type[access]) | accesses.scopes[access] | accesses.excludes[access]) != 0;
 }

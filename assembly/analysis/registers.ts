@@ -8,10 +8,16 @@ import { BitSet } from "../store/bitset";
 import { id, indexOf } from "../store/column";
 import { clobberedUnits, overwrittenUnits, Physical, target, unitWords } from "../target/target";
 
+/** Whether it has a fixed job in this function, so that it is live everywhere though no list says so. */
+export function isReserved(register: Physical): bool {
+  return register.is(RegisterFlag.Reserved) || register.touches(fn.reservedUnits);
+}
+
 /** Whether the register holds one value from the start of the function to its end. */
 export function isConstantRegister(register: Physical): bool {
   if (register.is(RegisterFlag.Constant)) return true;
   if (register.is(RegisterFlag.Allocatable) || register.touches(fn.writtenUnits)) return false;
+  if (register.touches(fn.reservedUnits)) return false;
   if (register.is(RegisterFlag.Control)) return !(fn.traits & writersOfControlRegisters());
   return register.is(RegisterFlag.Reserved) || !register.touches(fn.maskedUnits);
 }
@@ -29,7 +35,7 @@ export function writersOfControlRegisters(): u32 {
 /** Whether nothing sees a write. Live-in lists leave reserved registers out, so their marks prove nothing. */
 export function isDeadWrite(op: Operand): bool {
   if (op.physical.is(RegisterFlag.Constant)) return true;
-  return op.has(OperandBit.Dead) && !op.physical.is(RegisterFlag.Reserved | RegisterFlag.Control);
+  return op.has(OperandBit.Dead) && !isReserved(op.physical);
 }
 
 export function isLiveInto(register: Physical, block: Block): bool {
@@ -66,6 +72,7 @@ export function readsRegister(instr: Instr, register: Physical): bool {
 /** Whether the instruction may write any part of the register. */
 export function writesRegister(instr: Instr, register: Physical): bool {
   if (register.is(RegisterFlag.Control) && instr.is(writersOfControlRegisters())) return true;
+  if (instr.is(Trait.Call | Trait.SideEffects) && register.touches(fn.reservedUnits)) return true;
   if (!instr.is(Trait.Physical)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.kind == OperandKind.Mask && register.touches(clobberedUnits(operands.value[op]))) return true;
@@ -175,7 +182,7 @@ function stepBack(instr: Instr, live: BitSet, allocatable: BitSet): void {
   if (instr.is(Trait.Physical) && !instr.is(Trait.Debug)) {
     for (let op = instr.start; op != instr.end; op = op.next) {
       if (!op.isPhysical || !op.has(OperandBit.Def)) continue;
-      const dead = !op.physical.touches(live) && !op.physical.is(RegisterFlag.Reserved | RegisterFlag.Control);
+      const dead = !op.physical.touches(live) && !isReserved(op.physical);
       operands.info[op] = dead ? operands.info[op] | OperandBit.Dead : operands.info[op] & ~OperandBit.Dead;
     }
     for (let op = instr.start; op != instr.end; op = op.next) {
@@ -195,6 +202,6 @@ function listLiveIns(block: Block, live: BitSet): void {
     const register = id<Physical>(index);
     if (!register.touches(live)) continue;
     register.deleteFrom(live);
-    if (!register.is(RegisterFlag.Reserved | RegisterFlag.Constant)) addLiveIn(block, register);
+    if (!isReserved(register)) addLiveIn(block, register);
   }
 }

@@ -1,5 +1,6 @@
 // The driver: what happens before, between and after passes.
 import { Failure, FunctionFlag, Limit } from "../abi/ir";
+import { mayReturnTwice } from "../analysis/calls";
 import { inferPhysicalLiveness } from "../analysis/registers";
 import { Outcome } from "../abi/passes";
 import { Pass } from "../generated/passes";
@@ -49,7 +50,7 @@ export function finishFunction(runFollows: bool): void {
 /** Runs one pass. Analyses stay for the next. */
 export function runPass(pass: Pass): Outcome {
   loadSettings(pass);
-  if (!fn.entry) return Outcome.Nothing;
+  if (!fn.entry || (mayReturnTwice() && !allowsForSecondReturn(pass))) return Outcome.Nothing;
   if (!isRunning) prefetchFunction();
   isRunning = true;
   const editsBefore = edits;
@@ -57,6 +58,11 @@ export function runPass(pass: Pass): Outcome {
   dispatch(pass);
   scratch.reset();
   return edits != editsBefore ? Outcome.Changed : hasCounted() ? Outcome.Counted : Outcome.Nothing;
+}
+
+/** These make no value live across a call in a function where one may return twice. */
+function allowsForSecondReturn(pass: Pass): bool {
+  return pass == Pass.Licm || pass == Pass.Cse || pass == Pass.Unroll || pass == Pass.Dce;
 }
 
 /** One that has failed may have left an analysis half made. */

@@ -36,6 +36,7 @@ export {
   addSlot,
   beginInstr,
   flagBlock,
+  reserveRegister,
 } from "../ir/build";
 export { expectRows } from "../ir/large";
 export { remarksAddress, remarksLength, resetRemarks } from "../transform/remarks";
@@ -95,6 +96,7 @@ export function viewColumns(): usize {
   views[View.BlockLiveIn] = changetype<usize>(blocks.liveIn);
   views[View.EdgeTo] = changetype<usize>(edges.to);
   views[View.EdgeNextOut] = changetype<usize>(edges.nextOut);
+  views[View.EdgeWeight] = changetype<usize>(edges.weight);
   views[View.LiveInRegister] = changetype<usize>(liveIns.register);
   views[View.LiveInNext] = changetype<usize>(liveIns.next);
   views[View.AccessTag] = changetype<usize>(accesses.tag);

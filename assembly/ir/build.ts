@@ -2,6 +2,7 @@
 // then its operands and accesses, then `endInstr`. Nothing refers to it until then, so one that is
 // abandoned half-way does no harm.
 import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
+import { RegisterFlag } from "../abi/target";
 import { id, indexOf } from "../store/column";
 import { mix } from "../store/hash";
 import { clobberedUnits, Opcode, Physical, RegClass, unitWords } from "../target/target";
@@ -82,6 +83,12 @@ export function addLiveIn(block: Block, register: Physical): void {
   liveIns.register[entry] = register;
   liveIns.next[entry] = blocks.liveIn[block];
   blocks.liveIn[block] = entry;
+}
+
+/** Before any instruction is added. A register that is certainly reserved may change in any call. */
+export function reserveRegister(register: Physical, isCertain: bool): void {
+  register.addTo(fn.possiblyReservedUnits);
+  if (isCertain) register.addTo(fn.reservedUnits);
 }
 
 export function addReg(regClass: RegClass): Reg {
@@ -250,6 +257,7 @@ export function attachOperands(instr: Instr): void {
     } else if (op.isPhysical) {
       traits |= Trait.Physical;
       if (op.has(OperandBit.Def)) op.physical.addTo(fn.writtenUnits);
+      if (mayReleaseStack(op)) traits |= Trait.SideEffects;
     } else if (MACHINE && op.kind == OperandKind.Mask) {
       traits |= Trait.Physical;
       fn.maskedUnits.addAll(clobberedUnits(operands.value[op]), unitWords());
@@ -258,6 +266,12 @@ export function attachOperands(instr: Instr): void {
   assert(MACHINE || !(traits & MACHINE_TRAITS));
   fn.traits |= traits;
   instrs.traits[instr] = traits | (min(indexOf(end) - indexOf(virtualEnd), LONGEST_TAIL) << Trait.TailShift);
+}
+
+/** Setting the stack pointer can end the life of memory, so no access may pass it. */
+function mayReleaseStack(op: Operand): bool {
+  if (!op.has(OperandBit.Def) || op.has(OperandBit.Implicit)) return false;
+  return op.physical.is(RegisterFlag.Reserved) && !op.physical.is(RegisterFlag.Constant | RegisterFlag.Control);
 }
 
 /** Puts a virtual register in the place of another kind of operand. */

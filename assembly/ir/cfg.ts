@@ -92,7 +92,7 @@ export function canInsertBefore(block: Block): bool {
 /** Whether the branches of a block name all the places that they go to, and so can be rewritten. */
 export function canRedirectFrom(block: Block): bool {
   for (let instr = firstTerminator(block); MACHINE && instr; instr = instrs.next[instr]) {
-    if (instr.opcode.hints(Hint.Indirect)) return false;
+    if (instr.opcode.hints(Hint.Indirect) || instr.is(Trait.Return)) return false;
   }
   return true;
 }

@@ -48,9 +48,11 @@ export function createFunction(target: usize, flags: u32): usize {
   if (!instrs.capacity) instrs.grow();
   if (!blocks.capacity) blocks.grow();
   const words = unitWords();
-  fn.writtenUnits = changetype<BitSet>(allocate(words << 3));
-  fn.writtenUnits.clear(2 * words);
+  fn.writtenUnits = changetype<BitSet>(allocate(words << 4));
+  fn.writtenUnits.clear(4 * words);
   fn.maskedUnits = fn.writtenUnits.row(1, words);
+  fn.reservedUnits = fn.writtenUnits.row(2, words);
+  fn.possiblyReservedUnits = fn.writtenUnits.row(3, words);
   fn.flags = flags;
   fn.lastBuilt = i32.MAX_VALUE;
   fn.traits = fn.blockFlags = 0;

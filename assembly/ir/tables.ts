@@ -331,6 +331,9 @@ class Func {
   writtenUnits: BitSet;
   /** The units that any of its call masks overwrites. */
   maskedUnits: BitSet;
+  /** The units that are reserved in this function, though not in all, and those that may be, such as a frame pointer's. */
+  reservedUnits: BitSet;
+  possiblyReservedUnits: BitSet;
   /** The union of the traits of all the instructions that it ever had. */
   traits: u32;
   /** The same for the flags of its blocks. */

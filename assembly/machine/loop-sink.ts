@@ -16,7 +16,7 @@ import { clobbersLiveRegister, isInvariantRegister } from "../analysis/registers
 import { Counter, Form, Option } from "../generated/passes";
 import { clearKills, emitClone, moveBefore, removeFor } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
-import { Block, blocks, Instr, instrs, NO_BLOCK, NO_INSTR, operands, regs } from "../ir/tables";
+import { Block, blocks, fn, Instr, instrs, NO_BLOCK, NO_INSTR, operands, regs } from "../ir/tables";
 import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
@@ -73,8 +73,9 @@ function maySink(instr: Instr, loop: Loop): bool {
   if (!isMovable(instr) || !instr.result) return false;
   if (instr.opcode.hints(Hint.NoSink)) return refuse(Remark.Forbidden, instr);
   if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return refuse(Remark.Clobbered, instr);
-  // A trap that is behaviour must not come later than it did, or not at all.
-  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
+  // A trap that is behaviour must not come later than it did, and a call may free what a load reads.
+  const mayBeFreed = instr.is(Trait.Loads) && (fn.traits & (Trait.Call | Trait.SideEffects)) != 0;
+  if ((target(Field.TrapsAreBehaviour) || mayBeFreed) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
   for (let op = instr.start.next; op != instr.end; op = op.next) {
     if (op.definesVirtual) return false;
     // The rest of the preheader could write a register that the loop does not.

@@ -10,12 +10,12 @@ import { isMovable } from "../analysis/candidates";
 import { findCertainBlocks, isCertain, noteStays, restartWalk } from "../analysis/certainty";
 import { forgetLoopEffects } from "../analysis/loop-effects";
 import { hasLoops, Loop, loops, needLoops } from "../analysis/loops";
-import { isConstantRegister, isDeadWrite, writersOfControlRegisters } from "../analysis/registers";
+import { isConstantRegister, isDeadWrite, isReserved, writersOfControlRegisters } from "../analysis/registers";
 import { Counter, Option } from "../generated/passes";
 import { addLiveIn } from "../ir/build";
 import { moveBefore } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
-import { blocks, Instr, instrs, liveIns, NO_INSTR, operands, Slot, slots } from "../ir/tables";
+import { blocks, fn, Instr, instrs, liveIns, NO_INSTR, operands, Slot, slots } from "../ir/tables";
 import { clearBits } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { BitSet } from "../store/bitset";
@@ -78,6 +78,7 @@ function scanLoop(loop: Loop): void {
     restartWalk(loops.innermost[block]);
     for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
       if (instr.is(writersOfControlRegisters())) unnamed |= RegisterFlag.Control;
+      if (instr.is(Trait.Call | Trait.SideEffects)) scan.clobbered.addAll(fn.reservedUnits, unitWords());
       if (!instr.is(Trait.Debug)) recordWrites(instr, loop);
     }
   }
@@ -136,8 +137,7 @@ function mayLeave(instr: Instr, loop: Loop): bool {
       if (register.touches(scan.clobbered) && !isSparedByCalls(register)) return false;
       continue;
     }
-    if (register.is(RegisterFlag.Reserved | RegisterFlag.Control) || register.touches(scan.liveIntoHeader))
-      taken = register;
+    if (isReserved(register) || register.touches(scan.liveIntoHeader)) taken = register;
     if (isDeadWrite(op)) continue;
     if (register.touches(scan.clobbered)) taken = register;
     hasResult = true;

@@ -3,7 +3,7 @@
 // instructions are taken last to first, so that a chain follows its user in one sweep.
 // Invariant: each new place dominates the uses that it serves, and lies in no loop that the old one was outside.
 // Cost: linear, since each instruction looks at a bounded part of the tree.
-import { FunctionFlag, OperandBit, Trait } from "../abi/ir";
+import { BlockFlag, FunctionFlag, OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { Field, Hint } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
@@ -15,6 +15,7 @@ import { loops } from "../analysis/loops";
 import { blamedWriter, mayChangeBefore, prepareMemoryPaths } from "../analysis/memory-paths";
 import { clobbersLiveRegister, isDeadWrite, isInvariantRegister } from "../analysis/registers";
 import { Counter } from "../generated/passes";
+import { solePredecessor } from "../ir/cfg";
 import { clearKills, emitClone, moveBefore } from "../ir/edit";
 import { firstOrdinary } from "../ir/layout";
 import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
@@ -83,11 +84,17 @@ function blockOfUse(use: Operand): Block {
 function maySink(instr: Instr): bool {
   if (instr.opcode.hints(Hint.NoSink)) return refuse(Remark.Forbidden, instr);
   if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
+  if (MACHINE && instr.is(Trait.Loads) && followsImplicitNullTest(instr.block) && mayTrap(instr))
+    return refuse(Remark.Forbidden, instr);
   for (let op = instr.start.next; op != instr.end; op = op.next) {
     if (op.definesVirtual) return false;
     if (op.isPhysical && !(op.has(OperandBit.Def) ? isDeadWrite(op) : isInvariantRegister(op.physical))) return false;
   }
   return true;
+}
+
+function followsImplicitNullTest(block: Block): bool {
+  return (blocks.flags[solePredecessor(block)] & BlockFlag.ImplicitNullTest) != 0;
 }
 
 /** Returns false if the instruction's own block needs it, or the tree is too large. */
@@ -124,8 +131,7 @@ function sink(instr: Instr): void {
   const home = instr.block;
   sortBy<Block, u32>(tree, 0, cover.count, dominators.start);
   for (let at = cover.count; at-- > 0;) pick(tree[at], home);
-  const mayClone = !instr.opcode.hints(Hint.NotDuplicable) && !(fn.flags & FunctionFlag.OptimizeSize);
-  if (cover.placesBelow[home] > (mayClone ? MOST_PLACES : 1)) return;
+  if (cover.placesBelow[home] > (mayClone(instr) ? MOST_PLACES : 1)) return;
   if (cover.below[home] >= frequency.ofBlock[home] * 1.01) return;
   let count: u32 = 0;
   for (let at: u32 = 0; at < cover.count; at++) {
@@ -135,6 +141,12 @@ function sink(instr: Instr): void {
     places[count++] = block;
   }
   place(instr, count);
+}
+
+/** Two copies of a load could see two values, if another thread writes between them. */
+function mayClone(instr: Instr): bool {
+  if (instr.is(Trait.Loads) && !instr.is(Trait.ConstantLoad)) return false;
+  return !instr.opcode.hints(Hint.NotDuplicable) && !(fn.flags & FunctionFlag.OptimizeSize);
 }
 
 /** A block takes over from those below it unless they run less often in all. */
@@ -154,7 +166,8 @@ function suits(instr: Instr, block: Block): bool {
   for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) inputs++;
   // The inputs now live as long as the result did.
   if (inputs > 2 || (MACHINE && inputs > 1 && hasCallBefore(instr, block))) return refuse(Remark.Pressure, instr);
-  if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad) || !mayChangeBefore(instr, block)) return true;
+  if (!instr.is(Trait.Loads) || (instr.is(Trait.ConstantLoad) && !mayTrap(instr))) return true;
+  if (!mayChangeBefore(instr, block)) return true;
   return refuse(Remark.Clobbered, instr, blamedWriter());
 }
 

@@ -2,9 +2,10 @@
 import { BlockFlag, OperandBit, Trait } from "../abi/ir";
 import { Field, Hint, RegisterFlag } from "../abi/target";
 import { mayTrap } from "../analysis/alias";
+import { mayReturnTwice } from "../analysis/calls";
 import { isCertain } from "../analysis/certainty";
 import { IMMOVABLE } from "../analysis/cost";
-import { firstWriterIn, loopClobberer, loopMayTouch, physicalObstacle } from "../analysis/loop-effects";
+import { barrierIn, firstWriterIn, loopClobberer, loopMayTouch, physicalObstacle } from "../analysis/loop-effects";
 import { Loop } from "../analysis/loops";
 import { Option, Policy } from "../generated/passes";
 import { blocks, Instr, Operand, regs } from "../ir/tables";
@@ -30,7 +31,7 @@ export function hasInvariantInputs(instr: Instr, loop: Loop): bool {
 
 /** For a movable instruction or an invariant store, whose virtual inputs come from outside the loop. */
 export function mayLeave(instr: Instr, loop: Loop): bool {
-  if (instr.opcode.hints(Hint.NoHoist)) return false;
+  if (instr.opcode.hints(Hint.NoHoist) || (mayReturnTwice() && barrierIn(loop))) return false;
   if (instr.is(Trait.Physical) && physicalObstacle(instr, loop)) return false;
   return !instr.is(Trait.Loads | Trait.Stores | Trait.MayTrap) || effectsMayLeave(instr, loop);
 }

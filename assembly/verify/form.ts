@@ -112,6 +112,8 @@ function isOperandOf(op: Operand, instr: Instr): bool {
 }
 
 function checkTargets(instr: Instr, block: Block): void {
+  // A return from an exception's handler also names the block where its parent starts.
+  if (instr.is(Trait.Return)) return;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.kind == OperandKind.Block && follows[op.block] != block) rejectOperand(Rule.TargetIsSuccessor, instr, op);
   }

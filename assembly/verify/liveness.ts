@@ -30,6 +30,7 @@ export function checkLiveness(): void {
 
 function hasValue(register: Physical, live: BitSet): bool {
   if (register.touches(live) || register.is(RegisterFlag.Reserved | RegisterFlag.Restored)) return true;
+  if (register.touches(fn.possiblyReservedUnits)) return true;
   // Passes move the readers of a register that nothing writes, and no one else sees the lists that the engine made.
   return !(fn.flags & FunctionFlag.LivenessGiven) && isConstantRegister(register);
 }

@@ -1,6 +1,9 @@
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
 import type { Runtime } from "../runtime/runtime.js";
 
+const WEIGHT = new Float32Array(1);
+const WEIGHT_BITS = new Int32Array(WEIGHT.buffer);
+
 /** Reads the columns of the function that was open when it was made. It holds until the engine is next called. */
 export class Columns {
   readonly #words: Int32Array;
@@ -16,6 +19,11 @@ export class Columns {
 
   get(view: View, id: number): number {
     return this.#words[(this.#starts[view] >> 2) + id];
+  }
+
+  weight(edge: number): number {
+    WEIGHT_BITS[0] = this.get(View.EdgeWeight, edge);
+    return WEIGHT[0];
   }
 
   /** For an instruction that a pass made: the built one that it stands for, if any. Otherwise itself. */

@@ -21,6 +21,7 @@ export interface Exports {
   flagBlock(block: number, flags: number): void;
   addEdge(from: number, to: number, weight: number): void;
   addLiveIn(block: number, register: number): void;
+  reserveRegister(register: number, isCertain: boolean): void;
   addReg(regClass: number): number;
   setClass(reg: number, regClass: number): void;
   addPlace(parent: number): number;

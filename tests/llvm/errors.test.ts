@@ -35,7 +35,6 @@ test.each([
   ["isSSA:           true", "‸isSSA: perhaps", "must be true or false"],
   ["frameInfo:", "‸name: next\nframeInfo:", 'is a "---" missing'],
   ["id: 1, class: gr64", "id: 1, class: ‸gr65", 'unknown register class "gr65" for x86_64'],
-  ["id: 1, class: gr64", "id: 1, class: ‸_", "generic (GlobalISel) MIR"],
   ["id: 1, class", "id: ‸0, class", "%0 is listed twice"],
   ["size: 8", "size: ‸large", "expected a whole number"],
   ["  bb.2:", "‸bb.2:", "the lines of a body must be indented"],

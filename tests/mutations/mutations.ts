@@ -70,7 +70,7 @@ export const MUTATIONS: Mutation[] = [
   ...inFile(
     "passes/sink.ts",
     ["sink moves a load past a store", "mayChangeBefore(instr, block)", false],
-    ["sink drops a trap that is behaviour", "mayTrap(instr)", false],
+    ["sink drops a trap that is behaviour", "target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
   ),
   ...inFile("machine/loop-sink.ts", [
     "loop-sink moves a load into a loop that writes it",

@@ -12,7 +12,7 @@ import { Source } from "../../host/machine/text/source.js";
 
 /** What stands around a body in a MIR file. */
 export interface Surroundings {
-  /** Each slot is its size in bytes, after `spill` or `immutable` if it is so. */
+  /** Each slot is its size in bytes, after `spill` or `immutable` if it is so. All are aligned to 16. */
   readonly stack?: readonly string[];
   readonly fixedStack?: readonly string[];
   /** Lines of LLVM IR. Unless they define `@f`, it is an empty function with `attributes`. */
@@ -47,7 +47,7 @@ function slotList(key: string, slots: readonly string[] = []): string[] {
       : slot.includes("immutable")
         ? ", isImmutable: true"
         : "";
-    return `  - { id: ${id}, size: ${/\d+/.exec(slot)?.[0]}${kind} }`;
+    return `  - { id: ${id}, size: ${/\d+/.exec(slot)?.[0]}, alignment: 16${kind} }`;
   });
   return items.length ? [`${key}:`, ...items] : [];
 }

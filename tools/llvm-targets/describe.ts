@@ -19,7 +19,8 @@ function sharedOpcode({ name }: OpcodeFacts): OpcodeSpec {
   if (/^(?:INSERT|EXTRACT)_SUBREG$/.test(name)) return { cost: 0 };
   // A guard that is kept in a register could be spilled, and overwritten along with the canary.
   if (name === "LOAD_STACK_GUARD") return { never: ["merge", "hoist", "sink"] };
-  if (/^(?:INLINEASM|BUNDLE)/.test(name)) return { role: "pinned", sideEffects: true };
+  // Outside its lifetime, a slot's bytes may belong to another.
+  if (/^(?:INLINEASM|BUNDLE|LIFETIME_)/.test(name)) return { role: "pinned", sideEffects: true };
   if (name === "PSEUDO_PROBE") return { role: "pinned", sideEffects: undefined };
   return { role: ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? "pinned" };
 }

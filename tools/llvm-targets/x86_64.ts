@@ -1,4 +1,4 @@
-import type { OpcodeSpec } from "../../host/machine/target/spec.js";
+import type { OpcodeSpec, UnfoldSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 
 /** Base, scale, index, displacement and segment. */
@@ -12,12 +12,36 @@ const STORES_READ_BACK: Record<string, string[]> = {
   MOVSSrm_alt: ["MOVSSmr"],
   MOVSDrm_alt: ["MOVSDmr"],
   MOVAPSrm: ["MOVAPSmr", "MOVUPSmr"],
-  MOVUPSrm: ["MOVAPSmr", "MOVUPSmr"],
+  MOVUPSrm: ["MOVUPSmr", "MOVAPSmr"],
 };
 const PLAIN_STORES = new Set(Object.values(STORES_READ_BACK).flat());
 
 /** These reach memory that their address and size do not describe. */
 const WANDERING = /GATHER|SCATTER|^(?:LOCK_)?BT[CRS]?(?:16|32|64)(?:mr|rm)|TILE/;
+
+/** These may leave some of their bytes as they are. */
+const MASKED_STORE = /MASKMOV|COMPRESS|^CFCMOV|k$/;
+
+/** By class: the load of the least processor that has an instruction with such an operand, from AVX on. */
+const VECTOR_LOADS: Record<string, string | undefined> = {
+  fr32: "VMOVSSrm_alt",
+  fr64: "VMOVSDrm_alt",
+  vr128: "VMOVUPSrm",
+  vr256: "VMOVUPSYrm",
+};
+
+/**
+ * LLVM chooses the load by the processor's features, and was asked with all of them. This gives one that every processor
+ * has that has the instruction itself, so it is legal in any function that holds that.
+ */
+function portableUnfold(name: string, unfold: UnfoldSpec): UnfoldSpec | undefined {
+  // A broadcast loads less than its register holds, and its own load may need a further extension.
+  if (/BROADCAST|DDUP/.test(unfold.load)) return undefined;
+  if (!unfold.load.startsWith("V")) return unfold;
+  // The upper 16 registers can be loaded with less than 512 bits only by an extension, which these names imply.
+  const regClass = /Z(?:128|256)/.test(name) ? unfold.class : unfold.class.replace(/^(vr\d+)x$/, "$1");
+  return { ...unfold, class: regClass, load: VECTOR_LOADS[regClass] ?? unfold.load };
+}
 
 const CONDITIONS = {
   2: "lt_u",
@@ -42,13 +66,16 @@ function counting(name: string): OpcodeSpec {
   return { sum: { bits, factors: [1, operation === "ADD" ? 1 : -1] } };
 }
 
-function refine({ name, memoryInputs, loads, stores, commutes }: OpcodeFacts): OpcodeSpec {
+function refine({ name, memoryInputs, loads, stores, commutes, unfold }: OpcodeFacts): OpcodeSpec {
   const [base] = memoryInputs;
-  const hasAddress = (loads || stores) && memoryInputs.length === ADDRESS_INPUTS && !WANDERING.test(name);
+  const isIrregular = WANDERING.test(name) || (stores && MASKED_STORE.test(name));
+  const hasAddress = (loads || stores) && memoryInputs.length === ADDRESS_INPUTS && !isIrregular;
   return {
     ...counting(name),
     address: hasAddress ? { base, offset: base + 3, inputs: ADDRESS_INPUTS } : undefined,
-    ...(!hasAddress && { unfold: undefined }),
+    unfold: hasAddress && unfold ? portableUnfold(name, unfold) : undefined,
+    // It releases the arguments and results of a call.
+    ...(name.startsWith("ADJCALLSTACKUP") && { sideEffects: true }),
     // Only a condition code is known to flip in the same way for all its values.
     ...(commutes?.flips && !/^CMOV\d+rr/.test(name) && { commutes: undefined }),
     // LLVM calls a division's trap a side effect, which would also keep loads from passing it.

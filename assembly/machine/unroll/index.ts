@@ -32,6 +32,8 @@ import { count, options } from "../../transform/settings";
 const MOST_COPIES: u32 = 16;
 /** A loop that stays a loop gains less from each further copy. */
 const MOST_COPIES_OF_PART: u32 = 4;
+/** What the weights of a block's edges add up to in MIR. */
+const CERTAIN: f32 = 0x80000000;
 const NEVER_COPIED: u32 = Trait.Call | Trait.Pinned | Trait.SideEffects | Trait.Convergent;
 
 /** For a register of the loop: what stands for it in the copy at hand. */
@@ -59,7 +61,7 @@ function isSimpleLoop(block: Block): bool {
   return !!second && !edges.nextIn[second] && (edges.from[first] == block) != (edges.from[second] == block);
 }
 
-/** Returns whether the loop is gone. */
+/** Returns whether it has changed the edges or their weights. */
 function tryToUnroll(block: Block): bool {
   const branch = firstTerminator(block);
   const after = instrs.next[branch];
@@ -77,13 +79,25 @@ function tryToUnroll(block: Block): bool {
   insertCopies(block, branch, copies - 1, deadFlags);
   count(Counter.Loops);
   remark(Remark.Unrolled, branch, NO_INSTR, copies);
-  if (copies < trips) return false;
+  if (copies < trips) {
+    reweigh(block, trips / copies);
+    return true;
+  }
   markFlagsDead(deadFlags, branch);
   jumpInstead(block, taken == block ? passed : taken);
   dropCutEdges(block);
   dropPhiInputs(block, leadsTo);
   count(Counter.Whole);
   return true;
+}
+
+/** For a loop that now goes round `trips` times. */
+function reweigh(block: Block, trips: u32): void {
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    if (edges.weight[edge] < 0) continue;
+    const share: u32 = edges.to[edge] == block ? trips - 1 : 1;
+    edges.weight[edge] = (CERTAIN * f32(share)) / f32(trips);
+  }
 }
 
 function onlyTests(branch: Instr): bool {

@@ -4,7 +4,7 @@
 // Cost: linear in the instructions.
 import { Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { prepareCalls } from "../../analysis/calls";
+import { hasCallBetween, mayReturnTwice, prepareCalls } from "../../analysis/calls";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { areSameCommuted, areSameExpression } from "../../analysis/expression";
 import { blamedWriter, mayChangeBetween, prepareMemoryPaths } from "../../analysis/memory-paths";
@@ -62,7 +62,7 @@ function fetchAhead(start: u32): u32 {
 
 function examine(instr: Instr): u32 {
   outdateUsers(instr);
-  if (instr.is(Trait.Copy)) bypassCopy(instr);
+  if (instr.is(Trait.Copy) && !mayReturnTwice()) bypassCopy(instr);
   else if (instr.is(Trait.Phi) && policyIs(Policy.Weighed) && soleInput(instr)) removePhi(instr, soleInput(instr));
   return instr.block ? digestOf(instr) : Digest.Ignored;
 }
@@ -94,6 +94,7 @@ function isMatch(instr: Instr, other: Instr): bool {
   } else if (!areSameExpression(instr, other) && (policyIs(Policy.Classic) || !areSameCommuted(instr, other))) {
     return false;
   }
+  if (mayReturnTwice() && hasCallBetween(other, instr)) return false;
   return other.block == instr.block || !mayBeSkipped(other);
 }
 

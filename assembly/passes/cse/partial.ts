@@ -3,7 +3,7 @@
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
-import { hasCallSince, noteAfterCalls } from "../../analysis/calls";
+import { hasCallSince, mayReturnTwice, noteAfterCalls } from "../../analysis/calls";
 import { isCheapAsMove } from "../../analysis/cost";
 import { dominates, dominators } from "../../analysis/dominators";
 import { areSameExpression } from "../../analysis/expression";
@@ -36,7 +36,7 @@ export function preparePartial(): void {
 
 /** If this returns true, `earlier` now dominates `instr` and must take its place. */
 export function tryToLift(earlier: Instr, instr: Instr): bool {
-  if (policyIs(Policy.Classic) || !earlier.block || !isCandidate(instr)) return false;
+  if (policyIs(Policy.Classic) || mayReturnTwice() || !earlier.block || !isCandidate(instr)) return false;
   if (!hasVirtualInputs(instr) && isOnlyCopied(instr.result)) return false;
   if (!areSameExpression(instr, earlier) || !isCandidate(earlier) || !canMerge(instr, earlier)) return false;
   let above = instr.block;

@@ -6,6 +6,7 @@ import {
   isDeadWrite,
   isInvariantRegister,
   isLiveOutOf,
+  isReserved,
   overwritesRegister,
   readsEverything,
   readsRegister,
@@ -69,7 +70,7 @@ function isWatched(instr: Instr, op: Operand): bool {
 /** Whether a write that is not marked dead is soon overwritten all the same. */
 function diesUnread(instr: Instr, write: Operand): bool {
   const register = write.physical;
-  if (register.is(RegisterFlag.Reserved)) return false;
+  if (isReserved(register)) return false;
   let left = lookAhead();
   for (let later = instrs.next[instr]; later; later = instrs.next[later]) {
     if (later.is(Trait.Debug)) continue;
@@ -98,7 +99,7 @@ function mayCrossFrom(block: Block, instr: Instr): bool {
   if (policyIs(Policy.Classic) || solePredecessor(instr.block) != block || !isOpen(block)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (!op.has(OperandBit.Def) || !isWatched(instr, op)) continue;
-    if (op.physical.is(RegisterFlag.Allocatable | RegisterFlag.Reserved)) return false;
+    if (op.physical.is(RegisterFlag.Allocatable) || isReserved(op.physical)) return false;
   }
   return true;
 }

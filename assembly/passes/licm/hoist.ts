@@ -1,6 +1,7 @@
 // Moving one instruction out of a loop, or merging it with the same expression that has already left.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
+import { mayReturnTwice } from "../../analysis/calls";
 import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
 import { dominates } from "../../analysis/dominators";
@@ -67,6 +68,7 @@ export function findDuplicate(instr: Instr, loop: Loop): Instr {
 }
 
 function findOffer(instr: Instr, hash: u32, loop: Loop): Instr {
+  if (mayReturnTwice()) return NO_INSTR;
   seed(loop);
   for (let entry = offers[hash >> hashShift], probes = MOST_PROBES; entry && probes; entry = entry.older) {
     if (entry.hash != hash) continue;

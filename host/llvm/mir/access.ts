@@ -12,6 +12,8 @@ export class Access {
   isInBounds = false;
   /** 0 if it is not fixed. */
   bytes = 0;
+  /** What the instruction may rely on. MIR leaves it out, here as 0, where it is the size. */
+  alignment = 0;
   /** What it points into, as written. */
   place = "";
   placeAt = 0;
@@ -97,7 +99,9 @@ function readType(scanner: Scanner): number {
   }
   const kind = scanner.peek();
   const isSized = (kind === Char.LowerS || kind === Char.LowerP) && isDigit(scanner.text.charCodeAt(++scanner.at));
-  const bits = !isSized ? 0 : kind === Char.LowerP ? POINTER_BITS : scanner.number("a size");
+  const number = isSized ? scanner.number("a size") : 0;
+  // After "p" comes an address space, and only the usual one is sure to have whole pointers.
+  const bits = !isSized || kind === Char.LowerS ? number : number ? 0 : POINTER_BITS;
   scanner.at = start;
   scanner.skipBrackets();
   return Math.ceil((lanes * bits) / 8) || 0;
@@ -128,8 +132,13 @@ function skipOperand(scanner: Scanner): void {
   scanner.skipName();
 }
 
-/** Alignments, address spaces and ranges say nothing about overlap. */
+/** Address spaces and ranges say nothing about overlap. */
 function readNote(scanner: Scanner, access: Access): void {
+  if (startsWord(scanner.peek())) {
+    const { text } = scanner.word();
+    const isAlignment = text === "align" || (text === "basealign" && !access.alignment && !access.offset);
+    if (isAlignment && isDigit(scanner.peek())) access.alignment = scanner.number("an alignment");
+  }
   const kind = scanner.take(Char.Bang) ? scanner.word().text : "";
   if (kind && scanner.take(Char.Bang) && isDigit(scanner.here)) {
     const node = scanner.id("a metadata node");

@@ -2,6 +2,7 @@
 // read keeps its text. A general YAML parser would take longer than everything else together.
 import { Char, isBlank } from "../../machine/text/characters.js";
 import type { Source, Span } from "../../machine/text/source.js";
+import { truth } from "./values.js";
 
 /** A key of a document. The span is its value, up to the next key. */
 export interface Entry extends Span {
@@ -14,11 +15,13 @@ export interface Documents {
   /** The LLVM IR that comes first, which may be empty. */
   readonly ir: Span;
   readonly functions: Document[];
+  /** Whether "..." ends the last of them. */
+  readonly isClosed: boolean;
 }
 
 /** The keys that windlass reads. The others are many, and are only checked for their form. */
 const KEYS =
-  /name|body|registers|stack|fixedStack|tracksRegLiveness|isSSA|noPhis|callSites|calledGlobals|jumpTable|debugValueSubstitutions/;
+  /name|body|registers|stack|fixedStack|tracksRegLiveness|isSSA|noPhis|noVRegs|exposesReturnsTwice|frameInfo|callSites|calledGlobals|jumpTable|debugValueSubstitutions/;
 const KNOWN_KEY = new RegExp(`(["']?)(${KEYS.source})\\1[ \\t]*:`, "y");
 /** A line of a body that has lost its indentation must not pass for a key, and so cut the body short. */
 const ANY_KEY = /(?!successors:|liveins:[ \t]*\$)(["']?)[A-Za-z_][\w-]*\1[ \t]*:(?=\s|\||$)/y;
@@ -29,6 +32,7 @@ const ANY_INDENT = 2 ** 30;
 class Splitter {
   readonly functions: Document[] = [];
   readonly ir = { start: 0, end: 0 };
+  isClosed = false;
   #document: Document | undefined;
   /** The value that the lines at hand belong to, if it is kept. */
   #value: { end: number } | undefined;
@@ -58,6 +62,7 @@ class Splitter {
     if (at === line && (code === Char.Minus || code === Char.Dot) && this.#matches(MARKER, at)) {
       this.#document = undefined;
       this.#indent = ANY_INDENT;
+      this.isClosed = code === Char.Dot;
       this.#readOutside(MARKER.lastIndex, true);
     } else if (this.#matches(KNOWN_KEY, at)) {
       this.#readKey(line, at);
@@ -86,6 +91,7 @@ class Splitter {
   #enterDocument(line: number, at: number): Document {
     if (this.#document) return this.#document;
     this.#indent = at - line;
+    this.isClosed = false;
     this.functions.push((this.#document = new Map()));
     // Until a name comes, errors about the function point at its first key.
     return this.#document.set("", { keyAt: at, start: at, end: at });
@@ -131,11 +137,19 @@ function whyNotMir(magic: string, line: string, isInFunction: boolean, hasIr: bo
   return isInFunction ? "the lines of a body must be indented" : 'expected "name:" and "body: |" before the blocks';
 }
 
+/** Whether the function's `frameInfo` has a key that is true. */
+export function frameSays(source: Source, document: Document, key: string): boolean {
+  const frame = document.get("frameInfo");
+  const value =
+    frame && new RegExp(`\\b${key}["']?\\s*:\\s*["']?(\\w+)`).exec(source.text.slice(frame.start, frame.end));
+  return !!value && !!truth(value[1]);
+}
+
 export function splitDocuments(source: Source): Documents {
   const splitter = new Splitter(source);
   splitter.split();
-  const { ir, functions } = splitter;
+  const { ir, functions, isClosed } = splitter;
   if (!functions.length && !ir.end)
     throw source.error(0, /\S/.test(source.text) ? "the file holds no MIR" : "the file is empty");
-  return { ir, functions };
+  return { ir, functions, isClosed };
 }

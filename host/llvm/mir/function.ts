@@ -11,8 +11,10 @@ import type { Edit, Source, Span } from "../../machine/text/source.js";
 import { MachineFunction } from "../../machine/function.js";
 import { finishFunction, runFunction } from "../../machine/run.js";
 import type { Document, Entry } from "./documents.js";
-import { functionFlags, type IrIndex } from "./ir-index.js";
+import { functionFlags, type IrFunction, type IrIndex } from "./ir-index.js";
 import { MirMemory } from "./memory.js";
+import { flagImplicitNullTests, IMPLICIT_NULL_TEST } from "./null-tests.js";
+import { reserveRegisters } from "./platform.js";
 import { type CallSite, callSiteEdits, jumpTableEdits, readCallSites, substitutionEdits } from "./references.js";
 import { classEdits, readRegisters } from "./registers.js";
 import { scalar, truth } from "./values.js";
@@ -27,7 +29,14 @@ export class MirFunction {
   readonly #classStarts: number[];
   readonly #callSites: CallSite[];
 
-  constructor(runtime: Runtime, target: Description, source: Source, document: Document, index: IrIndex) {
+  constructor(
+    runtime: Runtime,
+    target: Description,
+    source: Source,
+    document: Document,
+    index: IrIndex,
+    platform = "",
+  ) {
     this.#source = source;
     this.#document = document;
     const name = document.get("name");
@@ -38,14 +47,18 @@ export class MirFunction {
     // With no IR to say otherwise, any call may change the rounding mode.
     const flags = irFunction ? functionFlags(irFunction.header) : FunctionFlag.StrictFp;
     const liveness = this.#says("tracksRegLiveness") ? FunctionFlag.LivenessGiven : 0;
-    const func = (this.#func = new MachineFunction(runtime, target, this.name, flags | liveness));
+    const returnsTwice = this.#says("exposesReturnsTwice") || mayReturnTwice(index, irFunction);
+    const semantics = FunctionFlag.StoresRetype | (returnsTwice ? FunctionFlag.ReturnsTwice : 0);
+    const func = (this.#func = new MachineFunction(runtime, target, this.name, flags | liveness | semantics));
     try {
+      reserveRegisters(func, platform, index, irFunction);
       const reader = new BodyReader(func, source, new MirMemory(func, source, document, index, irFunction));
       const body = (this.#body = reader.body);
       body.tracksLiveness = liveness !== 0;
       func.provenance = provenanceOf(body);
       this.#classStarts = readRegisters(reader, document.get("registers"));
       reader.read(this.#bodySpan.start, this.#bodySpan.end);
+      if (irFunction && index.mentions(IMPLICIT_NULL_TEST)) flagImplicitNullTests(body, irFunction);
       this.#callSites = readCallSites(body, document);
       func.stages = this.#stages(reader);
       func.isExempt = reader.instructions.hasFragileBundle || /[\s){]optnone\b/.test(irFunction?.header ?? "");
@@ -108,7 +121,8 @@ export class MirFunction {
     }
     if (instructions.operands.virtuals) return redefinition || saysSsa === false ? ["neither"] : ["ssa"];
     if (saysSsa === false) return ["allocated"];
-    return saysSsa ? ["ssa", "allocated"] : ["allocated", "ssa"];
+    // Code without virtual registers is in SSA form too, and llc says so. Only this key shows that they are yet to come.
+    return saysSsa && this.#says("noVRegs") === false ? ["ssa", "allocated"] : ["allocated", "ssa"];
   }
 
   /** A function that had no phis may have gained one. */
@@ -119,6 +133,12 @@ export class MirFunction {
       columns.get(View.InstrOpcode, columns.get(View.BlockFirst, block)) === this.#func.target.phi;
     return columns.list(columns.entry, View.BlockNext).some(startsWithPhi) ? [{ ...entry, text: " false\n" }] : [];
   }
+}
+
+/** llc does not count the built-in `setjmp` when it says `exposesReturnsTwice`. */
+function mayReturnTwice(index: IrIndex, ir: IrFunction | undefined): boolean {
+  const builtIn = "@llvm.eh.sjlj.setjmp";
+  return !!ir && index.mentions(builtIn) && ir.body.includes(builtIn);
 }
 
 /** Made here, since a closure made in the constructor would keep the reader and its tables alive. */

@@ -34,6 +34,8 @@ export function codeAt(text: string, start: number): string {
 }
 
 export interface IrFunction {
+  /** What comes before its name, such as its linkage and its calling convention. */
+  readonly opening: string;
   /** From the parameters on, with the attribute groups written out. */
   readonly header: string;
   readonly body: string;
@@ -43,16 +45,27 @@ export interface IrGlobal {
   readonly isConstant: boolean;
   /** Defined here, and not to be replaced at link time. */
   readonly isDefinite: boolean;
+  readonly alignment: number;
 }
 
 const DEFINE = new RegExp(`^define\\s[^@]*@(${IR_NAME})`);
 const GROUP = /^attributes\s+(#\d+)\s*=/;
 const GLOBAL = new RegExp(`@(${IR_NAME})[ \\t]*=([a-z_() \\t]*?)\\b(global|constant)\\b`, "y");
+const ALIGNMENT = /, align (\d+)/;
+const INTEGERS = /^ (?:\[\d+ x )*i(16|32|64)\b/;
+const RESERVATION = /\+reserve-\w+/g;
 const TUPLE = /^!\d+\s*=\s*(?:distinct\s+)?!\{(.*)\}$/;
+
+/** The least that a global has, given its text from its type on. Without a word on it, that of its type. */
+function alignmentOf(text: string): number {
+  const given = ALIGNMENT.exec(text.replace(/"[^"]*"/g, ""))?.[1];
+  return given ? Number(given) : Number(INTEGERS.exec(text)?.[1] ?? 8) / 8;
+}
 
 export class IrIndex {
   readonly #text: string;
   readonly #functions = new Map<string, IrFunction>();
+  readonly #mentions = new Map<string, boolean>();
   readonly #groups = new Map<string, string>();
   /** By the number of a metadata node: where its line starts, and its elements once they have been asked for. */
   readonly #nodeStarts: number[] = [];
@@ -84,7 +97,9 @@ export class IrIndex {
     const [, name, linkage, kind] = GLOBAL.exec(this.#text) ?? [];
     if (!name) return;
     const isConstant = kind === "constant" && !linkage.includes("externally_initialized");
-    this.globals.set(plainName(name), { isConstant, isDefinite: !/extern|weak|common|linkonce\s/.test(linkage) });
+    const isDefinite = !/extern|weak|common|linkonce\s/.test(linkage);
+    const rest = this.#text.slice(GLOBAL.lastIndex, lineEnd(this.#text, start));
+    this.globals.set(plainName(name), { isConstant, isDefinite, alignment: alignmentOf(rest) });
   }
 
   /** Lines up to the first that ends in a brace, as one, and where the last of them ends. */
@@ -108,7 +123,8 @@ export class IrIndex {
     }
     const [opening, group] = GROUP.exec(statement) ?? [];
     // Attributes in quotes are for the back end, and are most of the text.
-    if (opening) this.#groups.set(group, statement.slice(opening.length).replace(/"[^"]*"/g, ""));
+    const reservations = statement.match(RESERVATION)?.join(" ") ?? "";
+    if (opening) this.#groups.set(group, `${statement.slice(opening.length).replace(/"[^"]*"/g, "")} ${reservations}`);
     return end;
   }
 
@@ -125,7 +141,7 @@ export class IrIndex {
     }
     const [opening, name] = DEFINE.exec(statement) ?? [];
     const body = text.slice(bodyStart, end);
-    if (opening) this.#functions.set(plainName(name), { header: statement.slice(opening.length), body });
+    if (opening) this.#functions.set(plainName(name), { opening, header: statement.slice(opening.length), body });
     return end;
   }
 
@@ -133,7 +149,20 @@ export class IrIndex {
     const found = this.#functions.get(name);
     // A group that was not found might have asked for anything.
     const writtenOut = (group: string): string => ` ${this.#groups.get(group) ?? "strictfp"} `;
-    return found && { header: found.header.replace(/#\d+/g, writtenOut), body: found.body };
+    return found && { ...found, header: found.header.replace(/#\d+/g, writtenOut) };
+  }
+
+  /** The functions for which llc makes code, in order. */
+  get compiledFunctions(): string[] {
+    return [...this.#functions].flatMap(([name, { opening }]) =>
+      /\savailable_externally\s/.test(opening) ? [] : name,
+    );
+  }
+
+  mentions(word: string): boolean {
+    let isFound = this.#mentions.get(word);
+    if (isFound === undefined) this.#mentions.set(word, (isFound = this.#text.includes(word)));
+    return isFound;
   }
 
   /** The elements of a tuple such as `!5 = !{!6, i64 0}`. */

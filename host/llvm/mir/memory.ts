@@ -1,11 +1,11 @@
 // What the stack slots and memory operands of one MIR function mean, as facts for the engine's alias analysis.
-import { AccessFlag, SlotFlag } from "../../../assembly/abi/ir.js";
+import { AccessFlag, Alignment, SlotFlag } from "../../../assembly/abi/ir.js";
 import type { AccessFacts, Surroundings } from "../../machine/text/read-instruction.js";
 import type { Scanner } from "../../machine/text/scanner.js";
 import type { Source, Span } from "../../machine/text/source.js";
 import type { MachineFunction } from "../../machine/function.js";
 import { type Access, readAccess } from "./access.js";
-import type { Document } from "./documents.js";
+import { type Document, frameSays } from "./documents.js";
 import { IR_NAME, type IrFunction, type IrIndex, plainName } from "./ir-index.js";
 import { AliasMetadata } from "./metadata.js";
 import { type Origin, Pointers } from "./pointers.js";
@@ -18,12 +18,15 @@ const CONSTANT_ADDRESS = new RegExp(
 
 interface StackSlot {
   readonly id: number;
+  readonly size: number;
   readonly isImmutable: boolean;
 }
 
 /** Where an access points: its object, what follows for its flags, and its offset before the one that is written. */
 type Pointee = readonly [object: number, flags: number, offset: number];
 const NOWHERE_KNOWN: Pointee = [0, 0, 0];
+
+const logarithmOf = (alignment: number): number => Math.min(Math.ceil(Math.log2(alignment || 1)), 31);
 
 export class MirMemory implements Surroundings {
   /** By number. */
@@ -40,19 +43,23 @@ export class MirMemory implements Surroundings {
     private readonly index: IrIndex,
     private readonly irFunction: IrFunction | undefined,
   ) {
-    this.#slots = this.#readSlots(document.get("stack"), 0);
-    this.#fixedSlots = this.#readSlots(document.get("fixedStack"), SlotFlag.Fixed);
+    // A tail call puts its arguments where those of the function were.
+    const keepsArguments = !frameSays(source, document, "hasTailCall");
+    this.#slots = this.#readSlots(document.get("stack"), 0, false);
+    this.#fixedSlots = this.#readSlots(document.get("fixedStack"), SlotFlag.Fixed, keepsArguments);
   }
 
-  #readSlots(list: Span | undefined, flags: number): Map<number, StackSlot> {
+  #readSlots(list: Span | undefined, flags: number, mayBeImmutable: boolean): Map<number, StackSlot> {
     const { source } = this;
     const slots = new Map<number, StackSlot>();
-    for (const { start, fields } of items(source, list, ["id", "size", "type", "isImmutable"])) {
+    for (const { start, fields } of items(source, list, ["id", "size", "alignment", "type", "isImmutable"])) {
       const number = wholeNumber(source, fields.id);
       if (number === undefined || slots.has(number)) throw source.error(start, 'a stack slot needs an "id" of its own');
       const size = Math.min(wholeNumber(source, fields.size) ?? 0, 2 ** 31 - 1);
-      const id = this.func.open().addSlot(flags | (fields.type?.value === "spill-slot" ? SlotFlag.Spill : 0), size);
-      slots.set(number, { id, isImmutable: !!fields.isImmutable && !!truth(fields.isImmutable.value) });
+      const alignment = logarithmOf(wholeNumber(source, fields.alignment) ?? 1) << Alignment.Shift;
+      const kind = fields.type?.value === "spill-slot" ? SlotFlag.Spill : 0;
+      const id = this.func.open().addSlot(flags | kind | alignment, size);
+      slots.set(number, { id, size, isImmutable: mayBeImmutable && !!truth(fields.isImmutable?.value) });
     }
     return slots;
   }
@@ -70,6 +77,7 @@ export class MirMemory implements Surroundings {
       (access.writes ? AccessFlag.Writes : 0) |
       (access.isOrdered ? AccessFlag.Ordered : 0) |
       (access.isDereferenceable && access.isInvariant ? AccessFlag.Constant : 0) |
+      (logarithmOf(access.alignment || access.bytes) << Alignment.Shift) |
       (access.isInBounds ? AccessFlag.NeverTraps : 0);
     return [
       flags,
@@ -92,19 +100,21 @@ export class MirMemory implements Surroundings {
     return slot;
   }
 
-  #pointee({ place, placeAt, isDereferenceable }: Access): Pointee {
+  #pointee(access: Access): Pointee {
+    const { place, placeAt, offset: start, bytes } = access;
     if (place.startsWith("%ir.")) {
       this.#pointers ??= this.irFunction && new Pointers(this.irFunction);
       return this.#within(this.#pointers?.originOf(`%${place.slice("%ir.".length)}`) ?? "unknown");
     }
-    if (place.startsWith("@")) return this.#inGlobal(place.slice(1), 0, isDereferenceable);
+    if (place.startsWith("@")) return this.#inGlobal(place.slice(1), 0, access);
     if (place === "constant-pool" || place === "got") return [0, AccessFlag.Constant | AccessFlag.NeverTraps, 0];
     if (place === "jump-table") return [0, AccessFlag.Constant, 0];
     if (place === "stack") return this.#within("stack");
     if (place.startsWith("custom")) return [this.#place(place.replace(/^custom\s*/, ""), 0), 0, 0];
     const slot = SLOT.exec(place);
     if (slot) {
-      const { id, isImmutable } = this.#slot(!!slot[1], Number(slot[2]), placeAt);
+      const { id, size, isImmutable } = this.#slot(!!slot[1], Number(slot[2]), placeAt);
+      if (start < 0 || start + bytes > size) return slot[1] ? NOWHERE_KNOWN : this.#within("stack");
       // A fixed slot lies in the caller's frame, which parameters may point into.
       if (slot[1]) return [0, isImmutable ? AccessFlag.Constant : 0, 0];
       return [this.#place(String(id), this.#place("stack", 0)), 0, 0];
@@ -112,14 +122,15 @@ export class MirMemory implements Surroundings {
     const [, element, global, indices] = CONSTANT_ADDRESS.exec(place) ?? [];
     if (!global) return NOWHERE_KNOWN;
     const offset = element === "i8" ? Number(/^, i\d+ (-?\d+)$/.exec(indices)?.[1]) : NaN;
-    return this.#inGlobal(global, offset, isDereferenceable);
+    return this.#inGlobal(global, offset, access);
   }
 
-  #inGlobal(name: string, offset: number, isDereferenceable: boolean): Pointee {
+  #inGlobal(name: string, offset: number, access: Access): Pointee {
     const global = this.index.globals.get(plainName(name));
     const [object, flags] = this.#within(`@${name}`);
     // For a constant address, `dereferenceable` comes from the size of the global, and needs no guard.
-    const isSafe = isDereferenceable && global?.isDefinite;
+    // The alignment may rest on one, though.
+    const isSafe = access.isDereferenceable && global?.isDefinite && isAligned(access, global.alignment, offset);
     return [object, flags | (global ? AccessFlag.OffsetKnown : 0) | (isSafe ? AccessFlag.NeverTraps : 0), offset];
   }
 
@@ -138,4 +149,10 @@ export class MirMemory implements Surroundings {
     if (place === undefined) this.#places.set(key, (place = this.func.open().addPlace(parent)));
     return place;
   }
+}
+
+/** Whether the access has the alignment that it claims, at this offset in an object. The offset is NaN if unknown. */
+function isAligned(access: Access, objectAlignment: number, offset: number): boolean {
+  const needed = 2 ** logarithmOf(access.alignment || access.bytes);
+  return needed === 1 || (needed <= objectAlignment && (offset + access.offset) % needed === 0);
 }

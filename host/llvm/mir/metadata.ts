@@ -12,8 +12,7 @@ const offsetOf = (element = "i64 0"): number => Number(/^i\d+\s+(\d+)$/.exec(ele
 /** Metadata nodes are known by their numbers. */
 export class AliasMetadata {
   readonly #tags = new Map<number, number>();
-  readonly #types = new Map<number, number>();
-  readonly #fields = new Map<string, number>();
+  readonly #places = new Map<string, number>();
   readonly #scopeBits = new Map<number, number>();
   readonly #scopes = new Map<number, number>();
   readonly #excludes = new Map<number, number>();
@@ -25,33 +24,27 @@ export class AliasMetadata {
     private readonly addPlace: (parent: number) => number,
   ) {}
 
-  /** A scalar type is a place below its parent type, and each field of that type in a struct is a place below that. */
+  /**
+   * A tag names a type and an offset in it. Two accesses may overlap if one such pair leads to the other, from a struct
+   * to its member at the offset and from a scalar to its parent. So each pair is a place below the one that it leads to.
+   * The access type plays no part, but for a tag to be valid it must lie on the way.
+   */
   placeOfTag(tag: number): number {
     return remembered(this.#tags, tag, () => {
       const [base, access, offset] = this.index.tuple(tag) ?? [];
-      const scalar = this.#placeOfType(nodeOf(access), 0);
-      const field = scalar && this.#innermostField(nodeOf(base), nodeOf(access), offsetOf(offset));
-      return field ? remembered(this.#fields, field, () => this.addPlace(scalar)) : scalar;
+      const path = this.#pathToRoot(nodeOf(base), offsetOf(offset));
+      if (!path.includes(`${nodeOf(access)} 0`)) return 0;
+      return path.reduceRight((parent, pair) => remembered(this.#places, pair, () => this.addPlace(parent)), 0);
     });
   }
 
-  #placeOfType(type: number, level: number): number {
-    return remembered(this.#types, type, () => {
+  /** Empty if the types are not understood. */
+  #pathToRoot(type: number, offset: number): string[] {
+    for (const path: string[] = []; path.length < MOST_LEVELS;) {
       const node = this.index.tuple(type);
-      if (!node?.[0].startsWith('!"') || node.length > 3 || level > MOST_LEVELS) return 0;
-      if (node.length === 1) return (this.#root ??= type) === type ? this.addPlace(0) : 0;
-      const parent = this.#placeOfType(nodeOf(node[1]), level + 1);
-      return parent && this.addPlace(parent);
-    });
-  }
-
-  /** The struct that holds the accessed scalar directly, with its offset there. */
-  #innermostField(base: number, access: number, offset: number): string | undefined {
-    let field: string | undefined;
-    for (let type = base, level = 0; type !== access; level++) {
-      const node = this.index.tuple(type);
-      if (!node || node.length < 3 || level > MOST_LEVELS) return undefined;
-      field = `${type} ${offset} ${access}`;
+      if (!node?.[0].startsWith('!"')) break;
+      path.push(`${type} ${offset}`);
+      if (node.length === 1) return offset === 0 && (this.#root ??= type) === type ? path : [];
       // After the name come pairs of a type and an offset, in order. This finds the last that starts early enough.
       let member = 0;
       for (let end = (node.length - 1) >> 1; end - member > 1;) {
@@ -62,7 +55,7 @@ export class AliasMetadata {
       offset -= offsetOf(node[2 * member + 2]);
       type = nodeOf(node[2 * member + 1]);
     }
-    return offset === 0 ? field : undefined;
+    return [];
   }
 
   /**

@@ -7,6 +7,8 @@ import type { BodyReader } from "../../machine/text/read-body.js";
 import type { Edit, Span } from "../../machine/text/source.js";
 import { items, wholeNumber } from "./values.js";
 
+const GENERIC_CLASS = /^(?:_|cc|psr|vecr|[gf]prb?|vrb)$/;
+
 /** Gives the listed registers their classes. Returns, by register id, where the list names each class. */
 export function readRegisters(reader: BodyReader, list: Span | undefined): number[] {
   const classStarts = [0];
@@ -14,6 +16,11 @@ export function readRegisters(reader: BodyReader, list: Span | undefined): numbe
   const { scanner, entities } = reader;
   const { source, text } = scanner;
   const declare = (number: number, at: number): void => {
+    // GlobalISel leaves the registers that it has replaced in the list, with no class or with a bank.
+    const classStart = scanner.at;
+    const { regClass, text: word } = scanner.word();
+    if (!regClass && GENERIC_CLASS.test(word)) return entities.noteGeneric(number);
+    scanner.at = classStart;
     const reg = entities.numberedReg(number, at);
     if (reg < classStarts.length) scanner.fail(`%${number} is listed twice`, at);
     classStarts.push(scanner.at);

@@ -229,14 +229,17 @@ export class Description {
         if (!address || storedInput === undefined)
           throw new WindlassError(`${user} reads back "${store}", which needs an address and a storedInput`);
         record[ReadBackWord.Convert] = convert ? this.opcodes.idOf(convert, user) : 0;
+        // Where several loads qualify, the one that names the store first is its twin, and needs no more alignment.
+        const reload = Field.Count + Field.Reload * count + record[ReadBackWord.Store];
         if (
+          (!words[reload] || store === spec.readsBack?.[0].store) &&
           isReload(
             spec,
             this.specs[record[ReadBackWord.Store]],
             convert ? this.specs[record[ReadBackWord.Convert]] : undefined,
           )
         )
-          words[Field.Count + Field.Reload * count + record[ReadBackWord.Store]] ||= id;
+          words[reload] = id;
         record.splice(ReadBackWord.ImmediateCount, 1 + immediates.length, immediates.length, ...immediates);
         return record;
       });

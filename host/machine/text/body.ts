@@ -18,6 +18,8 @@ export class BlockText {
   firstLiveIn = 0;
   endLiveIn = 0;
   listsSuccessors = false;
+  /** Where the label ends, if a list or an instruction follows it on its line. */
+  inlineStart = 0;
 
   constructor(readonly firstMention: number) {}
 }
@@ -35,8 +37,9 @@ export class Body {
   readonly accesses: string[] = [];
   /** By block id. */
   readonly blocks: BlockText[] = [new BlockText(0)];
-  /** By edge id: the block that it led to, and where its weight starts, if it has one. */
+  /** By edge id: the block that it led to, and its weight and where that starts, if it has one. */
   readonly edgeTargets: number[] = [0];
+  readonly weights: number[] = [0];
   readonly weightStarts: number[] = [0];
   /** By live-in id. */
   readonly laneMasks = new Map<number, string>();

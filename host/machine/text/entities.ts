@@ -12,6 +12,7 @@ export class Entities {
   readonly #numberedRegs: number[] = [];
   readonly #numberedBlocks: number[] = [];
   #namedRegs: Map<string, number> | undefined;
+  #generic: Set<number> | undefined;
   /** By register id. */
   readonly #firstMentions: number[] = [0];
   readonly #isDefined: boolean[] = [false];
@@ -29,9 +30,20 @@ export class Entities {
   numberedReg(number: number, at: number): number {
     const known = this.#numberedRegs[number];
     if (known !== undefined) return known;
+    if (this.#generic?.has(number)) this.scanner.fail(GENERIC_MIR, at);
+    this.#takeNumber(number);
+    return (this.#numberedRegs[number] = this.#addReg(number, at));
+  }
+
+  /** For a register without a class, which may be listed but not used. */
+  noteGeneric(number: number): void {
+    (this.#generic ??= new Set()).add(number);
+    this.#takeNumber(number);
+  }
+
+  #takeNumber(number: number): void {
     const { spelling } = this.body;
     if (number >= spelling.firstFreeReg) spelling.firstFreeReg = number + 1;
-    return (this.#numberedRegs[number] = this.#addReg(number, at));
   }
 
   namedReg(name: string, at: number): number {

@@ -59,8 +59,10 @@ export class BodyReader {
     const start = scanner.at;
     const first = startsWord(code) ? scanner.word() : undefined;
     let isHeader = true;
-    if (first?.text === "bb" && scanner.here === Char.Dot) this.#readLabel(line, start);
-    else if (!this.#block) scanner.fail('expected a block label, such as "bb.0:"', start);
+    if (first?.text === "bb" && scanner.here === Char.Dot) {
+      this.#readLabel(line, start);
+      if (scanner.peek() !== Char.Newline) return this.#continueLabelLine();
+    } else if (!this.#block) scanner.fail('expected a block label, such as "bb.0:"', start);
     else if (first?.text === "successors" && this.#startsList(start)) this.#readSuccessors();
     else if (first?.text === "liveins" && this.#startsList(start)) this.#readLiveIns();
     else {
@@ -89,6 +91,13 @@ export class BodyReader {
     text.firstInstr = body.lineStarts.length;
     text.firstEdge = body.edgeTargets.length;
     text.firstLiveIn = this.#nextLiveIn;
+  }
+
+  /** What follows the label is read as a line of its own. */
+  #continueLabelLine(): void {
+    const { scanner } = this;
+    if (scanner.takeText("bb.")) scanner.fail("a label must start its line", scanner.at - "bb.".length);
+    this.#text.inlineStart = this.#text.headerEnd = this.body.tailStart = scanner.at;
   }
 
   #endBlock(at: number): void {
@@ -132,7 +141,9 @@ export class BodyReader {
       const hasWeight = scanner.peek() === Char.Open;
       body.edgeTargets.push(to);
       body.weightStarts.push(hasWeight ? scanner.at : 0);
-      this.#exports.addEdge(this.#block, to, hasWeight ? this.#readWeight() : -1);
+      const weight = hasWeight ? this.#readWeight() : -1;
+      body.weights.push(weight);
+      this.#exports.addEdge(this.#block, to, weight);
     } while (scanner.take(Char.Comma));
   }
 

@@ -13,7 +13,7 @@ const LIST_LINE = /^[ \t]*(?:successors|liveins)[ \t]*:.*\n/gm;
 export class Reprinter extends Printer {
   readonly #body: Body;
   readonly #scanner: Scanner;
-  /** Those that spell out a class which their register no longer has. */
+  /** Those that spell out a class which their register no longer has, or that share a line with their label. */
   readonly #stale = new Set<number>();
   /** The output is `#done`, and then the source from `#copyStart` to `#copyEnd`. */
   #done = "";
@@ -35,7 +35,9 @@ export class Reprinter extends Printer {
       if (columns.get(View.RegClass, reg) !== classes[reg]) this.#stale.add(instr);
     // A YAML block takes its indentation from its first line, and no later line may have less.
     this.#labelIndent = blocks.length > 1 ? this.#indentAt(blocks[1].labelStart) : "  ";
-    this.#indent = lineStarts.length > 1 ? this.#indentAt(lineStarts[1]) : `${this.#labelIndent}  `;
+    this.#indent = (lineStarts.length > 1 && this.#indentAt(lineStarts[1])) || `${this.#labelIndent}  `;
+    for (const { inlineStart, firstInstr } of blocks)
+      if (inlineStart && inlineStart === lineStarts[firstInstr]) this.#stale.add(firstInstr);
     this.#done = "";
     this.#copyStart = this.#copyEnd = 0;
     for (let block = columns.entry; block; block = columns.get(View.BlockNext, block)) {
@@ -136,11 +138,15 @@ export class Reprinter extends Printer {
     if (instr >= lineStarts.length) return this.#write(`${this.#indent}${this.instruction(instr)}\n`);
     if (this.#isUntouched(instr)) return this.#copy(lineStarts[instr], this.#endOf(instr));
     const { rest } = readLineEnd(this.#body, this.#scanner, instr);
-    this.#write(`${this.#indentAt(lineStarts[instr])}${this.instruction(instr)}${rest}\n`);
+    this.#write(`${this.#indentAt(lineStarts[instr]) || this.#indent}${this.instruction(instr)}${rest}\n`);
     this.#copy(this.#lineAfter(operandEnds[instr]), this.#endOf(instr));
   }
 
   #writeHeader(block: number, text: BlockText): void {
+    if (text.inlineStart) {
+      const label = this.#scanner.text.slice(text.start, text.inlineStart).trimEnd();
+      return this.#write(`${label}\n${this.#lists(block, text.listsSuccessors)}`);
+    }
     if (this.#hasSameLiveIns(block, text) && (!text.listsSuccessors || this.#hasSameEdges(block, text))) {
       return this.#copy(text.start, text.headerEnd);
     }
@@ -156,6 +162,7 @@ export class Reprinter extends Printer {
     let edge = columns.get(View.BlockFirstOut, block);
     for (let expected = endEdge - 1; expected >= firstEdge; expected--, edge = columns.get(View.EdgeNextOut, edge)) {
       if (edge !== expected || columns.get(View.EdgeTo, edge) !== this.#body.edgeTargets[edge]) return false;
+      if (this.#hasNewWeight(edge)) return false;
     }
     return !edge;
   }
@@ -187,10 +194,17 @@ export class Reprinter extends Printer {
     return text ? entries.filter((entry) => entry >= text.firstLiveIn && entry < text.endLiveIn) : [];
   }
 
+  #hasNewWeight(edge: number): boolean {
+    const written = this.#body.weights[edge];
+    return written >= 0 && this.columns.weight(edge) >= 0 && Math.fround(written) !== this.columns.weight(edge);
+  }
+
   #successor(edge: number): string {
     const { text } = this.#scanner;
-    const start = this.#body.weightStarts[edge];
-    const weight = start ? text.slice(start, text.indexOf(")", start) + 1) : "";
+    const start = this.#body.weightStarts[edge] ?? 0;
+    const weight = this.#hasNewWeight(edge)
+      ? `(0x${Math.ceil(this.columns.weight(edge)).toString(16).padStart(8, "0")})`
+      : text.slice(start, start && text.indexOf(")", start) + 1);
     return `%${this.blockName(this.columns.get(View.EdgeTo, edge))}${weight}`;
   }
 

@@ -14,6 +14,12 @@ export interface Edit extends Span {
 /** The second is what a file has when it has been converted for Windows twice. */
 const FOREIGN_LINE_END = /\r\n|\r\r\n|\r/;
 
+/** How much of each end of a reason is kept. One that quotes the input can be as long as the file. */
+const KEPT_OF_REASON = 300;
+
+const shortened = (reason: string): string =>
+  reason.length > 2 * KEPT_OF_REASON ? `${reason.slice(0, KEPT_OF_REASON)}…${reason.slice(-KEPT_OF_REASON)}` : reason;
+
 /** A text that is being read, with Unix line ends and no byte-order mark. */
 export class Source {
   readonly text: string;
@@ -53,7 +59,7 @@ export class Source {
       line++;
       lineStart = end + 1;
     }
-    return new SourceError(reason, this.file, line, at - lineStart + 1);
+    return new SourceError(shortened(reason), this.file, line, at - lineStart + 1);
   }
 }
 
