@@ -64,7 +64,7 @@ export default defineConfig(
   },
   {
     files: ["host/**"],
-    ignores: ["host/cli/**", "**/*-node.ts"],
+    ignores: ["host/cli/**"],
     rules: {
       "no-restricted-imports": [
         "error",

@@ -8,8 +8,6 @@ export default defineConfig({
   cacheDir: fromRoot("build/vite"),
   resolve: {
     conditions: ["windlass-source", ...defaultClientConditions],
-    // The sources' default reads the tables from files.
-    alias: { "#target-tables": fromRoot("host/llvm/targets/tables-bundled.ts") },
   },
   // Vite's scan does not reach the worker, and finding this later would reload the page.
   optimizeDeps: { include: ["@assemblyscript/loader"] },

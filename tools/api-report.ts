@@ -10,7 +10,9 @@ const ENTRY = resolve(SCRATCH, "all.d.ts");
 const isUpdate = process.argv.includes("--update");
 
 // Each entry point becomes a namespace, so that the types which they share stand in the report once.
-const namespaces = Object.entries(manifest.exports).map(([path, { types }]) => {
+const namespaces = Object.entries(manifest.exports).flatMap(([path, entry]) => {
+  if (typeof entry === "string") return [];
+  const { types } = entry.default;
   const name = path.replace(".", manifest.name).replace("/", "_");
   return `import * as ${name} from "../../${types.replace(".d.ts", ".js")}";\nexport { ${name} };\n`;
 });

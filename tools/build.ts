@@ -3,17 +3,20 @@
 // which are all that programs need that import the sources. With --no-types it leaves out the declarations.
 // WINDLASS_BUILD is "release", "profile" (the same with all names kept) or "quick" (hardly optimized).
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { buildEngine } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
+import { writeCommonJsEntries, writeCommonJsTypes } from "./commonjs.js";
 import { generatePasses } from "./generate/passes.js";
+import { generateTargetTables } from "./generate/target-tables.js";
 import { buildWasmTarget } from "./wasm-target.js";
 
 generatePasses();
 await buildEngine(process.env.WINDLASS_BUILD ?? "release");
 buildWasmTarget();
+generateTargetTables();
 await buildViewer();
 
 if (!process.argv.includes("--engine")) {
@@ -31,15 +34,16 @@ if (!process.argv.includes("--engine")) {
     splitting: true,
     // Parsing is a fifth of a cold start.
     minify: process.env.WINDLASS_BUILD !== "profile",
+    // Node prints the whole line that an uncaught error comes from.
+    lineLimit: 120,
     platform: "neutral",
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
-    external: ["commander", "node:*", "#target-tables"],
+    external: ["commander", "node:*"],
   });
-  await build({ ...shared, entryPoints: ["host/llvm/targets/tables-node.ts"], platform: "node" });
-  await build({ ...shared, entryPoints: ["host/llvm/targets/tables-bundled.ts"], minify: true });
-  cpSync("host/llvm/targets/tables", "dist/tables", { recursive: true });
+  writeCommonJsEntries();
   if (!process.argv.includes("--no-types")) {
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });
+    writeCommonJsTypes();
   }
 }

@@ -58,6 +58,6 @@ export const encodeOption = ({ choices, initial }: OptionLayout, value: unknown 
 
 /** Whether the Wasm engine is built without the pass. */
 export function needsFullEngine(pass: PassName): boolean {
-  const { stage = "ssa", machineOnly = false }: PassDeclaration = PASSES[pass];
-  return machineOnly || stage !== "ssa";
+  const { stage = "ssa", machineOnly }: PassDeclaration = PASSES[pass];
+  return !!machineOnly || stage !== "ssa";
 }

@@ -35,8 +35,12 @@ test("publint finds nothing wrong", async () => {
   expect(await run(scratch, tool("publint"), "--strict", tarball)).toContain("All good");
 });
 
-test("the types resolve for ES modules and for bundlers", async () => {
-  expect(await run(scratch, tool("attw"), "--profile", "esm-only", tarball)).toContain("windlass/wasm");
+test("the types resolve under each of TypeScript's resolutions", async () => {
+  expect(await run(scratch, tool("attw"), tarball)).toContain("No problems found");
+});
+
+test("`engines` admits only the versions of Node that can require an ES module", () => {
+  expect(manifest.engines.node).toBe("^20.19.0 || >=22.12.0");
 });
 
 describe.each([
@@ -57,7 +61,7 @@ describe.each([
 
   test("the command knows its version", async () => expect(await windlass("--version")).toBe(`${manifest.version}\n`));
 
-  test("the command, the API and a bundle for browsers optimize a file alike", async () => {
+  test("the command, the API and bundles for browsers and for Node optimize a file alike", async () => {
     const text = readFileSync(join(project, SAMPLE), "utf8");
     const program = `
       import { createEngine } from "windlass";
@@ -66,17 +70,60 @@ describe.each([
       for (const fn of module.functions) fn.run(["licm", "cse"]);
       process.stdout.write(module.print());`;
     writeFileSync(join(project, "optimize.js"), program);
-    buildSync({
-      absWorkingDir: project,
-      entryPoints: ["optimize.js"],
-      outfile: "bundle.js",
-      bundle: true,
-      format: "esm",
-    });
     const optimized = await windlass("opt", SAMPLE, "-p", "licm,cse");
     expect(optimized).toMatch(/LD %5, 8[^]*\n {2}bb\.2/);
     expect(await inProject("node", "optimize.js")).toBe(optimized);
-    expect(await inProject("node", "bundle.js")).toBe(optimized);
+    for (const [platform, format] of [
+      ["browser", "esm"],
+      ["node", "esm"],
+      ["node", "cjs"],
+    ] as const) {
+      // Away from the project, a bundle has nothing but itself.
+      const outfile = join(scratch, format === "esm" ? "bundle.mjs" : "bundle.cjs");
+      buildSync({ absWorkingDir: project, entryPoints: ["optimize.js"], outfile, bundle: true, platform, format });
+      expect(await run(scratch, "node", outfile), `${platform}, ${format}`).toBe(optimized);
+    }
+  });
+
+  test("CommonJS passes TypeScript's node16, and gets the same windlass as an import does", async () => {
+    const program = `
+      import { createEngine, WindlassError } from "windlass";
+      import { readMir } from "windlass/llvm";
+      import { record } from "windlass/report";
+      import { wasmModule } from "windlass/wasm";
+      const engine = createEngine();
+      record(engine);
+      const bytes: Uint8Array = wasmModule(engine).compile();
+      import("windlass").then((imported) => console.log(bytes[1], typeof readMir, imported.WindlassError === WindlassError));`;
+    writeFileSync(join(project, "required.cts"), program);
+    await inProject(tool("tsc"), "--strict", "--module", "node16", "--target", "es2022", "required.cts");
+    expect(await inProject("node", "required.cjs")).toBe("97 function true\n");
+  });
+
+  test("its package.json can be read", async () => {
+    expect(await inProject("node", "-p", 'require("windlass/package.json").version')).toBe(`${manifest.version}\n`);
+  });
+
+  /** What Node prints when a program ends in an error that nothing catches. */
+  async function uncaught(program: string): Promise<string> {
+    writeFileSync(join(project, "uncaught.js"), program);
+    return inProject("node", "uncaught.js").then(
+      () => "no error",
+      ({ message }) => message,
+    );
+  }
+
+  test.each([
+    ['import { defineTarget } from "windlass"; defineTarget({});', "target.opcodes must be an object"],
+    ['import { wasmModule } from "windlass/wasm"; wasmModule();', "expected an engine"],
+    [
+      'import { createEngine } from "windlass"; import { readIr } from "windlass/llvm"; readIr(createEngine(), "");',
+      "empty",
+    ],
+  ])("an uncaught error is short: %s", async (program, message) => {
+    const printed = await uncaught(program);
+    expect(printed).toContain(message);
+    expect(printed.length).toBeLessThan(3000);
   });
 
   test("the command writes a report", async () => {

@@ -1,7 +1,7 @@
-import { packedTarget } from "#target-tables";
+import { TABLES } from "#target-tables";
 import { Description } from "../../machine/target/description.js";
 import type { TargetName } from "./names.js";
-import { unpackConventions, unpackOpcodes } from "./packed.js";
+import { type PackedTarget, unpackConventions, unpackOpcodes } from "./packed.js";
 
 const loaded = new Map<TargetName, Description>();
 
@@ -9,7 +9,7 @@ const loaded = new Map<TargetName, Description>();
 export function machineTarget(name: TargetName): Description {
   let description = loaded.get(name);
   if (description) return description;
-  const packed = packedTarget(name);
+  const packed = JSON.parse(TABLES[name]) as PackedTarget;
   description = new Description(
     { ...packed, opcodes: {}, conventions: unpackConventions(packed) },
     unpackOpcodes(packed),
