@@ -5,7 +5,7 @@ import { Field } from "../assembly/abi/target.js";
 import { Encoding } from "../assembly/abi/wasm.js";
 import { Description } from "../host/machine/target/description.js";
 import type { OpcodeSpec } from "../host/machine/target/spec.js";
-import { isAtomic, listOperations, type Operation } from "../host/wasm/operations.js";
+import { isAtomic, isPlainLoad, listOperations, type Operation } from "../host/wasm/operations.js";
 import { VALUE_TYPES } from "../host/wasm/value-types.js";
 import { semanticsOf } from "./wasm-semantics.js";
 
@@ -118,9 +118,16 @@ export function buildWasmTarget(): void {
     firstOpcodes[operation.family] ??= encodings.length;
     add(operation.name, operation.code, specOf(operation), operation.alignment);
   }
+  const speculated: [number, number][] = [];
+  for (const { name, code, alignment } of listOperations().filter(isPlainLoad)) {
+    const plain = opcodes.findIndex(([other]) => other === name) + 1;
+    speculated.push([plain, encodings.length], [encodings.length, encodings.length]);
+    add(`${name}.speculated`, code, opcodes[plain - 1][1], alignment);
+  }
   const classes = Object.fromEntries(VALUE_TYPES.map((type) => [type, {}]));
   const { words, addresses } = new Description({ name: "wasm", opcodes: {}, classes, uniformMemory: true }, opcodes);
   words[Field.IsWasm] = 1;
+  for (const [opcode, twin] of speculated) words[(words[Field.Speculated] >> 2) + opcode] = twin;
   const exported = (name: string, type: string, value: unknown): string =>
     `export const ${name}: ${type} = ${JSON.stringify(value)};\n`;
   writeFileSync(

@@ -36,7 +36,7 @@ export const enum Trait {
   KnownEffects = 1 << 22,
   /** Its result relies on the upper bits that the instruction which defines its input leaves. */
   Widens = 1 << 23,
-  /** A load that has been moved to where it runs even when the program would not have run it. */
+  /** An access that may run where the program would not have run it, so its region and scopes may not hold. */
   Speculated = 1 << 24,
   /** A call that never throws or traps, and always ends. */
   AlwaysReturns = 1 << 25,
@@ -94,6 +94,7 @@ export const enum AccessFlag {
   Ordered = 1 << 2,
   /** The memory never changes while the function runs. */
   Constant = 1 << 3,
+  /** It can trap nowhere, so it may run where the program would not have run it. */
   NeverTraps = 1 << 4,
   /** `offset` is the distance from the start of `object`. */
   OffsetKnown = 1 << 5,

@@ -15,6 +15,11 @@ export const enum Field {
   ReadsBack,
   /** For a store: the load with the same address inputs whose result, stored again, changes nothing. */
   Reload,
+  /**
+   * For a load: the opcode that loads the same where that is in bounds, and gives zero where it is not. That opcode
+   * names itself here. Its result depends on the memory's size.
+   */
+  Speculated,
   /** For an opcode with a sum, or a branch with a test: the address of a record. */
   Counting,
   // By physical register.

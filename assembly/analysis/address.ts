@@ -1,11 +1,11 @@
 // Where an access goes, as far as its operands show. The base is followed through copies and additions of constants.
 import { Computes, NumberType } from "../abi/computes";
 import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
-import { AddressByte, Packed } from "../abi/target";
+import { AddressByte, Field, Packed } from "../abi/target";
 import { accesses, Instr, instrs, NO_OPERAND, Operand, operands, regs } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { mix } from "../store/hash";
-import { byteOf } from "../target/target";
+import { byteOf, target } from "../target/target";
 import { constantOf } from "./constants";
 import { isInvariantRegister } from "./registers";
 
@@ -40,7 +40,7 @@ export class Address {
   anchor: u64;
   /** The base is a constant, which the offset includes. */
   isAbsolute: bool;
-  /** It was followed through 32-bit arithmetic, which wraps where the instruction's own offset need not. */
+  /** It was followed through arithmetic that wraps where the instruction's own offset does not. */
   mayWrap: bool;
   /** The address's inputs as the instruction has them, and which of them is the offset. */
   inputs: Operand;
@@ -95,9 +95,9 @@ export class Address {
     for (let at: u32 = 1; at < this.count; at++) {
       const op = this.inputs.plus(at);
       form <<= Input.Bits;
-      if (op == this.offsetInput) form |= Input.Offset;
+      if (op == this.offsetInput && !memoryOf(op)) form |= Input.Offset;
       else if (op.kind == OperandKind.Physical && !op.isPhysical) form |= Input.NoRegister;
-      else if (op.isInteger && op.integer == 1) form |= Input.One;
+      else if (op != this.offsetInput && op.isInteger && op.integer == 1) form |= Input.One;
       else return 0;
     }
     return (u64(form) << 32) | (this.isAbsolute ? 0 : indexOf(base.reg));
@@ -142,7 +142,7 @@ export class Address {
     const isNarrow = def.opcode.numberType == NumberType.I32;
     this.offset += isNarrow ? i64(i32(constant.integer)) : constant.integer;
     this.isAbsolute = isBase;
-    if (isNarrow) this.mayWrap = true;
+    if (isNarrow || target(Field.IsWasm)) this.mayWrap = true;
   }
 
   /** Equal for the same address, and never 0. It must have a base. */
@@ -154,11 +154,14 @@ export class Address {
     return hash | 1;
   }
 
-  /** Whether the two start at the same address, and so if they are of one size either both trap or neither does. */
+  /**
+   * Whether the two start at the same address when both run, so that if they are of one size both trap or neither does.
+   * `[p - 16] + 16` is out of bounds for a small `p`, and is `[p]` only where it is in bounds.
+   */
   isSameAs(other: Address): bool {
     if (this.offset != other.offset || !this.sharesBaseWith(other)) return false;
     if (!this.mayWrap && !other.mayWrap) return true;
-    return holdSameValue(this.offsetInput, other.offsetInput) || (neverTraps(this.instr) && neverTraps(other.instr));
+    return holdSameValue(this.offsetInput, other.offsetInput) || (isInBounds(this.instr) && isInBounds(other.instr));
   }
 
   /** Whether the two differ by their offsets alone. */
@@ -172,10 +175,18 @@ export class Address {
     for (let at: u32 = 1; at < this.count; at++) {
       const mine = this.inputs.plus(at);
       const theirs = other.inputs.plus(at);
-      if (mine == this.offsetInput && theirs == other.offsetInput) continue;
+      if (mine == this.offsetInput && theirs == other.offsetInput && memoryOf(mine) == memoryOf(theirs)) continue;
       if (mine == this.offsetInput || theirs == other.offsetInput || !holdSameValue(mine, theirs)) return false;
     }
     return true;
+  }
+
+  /** The offset as the instruction has it. Only its low half counts where sums wrap at 32 bits. */
+  get ownOffset(): u64 {
+    if (!this.offsetInput) return 0;
+    return this.offsetInput.kind == OperandKind.Immediate
+      ? u64(operands.value[this.offsetInput])
+      : this.offsetInput.integer;
   }
 
   get isInSlot(): bool {
@@ -216,8 +227,24 @@ function holdSameValue(a: Operand, b: Operand): bool {
   return !a.has(OperandBit.Undef) && (!a.isPhysical || isInvariantRegister(a.physical));
 }
 
+/** A Wasm access has the index of its memory as the detail of its offset. */
+function memoryOf(offset: Operand): u32 {
+  return operands.info[offset] >> OperandBit.DetailShift;
+}
+
+/** Whether its address is valid wherever it runs. */
 export function neverTraps(instr: Instr): bool {
-  let safe = instrs.access[instr] ? AccessFlag.NeverTraps : 0;
-  for (let access = instrs.access[instr]; access; access = accesses.next[access]) safe &= accesses.flags[access];
-  return safe != 0;
+  return allAccessesHave(instr, AccessFlag.NeverTraps);
+}
+
+/** Whether its address is valid where the program runs it. */
+export function isInBounds(instr: Instr): bool {
+  return allAccessesHave(instr, AccessFlag.InBounds | AccessFlag.NeverTraps);
+}
+
+function allAccessesHave(instr: Instr, any: u32): bool {
+  let access = instrs.access[instr];
+  if (!access) return false;
+  while (access && accesses.flags[access] & any) access = accesses.next[access];
+  return !access;
 }

@@ -1,9 +1,11 @@
 // The one place that says what an instruction may read, write and trap on. Two accesses are apart if any one
 // of their facts proves it: their addresses, their objects, their types or their scopes.
 import { AccessFlag, Alignment, FunctionFlag, SlotFlag, Trait } from "../abi/ir";
+import { Field } from "../abi/target";
 import { Access, accesses, fn, Instr, instrs, Place, places, slots } from "../ir/tables";
 import { id } from "../store/column";
-import { Address, isSameAnchor, neverTraps } from "./address";
+import { target } from "../target/target";
+import { Address, isInBounds, isSameAnchor, neverTraps } from "./address";
 
 const first = changetype<Address>(memory.data(offsetof<Address>(), 8));
 const second = changetype<Address>(memory.data(offsetof<Address>(), 8));
@@ -147,11 +149,17 @@ export function haveSameAddress(a: Instr, b: Instr): bool {
   return first.isSameAs(second);
 }
 
+/** Whether it may trap where it stands, in a way that the program can see. */
+export function traps(instr: Instr): bool {
+  if (!instr.is(Trait.MayTrap | Trait.Loads | Trait.Stores) || !target(Field.TrapsAreBehaviour)) return false;
+  return instr.is(Trait.MayTrap) || (!isInBounds(instr) && mayTrap(instr));
+}
+
 /** Whether the instruction may trap if it runs where it did not before. */
 export function mayTrap(instr: Instr): bool {
   if (instr.is(Trait.MayTrap)) return true;
   if (!instr.is(Trait.Loads | Trait.Stores)) return false;
-  if (neverTraps(instr)) return false;
+  if (neverTraps(instr) || instr.opcode.isSpeculated) return false;
   if (!hasSlots()) return true;
   first.resolve(instr);
   return !first.isInSlot || !first.isDirect || !liesWithinSlot(first) || !isAlignedInSlot(first);

@@ -11,7 +11,7 @@ import { Block, blocks, edges, Instr } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
 import { target } from "../target/target";
-import { mayTrap } from "./alias";
+import { traps } from "./alias";
 import { blockCapacity, isReachable } from "./dominators";
 import { Loop, loops } from "./loops";
 
@@ -83,7 +83,7 @@ export const MAY_STOP: u32 =
 
 export function mayStop(instr: Instr): bool {
   if (instr.is(Trait.Call | Trait.SideEffects | Trait.Ordered)) return true;
-  return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr));
+  return target(Field.TrapsAreBehaviour) != 0 && (instr.is(Trait.Stores | Trait.FpException) || traps(instr));
 }
 
 /** Whether what the walk has now reached in `block` is certain to run once `loop` is entered. */

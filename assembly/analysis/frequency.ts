@@ -1,8 +1,9 @@
 // How often each block runs for one call of the function, after Wu and Larus (1994): the chance of going round
 // each loop is found from the inside out, and then one sweep spreads the entry's frequency.
 // Edges that close an irreducible cycle carry nothing. Valid until the graph changes.
+import { FunctionFlag, Trait } from "../abi/ir";
 import { Analysis, cached, isStale } from "../ir/cache";
-import { Block, blocks, Edge, edges } from "../ir/tables";
+import { Block, blocks, Edge, edges, fn } from "../ir/tables";
 import { temporary } from "../store/arena";
 import { Column, id } from "../store/column";
 import { blockCapacity } from "./dominators";
@@ -13,12 +14,20 @@ const TALLEST_MEASURED: u32 = 8;
 const ASSUMED_TRIPS: f32 = 16;
 const MOST_TRIPS: f32 = 4096;
 const HIGHEST_FREQUENCY: f32 = 1e30;
+/** A loop behind hundreds of branches is entered this often at least, so that its blocks can still be compared. */
+const LOWEST_ENTRY: f32 = 1e-15;
+/** The weight of an edge to a block that ends the program, as by a trap, beside 1 for an ordinary edge. */
+const FATAL_WEIGHT: f32 = 1.0 / 4096;
+/** An edge that leaves more loops than this is weighed as if it left so many. */
+const MOST_LEVELS_LEFT: u32 = 3;
 
 @unmanaged
 class Frequency {
   ofBlock: Column<Block, f32>;
   /** The chance that its block leaves by this edge. */
   chance: Column<Edge, f32>;
+  /** Edges from this id on are newer than the analysis. */
+  edgeCount: u32;
   /** How often the header runs each time that the loop is entered. */
   trips: Column<Loop, f32>;
 }
@@ -28,6 +37,8 @@ export const frequency = changetype<Frequency>(memory.data(offsetof<Frequency>()
 /** What has reached each block so far, and how often it runs for each arrival: a header once for each trip. */
 let inflow = changetype<Column<Block, f32>>(0);
 let gain = changetype<Column<Block, f32>>(0);
+/** For a loop: how many edges leave it and stay in its parent. */
+let exitCount = changetype<Column<Loop, f32>>(0);
 
 export function entryFrequency(loop: Loop): f32 {
   return frequency.ofBlock[loop.header] / frequency.trips[loop];
@@ -41,6 +52,9 @@ export function needFrequency(): void {
   frequency.trips = cached.column<Loop, f32>(loops.count);
   inflow = temporary.zeroed<Block, f32>(blocks.count);
   gain = temporary.column<Block, f32>(blocks.count);
+  frequency.edgeCount = edges.count;
+  exitCount = temporary.zeroed<Loop, f32>(loops.count);
+  for (let at: u32 = 0, end = NO_LOOP.end; at < end && hasLoops(); at++) countExits(loops.order[at]);
   for (let at: u32 = 0, end = NO_LOOP.end; at < end; at++) weighEdges(loops.order[at]);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
@@ -67,9 +81,36 @@ function weighEdges(block: Block): void {
   for (let edge = first; edge; edge = edges.nextOut[edge]) chance[edge] *= scale;
 }
 
+function countExits(block: Block): void {
+  for (let edge = blocks.firstOut[block]; edge && loops.innermost[block]; edge = edges.nextOut[edge]) {
+    const left = outermostLeft(edge);
+    if (!isFatal(edges.to[edge])) exitCount[left] += 1;
+  }
+}
+
+function outermostLeft(edge: Edge): Loop {
+  let left = NO_LOOP;
+  let loop = loops.innermost[edges.from[edge]];
+  for (let levels = MOST_LEVELS_LEFT; levels && loop && !loop.contains(edges.to[edge]); levels--) {
+    loop = (left = loop).parent;
+  }
+  return left;
+}
+
+function isFatal(block: Block): bool {
+  return (
+    !blocks.firstOut[block] && blocks.last[block].is(Trait.Barrier) && !blocks.last[block].is(Trait.Return | Trait.Call)
+  );
+}
+
+/** The exits of a loop share its chance of ending. One in an inner loop is passed on each trip of that. */
 function guessWeight(edge: Edge): f32 {
-  const loop = loops.innermost[edges.from[edge]];
-  return loop && !loop.contains(edges.to[edge]) ? 1 / (ASSUMED_TRIPS - 1) : 1;
+  if (isFatal(edges.to[edge])) return FATAL_WEIGHT;
+  const left = outermostLeft(edge);
+  if (!left) return 1;
+  let weight: f32 = 1 / ((ASSUMED_TRIPS - 1) * exitCount[left]);
+  for (let loop = loops.innermost[edges.from[edge]]; loop != left; loop = loop.parent) weight /= ASSUMED_TRIPS;
+  return weight;
 }
 
 /** Frequencies within a loop, or the whole function, for one entry. Returns how much comes back to the first block. */
@@ -82,7 +123,9 @@ function spread(region: Loop): f32 {
   flow[order[start]] = 1;
   for (let at = start; at < end; at++) {
     const block = order[at];
-    const often = min(flow[block] * gain[block], HIGHEST_FREQUENCY);
+    const arrivals =
+      gain[block] > 1 && !(fn.flags & FunctionFlag.HasProfile) ? max(flow[block], LOWEST_ENTRY) : flow[block];
+    const often = min(arrivals * gain[block], HIGHEST_FREQUENCY);
     frequency.ofBlock[block] = often;
     flow[block] = 0;
     for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {

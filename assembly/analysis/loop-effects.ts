@@ -119,6 +119,17 @@ export function loopClobberer(loop: Loop, load: Instr, loadRuns: bool): Instr {
   return at < reach ? effects.writers[at] : reach < end ? load : NO_INSTR;
 }
 
+/** Whether the memory that a constant load reads may grow in the loop. A call that grows it writes all of it. */
+export function loopMayGrow(loop: Loop, load: Instr): bool {
+  if (!firstWriterIn(loop)) return false;
+  for (let at = effects.writersBefore[loop.start]; at < effects.writersBefore[loop.end]; at++) {
+    const writer = effects.writers[at];
+    if (!takeStep() || isBarrier(writer)) return true;
+    if (writer.is(Trait.Call) && mayOverlap(writer, AccessFlag.Writes, load, AccessFlag.Reads, false)) return true;
+  }
+  return false;
+}
+
 function takeFootprints(load: Instr): void {
   read.take(load);
   effects.footprints = changetype<Footprint>(scratch.take(effects.writerCount * offsetof<Footprint>()));

@@ -218,6 +218,24 @@ export function addAccess(
   pendingAccess = access;
 }
 
+export function addAccessLike(access: Access, flags: u32): void {
+  addAccess(
+    flags,
+    accesses.size[access],
+    accesses.object[access],
+    accesses.offset[access],
+    accesses.type[access],
+    accesses.scopes[access],
+    accesses.excludes[access],
+    accesses.tag[access],
+  );
+}
+
+/** The accesses that have been added since `beginInstr`. */
+export function pendingAccesses(): Access {
+  return pendingAccess;
+}
+
 /** Lists are shared between instructions, so they are never changed in place. */
 export function shareAccesses(instr: Instr): void {
   pendingAccess = instrs.access[instr];

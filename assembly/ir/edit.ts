@@ -4,7 +4,7 @@ import { Field } from "../abi/target";
 import { id, indexOf } from "../store/column";
 import { Opcode, RegClass, target } from "../target/target";
 import {
-  addAccess,
+  addAccessLike,
   addBlockOperand,
   addCopyOf,
   addOperand,
@@ -12,11 +12,12 @@ import {
   attachOperands,
   beginInstr,
   endInstr,
+  pendingAccesses,
   shareAccesses,
   withMemoryTraits,
 } from "./build";
 import { insertBefore, unlink } from "./layout";
-import { Access, accesses, Block, Instr, instrs, NO_INSTR, operands, Reg, regs, UseHint } from "./tables";
+import { accesses, Block, Instr, instrs, NO_ACCESS, NO_INSTR, operands, Reg, regs, UseHint } from "./tables";
 import { clearBits, markChanged, redirectAllUses, undefineUse, unlinkUse } from "./uses";
 
 export let edits: u32 = 0;
@@ -108,6 +109,19 @@ export function replaceOperands(instr: Instr): void {
   noteEdit();
 }
 
+/** Gives a load another opcode with the same operands, and takes these flags from its accesses. */
+export function changeLoad(load: Instr, opcode: Opcode, lost: u32): void {
+  beginInstr();
+  for (let access = instrs.access[load]; access; access = accesses.next[access]) {
+    addAccessLike(access, accesses.flags[access] & ~lost);
+  }
+  instrs.opcode[load] = opcode;
+  instrs.access[load] = pendingAccesses();
+  instrs.traits[load] = withMemoryTraits(instrs.traits[load], instrs.access[load]);
+  markChanged(load);
+  noteEdit();
+}
+
 export function narrow(reg: Reg, regClass: RegClass): void {
   if (regs.regClass[reg] == regClass) return;
   regs.regClass[reg] = regClass;
@@ -167,7 +181,8 @@ export function merge(redundant: Instr, survivor: Instr): void {
   }
   const lost = instrs.marks[survivor] & ~instrs.marks[redundant] & Mark.Promises;
   if (lost) instrs.marks[survivor] = (instrs.marks[survivor] & ~lost) | Mark.Changed;
-  if (survivor.is(Trait.Loads)) keepAccessesOfBoth(redundant, survivor);
+  // What Wasm's declarations say of a load that the program runs stays true, whoever else uses its result.
+  if (survivor.is(target(Field.IsWasm) ? Trait.Speculated : Trait.Loads)) keepAccessesOfBoth(redundant, survivor);
   removeFor(redundant, survivor);
 }
 
@@ -183,17 +198,8 @@ function keepAccessesOfBoth(redundant: Instr, survivor: Instr): void {
     if (kept) continue;
     beginInstr();
     shareAccesses(survivor);
-    addAccess(
-      accesses.flags[access],
-      accesses.size[access],
-      accesses.object[access],
-      accesses.offset[access],
-      accesses.type[access],
-      accesses.scopes[access],
-      accesses.excludes[access],
-      accesses.tag[access],
-    );
-    const list = id<Access>(count < MOST_ACCESSES ? accesses.count - 1 : 0);
+    addAccessLike(access, accesses.flags[access]);
+    const list = count < MOST_ACCESSES ? pendingAccesses() : NO_ACCESS;
     instrs.access[survivor] = list;
     instrs.traits[survivor] = withMemoryTraits(instrs.traits[survivor], list);
     markChanged(survivor);

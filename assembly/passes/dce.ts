@@ -3,8 +3,8 @@
 // Cost: linear; past a budget of steps, cycles stay.
 import { OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
-import { Field, Hint } from "../abi/target";
-import { mayTrap } from "../analysis/alias";
+import { Hint } from "../abi/target";
+import { traps } from "../analysis/alias";
 import { IMMOVABLE } from "../analysis/cost";
 import { isDeadWrite } from "../analysis/registers";
 import { Counter } from "../generated/passes";
@@ -13,7 +13,6 @@ import { Instr, instrs, NO_INSTR, operands, regs } from "../ir/tables";
 import { undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
-import { target } from "../target/target";
 import { remark, wantsRemarks } from "../transform/remarks";
 import { count } from "../transform/settings";
 
@@ -106,7 +105,7 @@ function removeListed(first: Instr): void {
 /** An instruction that defines nothing must be there for a reason that its description does not give. */
 function hasEffect(instr: Instr): bool {
   if (instr.is(ALWAYS_STAYS)) return true;
-  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return true;
+  if (traps(instr)) return true;
   if (!instr.is(Trait.Physical)) return !instr.result;
   let defines = false;
   for (let op = instr.start; op != instr.end; op = op.next) {

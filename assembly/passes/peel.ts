@@ -10,6 +10,7 @@ import { haveSameAddress, isBarrier, mayOverlap, mayTrap, WRITES_MEMORY } from "
 import { MAY_STOP, mayStop } from "../analysis/certainty";
 import { IMMOVABLE } from "../analysis/cost";
 import { commonDominator, dominates } from "../analysis/dominators";
+import { needFrequency } from "../analysis/frequency";
 import { forgetLoopEffects, loopClobberer } from "../analysis/loop-effects";
 import { hasLoops, Loop, loopHeadedBy, loops, needLoops, NO_LOOP } from "../analysis/loops";
 import { Counter, Option } from "../generated/passes";
@@ -19,6 +20,7 @@ import { Block, blocks, edges, Instr, instrs, NO_BLOCK, NO_INSTR, regs } from ".
 import { scratch } from "../store/arena";
 import { Column, id } from "../store/column";
 import { target } from "../target/target";
+import { canSpeculate } from "../transform/accesses";
 import { remark } from "../transform/remarks";
 import { decidingBranch, dropCutEdges, jumpInstead, pruneGraph } from "../transform/branches";
 import { joinValues, prepareGates } from "../transform/join-values";
@@ -56,6 +58,7 @@ const peeling = changetype<Peeling>(memory.data(offsetof<Peeling>()));
 export function run(): void {
   needLoops();
   if (!hasLoops() || !chooseLoops()) return;
+  needFrequency();
   prepareCopies();
   prepareGates();
   for (let at: u32 = 0; at < NO_LOOP.end; at++) {
@@ -107,7 +110,7 @@ function findGains(loop: Loop): Instr {
       if (!instr.is(MAY_STOP)) continue;
       // The loop is too large to copy, so there is no need to know more.
       if (!room--) return reason;
-      if (!instr.is(VARIES) && mayTrap(instr) && hasInvariantInputs(instr, loop, 0)) {
+      if (!instr.is(VARIES) && mayTrap(instr) && !canSpeculate(instr) && hasInvariantInputs(instr, loop, 0)) {
         if (!isInvariant(instr, loop, 0)) {
           if (!reason && opensWayToPromotion(instr, loop, latch)) reason = instr;
         } else if (instr.result && !instr.opcode.hints(Hint.NoHoist)) {

@@ -5,8 +5,8 @@
 // Cost: linear, since each instruction looks at a bounded part of the tree.
 import { BlockFlag, FunctionFlag, OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
-import { Field, Hint } from "../abi/target";
-import { mayTrap } from "../analysis/alias";
+import { Hint } from "../abi/target";
+import { mayTrap, traps } from "../analysis/alias";
 import { hasCallBefore, prepareCalls } from "../analysis/calls";
 import { isMovable } from "../analysis/candidates";
 import { dominates, dominators, isReachable } from "../analysis/dominators";
@@ -23,7 +23,6 @@ import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
-import { target } from "../target/target";
 import { refuse, remark } from "../transform/remarks";
 import { count } from "../transform/settings";
 
@@ -83,7 +82,7 @@ function blockOfUse(use: Operand): Block {
 
 function maySink(instr: Instr): bool {
   if (instr.opcode.hints(Hint.NoSink)) return refuse(Remark.Forbidden, instr);
-  if (target(Field.TrapsAreBehaviour) && mayTrap(instr)) return refuse(Remark.MayTrap, instr);
+  if (traps(instr)) return refuse(Remark.MayTrap, instr);
   if (MACHINE && instr.is(Trait.Loads) && followsImplicitNullTest(instr.block) && mayTrap(instr))
     return refuse(Remark.Forbidden, instr);
   for (let op = instr.start.next; op != instr.end; op = op.next) {

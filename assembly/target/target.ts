@@ -81,6 +81,15 @@ export class Opcode {
     return cell<Opcode, Opcode>(Field.Reload, this);
   }
 
+  /** None if the load has no form that is safe at any address. */
+  get speculated(): Opcode {
+    return cell<Opcode, Opcode>(Field.Speculated, this);
+  }
+
+  get isSpeculated(): bool {
+    return this.speculated == this;
+  }
+
   get storedInput(): u32 {
     return cell<Opcode, u32>(Field.StoredInput, this);
   }

@@ -1,9 +1,10 @@
 // What the passes that move and remove stores ask about an instruction.
-import { Mark, OperandBit, Trait } from "../abi/ir";
-import { Field } from "../abi/target";
+import { AccessFlag, Mark, OperandBit, Trait } from "../abi/ir";
+import { isInBounds } from "../analysis/address";
 import { mayTrap } from "../analysis/alias";
+import { changeLoad } from "../ir/edit";
 import { accesses, Instr, instrs } from "../ir/tables";
-import { target } from "../target/target";
+import { indexOf } from "../store/column";
 import { isPlainStore } from "../analysis/candidates";
 
 export const MAY_SEE_MEMORY: u32 =
@@ -14,9 +15,18 @@ export function mayNotReturn(instr: Instr): bool {
   return instr.is(Trait.Call | Trait.Return) && !instr.is(Trait.AlwaysReturns);
 }
 
-/** Whether it may trap in a way that the program can see. */
-export function traps(instr: Instr): bool {
-  return target(Field.TrapsAreBehaviour) != 0 && mayTrap(instr);
+/** Whether a load that may trap has a form that can run anywhere. Its own trap would be lost, so it must have none. */
+export function canSpeculate(load: Instr): bool {
+  return indexOf(load.opcode.speculated) != 0 && isInBounds(load);
+}
+
+/** For a load that is to run where the program would not have run it. */
+export function speculate(load: Instr): void {
+  instrs.traits[load] |= Trait.Speculated;
+  if (!indexOf(load.opcode.speculated) || !mayTrap(load)) return;
+  assert(isInBounds(load), "a load that may trap is speculated");
+  // Even in memory that never changes, its result now changes when the memory grows.
+  changeLoad(load, load.opcode.speculated, AccessFlag.Constant);
 }
 
 /** A plain store that defines no register and traps only by its address. */

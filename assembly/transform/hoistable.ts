@@ -5,11 +5,19 @@ import { mayTrap } from "../analysis/alias";
 import { mayReturnTwice } from "../analysis/calls";
 import { isCertain } from "../analysis/certainty";
 import { IMMOVABLE } from "../analysis/cost";
-import { barrierIn, firstWriterIn, loopClobberer, loopMayTouch, physicalObstacle } from "../analysis/loop-effects";
+import {
+  barrierIn,
+  firstWriterIn,
+  loopClobberer,
+  loopMayGrow,
+  loopMayTouch,
+  physicalObstacle,
+} from "../analysis/loop-effects";
 import { Loop } from "../analysis/loops";
 import { Option, Policy } from "../generated/passes";
 import { blocks, Instr, Operand, regs } from "../ir/tables";
 import { target } from "../target/target";
+import { canSpeculate } from "./accesses";
 import { isOn, policyIs } from "./settings";
 
 /** An instruction leaves at most this many loops, which keeps deep nests linear. */
@@ -40,8 +48,10 @@ export function effectsMayLeave(instr: Instr, loop: Loop): bool {
   if (!instr.is(Trait.Loads | Trait.Stores | Trait.MayTrap)) return true;
   const certain = isCertain(instr.block, loop);
   if (instr.is(Trait.Stores)) return certain && !loopMayTouch(loop, instr);
-  if (!certain && mayTrap(instr)) return false;
-  if (!instr.is(Trait.Loads) || instr.is(Trait.ConstantLoad)) return true;
+  const needsTest = !certain && mayTrap(instr);
+  if (needsTest && !canSpeculate(instr)) return false;
+  if (!instr.is(Trait.Loads)) return true;
+  if (instr.is(Trait.ConstantLoad)) return !needsTest || !loopMayGrow(loop, instr);
   if (!isOn(Option.HoistLoads)) return false;
   return !(policyIs(Policy.Weighed) ? loopClobberer(loop, instr, certain) : firstWriterIn(loop));
 }

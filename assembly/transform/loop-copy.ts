@@ -2,6 +2,7 @@
 // one after another on the same analyses, if each comes before those that it dominates.
 import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, Hint } from "../abi/target";
+import { frequency } from "../analysis/frequency";
 import { Loop, loops } from "../analysis/loops";
 import {
   addBlock,
@@ -135,7 +136,9 @@ function copyBlock(block: Block): void {
   if (below) emitJump(copy, copiedDestination(below));
   for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
     const to = edges.to[edge];
-    addEdge(copy, copiedDestination(to), edges.weight[edge]);
+    // A first trip is in no loop, so nothing would show any more that its exits are unlikely.
+    const isMeasured = copies.isFirstTrip && indexOf(edge) < frequency.edgeCount;
+    addEdge(copy, copiedDestination(to), isMeasured ? frequency.chance[edge] : edges.weight[edge]);
     if (isIn(copies.loop, to) || copies.toldOf[to] == copies.loop) continue;
     copies.toldOf[to] = copies.loop;
     addInputsFromCopy(to);

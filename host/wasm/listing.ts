@@ -12,7 +12,7 @@ export function listingOf(parts: Parts, unit: MachineFunction): Printer {
   return new Printer(unit, spelling, (tag) => {
     const words = [
       tag & AccessFlag.Constant && "read-only",
-      tag & AccessFlag.NeverTraps && "in-bounds",
+      tag & (AccessFlag.InBounds | AccessFlag.NeverTraps) && "in-bounds",
       tag & AccessFlag.Writes ? "store into" : "load from",
       JSON.stringify(parts.regions[tag >>> AccessTag.RegionShift].name),
     ];

@@ -10,6 +10,7 @@ import { isAtomic, type Operation } from "./operations.js";
 import { DataPart, type MemoryPart, RegionPart } from "./parts.js";
 
 const LAST_ADDRESS = 2 ** 32 - 1;
+const PAGE = 2 ** 16;
 const checkOptions = shape<AccessOptions>({ offset: whole(0, LAST_ADDRESS), inBounds: flag });
 const NO_OPTIONS: AccessOptions = {};
 
@@ -48,12 +49,14 @@ export function access(operation: Operation, opcode: number, user: string): Acce
     const options = optionsOf(stored ? b : a, user);
     let offset = options.offset ?? 0;
     let flags = stored ? body.writing(region, user) : region.flags | AccessFlag.Reads;
-    if (options.inBounds) flags |= AccessFlag.NeverTraps;
+    if (options.inBounds) flags |= AccessFlag.InBounds;
     // With one base for all constant addresses, their offsets alone tell them apart.
     const { scope, low } = address as ValuePart;
     if (scope === body.constantScope && offset + (low >>> 0) <= LAST_ADDRESS) {
       offset += low >>> 0;
       base = integer(body, 0).id;
+      const least = (body.parts.memory?.limits?.initial ?? 0) * PAGE;
+      if (flags & AccessFlag.InBounds || offset + size <= least) flags |= AccessFlag.InBounds | AccessFlag.NeverTraps;
     }
     const place = body.placeOf(region);
     const id = body.engine.wasmAccess(
@@ -90,7 +93,7 @@ function rareAccess(operation: Operation, opcode: number, user: string): Access 
       else body.input(body.use(rest[at], classOf(inputs[at]), user));
     }
     // An atomic access describes nothing, so nothing passes it.
-    if (!isAtomic(operation)) body.access(region, flags | (inBounds ? AccessFlag.NeverTraps : 0), 1 << alignment);
+    if (!isAtomic(operation)) body.access(region, flags | (inBounds ? AccessFlag.InBounds : 0), 1 << alignment);
     body.end(opcode);
     return made;
   };
@@ -124,7 +127,7 @@ export const BULK_MEMORY = {
     const [made] = body.begin([ValueClass.I32]);
     body.immediate(0);
     memory.size ??= memory.region("size", { inBounds: true });
-    body.access(memory.size, memory.size.flags | AccessFlag.Reads, 0);
+    body.access(memory.size, memory.size.flags | AccessFlag.NeverTraps | AccessFlag.Reads, 0);
     // Another thread may grow a shared memory at any time.
     body.end(WasmOp.MemorySize, memory.shared ? Trait.SideEffects : 0);
     return made;

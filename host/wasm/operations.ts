@@ -223,3 +223,8 @@ export function operationsOf(family: string): Operation[] {
 }
 
 export const listOperations = (): Operation[] => Object.keys(OPERATIONS).flatMap(operationsOf);
+
+/** Such a load has a twin that tests its bounds, for where the program would not have run it. */
+export function isPlainLoad(operation: Operation): boolean {
+  return operation.alignment >= 0 && !isAtomic(operation) && !!operation.result && operation.inputs !== "v#";
+}

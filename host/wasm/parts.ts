@@ -101,7 +101,7 @@ export class RegionPart {
   region(name: string, options?: RegionOptions): RegionPart {
     if (typeof name !== "string" || !name) isName(name, "a region's name");
     if (options !== undefined) checkRegion(options, "options");
-    const flags = (options?.readOnly ? AccessFlag.Constant : 0) | (options?.inBounds ? AccessFlag.NeverTraps : 0);
+    const flags = (options?.readOnly ? AccessFlag.Constant : 0) | (options?.inBounds ? AccessFlag.InBounds : 0);
     return new RegionPart(this.parts, name, this, this.flags | flags);
   }
 }

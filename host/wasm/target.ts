@@ -1,7 +1,7 @@
 // Wasm as a target. tools/wasm-target.ts describes it and the build encodes it, so that no page has to as it starts.
 import { addresses, encodingRuns, knownByHeart, wordRuns } from "#wasm-target";
 import { Description } from "../machine/target/description.js";
-import { listOperations } from "./operations.js";
+import { isPlainLoad, listOperations } from "./operations.js";
 import { VALUE_TYPES } from "./value-types.js";
 
 export { firstOpcodes } from "#wasm-target";
@@ -25,7 +25,13 @@ function expand(runs: readonly number[]): Int32Array {
 
 function decode(): WasmTarget {
   const classes = Object.fromEntries(VALUE_TYPES.map((type) => [type, {}]));
-  const names = (): string[] => [...knownByHeart.split(" "), ...listOperations().map(({ name }) => name)];
+  const names = (): string[] => [
+    ...knownByHeart.split(" "),
+    ...listOperations().map(({ name }) => name),
+    ...listOperations()
+      .filter(isPlainLoad)
+      .map(({ name }) => `${name}.speculated`),
+  ];
   const encoded = { words: expand(wordRuns), addresses, names };
   return {
     description: new Description({ name: "wasm", opcodes: {}, classes }, [], encoded),

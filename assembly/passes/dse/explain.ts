@@ -2,10 +2,10 @@
 // of its own, so that it costs the pass nothing. Cost: linear; each store looks at a bounded number of accesses.
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { haveSameAddress, isBarrier, mayOverlap } from "../../analysis/alias";
+import { haveSameAddress, isBarrier, mayOverlap, traps } from "../../analysis/alias";
 import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { remark } from "../../transform/remarks";
-import { mayNotReturn, MAY_SEE_MEMORY, onlyStores, traps } from "../../transform/accesses";
+import { mayNotReturn, MAY_SEE_MEMORY, onlyStores } from "../../transform/accesses";
 
 const MOST_ACCESSES: u32 = 32;
 

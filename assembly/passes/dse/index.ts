@@ -5,7 +5,7 @@
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Address } from "../../analysis/address";
-import { isBarrier, mayOverlapAt } from "../../analysis/alias";
+import { isBarrier, mayOverlapAt, traps } from "../../analysis/alias";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { Counter } from "../../generated/passes";
 import { isOpen } from "../../ir/cfg";
@@ -14,7 +14,7 @@ import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR } from "../../ir/tabl
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { remark, wantsRemarks } from "../../transform/remarks";
-import { mayNotReturn, MAY_SEE_MEMORY, onlyStores, traps } from "../../transform/accesses";
+import { mayNotReturn, MAY_SEE_MEMORY, onlyStores } from "../../transform/accesses";
 import { explainKeptStores } from "./explain";
 import { count } from "../../transform/settings";
 

@@ -15,6 +15,7 @@ import { firstTerminator } from "../../ir/layout";
 import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
+import { speculate } from "../../transform/accesses";
 import { existingPreheader, preheaderOf } from "../../transform/preheaders";
 import { remark } from "../../transform/remarks";
 import { count, options } from "../../transform/settings";
@@ -100,7 +101,7 @@ export function hoist(instr: Instr, loop: Loop): bool {
 
 export function moveOut(instr: Instr, loop: Loop): void {
   if (instr.is(Trait.Stores)) count(Counter.Stores);
-  if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) instrs.traits[instr] |= Trait.Speculated;
+  if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) speculate(instr);
   remark(Remark.Hoisted, instr);
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));

@@ -3,11 +3,10 @@
 import { AccessFlag, OperandKind, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Field } from "../../abi/target";
-import { areInDifferentObjects, isBarrier, mayOverlapAt, mayTrap } from "../../analysis/alias";
-import { mayStop } from "../../analysis/certainty";
+import { areInDifferentObjects, isBarrier, mayOverlapAt, mayTrap, traps } from "../../analysis/alias";
 import { dominators } from "../../analysis/dominators";
 import { isOpen, solePredecessor } from "../../ir/cfg";
-import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
+import { accesses, blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { target } from "../../target/target";
@@ -21,11 +20,11 @@ import {
   findLocation,
   firstOf,
   forgetLocations,
-  isOfFamily,
   location,
   locationCount,
   NOWHERE,
   relateLocations,
+  reloadOpcode,
   TOUCHES,
 } from "./locations";
 import { scope } from "./scope";
@@ -52,13 +51,17 @@ class Events {
   instrCount: u32;
   hasCalls: bool;
 
-  /** The locations that can be loaded anywhere in the scope, and those where a store cannot trap either. */
+  /** The locations whose accesses do not trap where they stand. */
+  inBounds: u64;
+  /** Those that a load can read anywhere in the scope, and those that a store can write. */
   readable: u64;
   writable: u64;
-  /** Those that are known to have been accessed on the way to the scope. */
+  /** Those that can be loaded anywhere, if need be by a speculated load. */
+  loadable: u64;
+  /** Those that are known to be accessed whenever the scope is entered. */
   visited: u64;
-  /** Those whose address is known to lie in its object, and is not whatever a base held on a path that never uses it. */
-  anchored: u64;
+  /** Those that are known to lie in their region. A region speaks only for the accesses that run. */
+  inRegion: u64;
 }
 
 export const events = changetype<Events>(memory.data(offsetof<Events>(), 8));
@@ -136,50 +139,67 @@ function enterAccesses(trait: u32, butNot: u32): void {
 }
 
 function proveSafety(): void {
-  events.readable = events.visited = events.anchored = 0;
+  events.inBounds = events.readable = events.loadable = events.visited = events.inRegion = 0;
   for (let index: u32 = 0; index < locationCount; index++) {
     const place = location(index);
     if (place.flags & AccessFlag.NeverTraps || (place.isInSlot && !mayTrap(place.instr))) events.readable |= bit(index);
-    if (place.isAbsolute || place.base.kind != OperandKind.Virtual) events.anchored |= bit(index);
+    if (place.base.kind != OperandKind.Virtual) events.inRegion |= bit(index);
+    if (!(place.flags & AccessFlag.InBounds)) continue;
+    events.inBounds |= bit(index);
+    if ((place.load ? place.load.opcode : reloadOpcode(place)).speculated) events.loadable |= bit(index);
   }
   events.writable = events.readable;
-  if ((events.readable & events.anchored) != allLocations()) lookBack();
-  if (!target(Field.TrapsAreBehaviour) && scope.loop && !events.hasCalls) {
-    // The loop starts with these accesses, so a load just before it brings no trap that was not there.
-    for (let event = events.start[1]; event < events.start[2] && !mayStop(events.instr[event]); event++) {
-      if (events.location[event] != NOWHERE) events.readable |= bit(events.location[event]);
-    }
-  }
-  for (let unsafe = allLocations() & ~events.readable; unsafe; unsafe &= unsafe - 1) {
+  if ((events.readable & events.inRegion) != allLocations()) lookBack();
+  if (scope.loop) lookAhead();
+  events.inRegion |= events.visited;
+  events.loadable |= events.readable;
+  for (let unsafe = allLocations() & ~events.loadable; unsafe; unsafe &= unsafe - 1) {
     remark(Remark.MayTrap, location(firstOf(unsafe)).instr);
+  }
+}
+
+/** The loop starts with these accesses, so a load just before it brings no trap that was not there. */
+function lookAhead(): void {
+  if (events.hasCalls && !target(Field.UniformMemory)) return;
+  for (let event = events.start[1]; event < events.start[2]; event++) {
+    const instr = events.instr[event];
+    const index = events.location[event];
+    if (instr.is(Trait.Call | Trait.SideEffects | Trait.Ordered) || traps(instr)) return;
+    if (index == NOWHERE || instr.is(Trait.Speculated)) continue;
+    events.readable |= bit(index);
+    if (target(Field.UniformMemory)) noteVisited(index, instr);
   }
 }
 
 /** Learns from the accesses that dominate the scope. Unless memory is uniform, a call may undo what they show. */
 function lookBack(): void {
   const isUniform = target(Field.UniformMemory) != 0;
-  let holds = isUniform || !events.hasCalls;
   let stepsLeft = i32(LOOK_BACK + events.instrCount);
   let block = scope.loop ? dominators.parent[scope.loop.header] : fn.entry;
-  if (!isUniform && scope.loop && block != findPreheader(scope.loop)) holds = false;
+  if (!isUniform && (events.hasCalls || (scope.loop && block != findPreheader(scope.loop)))) return;
   for (; block && stepsLeft-- > 0; block = dominators.parent[block]) {
     for (let instr = blocks.last[block]; instr && stepsLeft-- > 0; instr = instrs.previous[instr]) {
-      if (!isUniform && (instr.is(Trait.Call) || isBarrier(instr))) holds = false;
-      if (instr.is(Trait.Loads | Trait.Stores) && !instr.is(Trait.Speculated | Trait.Call)) learnFrom(instr, holds);
+      if (!isUniform && (instr.is(Trait.Call) || isBarrier(instr))) return;
+      if (instr.is(Trait.Loads | Trait.Stores) && !instr.is(Trait.Speculated | Trait.Call)) learnFrom(instr);
     }
-    if (!isUniform && !solePredecessor(block)) holds = false;
+    if (!isUniform && !solePredecessor(block)) return;
   }
 }
 
-function learnFrom(instr: Instr, holds: bool): void {
+function learnFrom(instr: Instr): void {
   const index = findLocation(instr);
-  for (let open = allLocations() & ~events.anchored; open; open &= open - 1) {
-    if (isOfFamily(location(locationCount), location(firstOf(open)))) events.anchored |= bit(firstOf(open));
-  }
-  if (index == NOWHERE || !holds) return;
-  events.visited |= bit(index);
+  if (index == NOWHERE) return;
+  const seen = location(locationCount);
+  const place = location(index);
+  // With a larger offset, the same sum can be out of bounds.
+  if ((seen.mayWrap || place.mayWrap) && seen.ownOffset < place.modelOffset) return;
+  noteVisited(index, instr);
+}
+
+function noteVisited(index: u32, instr: Instr): void {
   events.readable |= bit(index);
   if (instr.is(Trait.Stores) || target(Field.UniformMemory)) events.writable |= bit(index);
+  if (accesses.object[instrs.access[instr]] == accesses.object[location(index).access]) events.visited |= bit(index);
 }
 
 function describe(event: u32): void {
@@ -208,7 +228,7 @@ function describe(event: u32): void {
       }
     }
   }
-  if (mayNotReturn(instr) || (!isSafe && target(Field.TrapsAreBehaviour) && mayTrap(instr))) sees = allLocations();
+  if (mayNotReturn(instr) || (!isSafe && traps(instr))) sees = allLocations();
   events.sees[event] = sees;
   events.changes[event] = changes;
 }

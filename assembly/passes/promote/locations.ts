@@ -27,16 +27,16 @@ export class Location extends Address {
   load: Instr;
   /** The access whose address inputs any new one takes. */
   model: Instr;
-  modelOffset: u32;
+  modelOffset: u64;
   /** The class of the variable. */
   regClass: RegClass;
   /** The flags that all its accesses have. */
   flags: u32;
   /** One of them may run where the program would not have run it. */
   isSpeculated: bool;
-  /** The other locations that it may overlap, and those of its base and object, itself included. */
+  /** The other locations that it may overlap, and those that are known to be apart from it by their addresses alone. */
   overlaps: u64;
-  family: u64;
+  neighbours: u64;
   accessCount: u32;
   /** What the plan makes of it. */
   loadWeight: f32;
@@ -112,7 +112,7 @@ export function enterAccess(instr: Instr): u32 {
   const probe = location(locationCount);
   // A store that does not say which input it writes has its address there.
   if (!probe.base || !probe.size || indexOf(value) - indexOf(probe.inputs) < probe.count) return NOWHERE;
-  const offset = probe.offsetInput ? operands.value[probe.offsetInput] : 0;
+  const offset = probe.ownOffset;
   if (index == NOWHERE) {
     if (locationCount == MOST_LOCATIONS) {
       remark(Remark.OverBudget, instr);
@@ -189,23 +189,22 @@ export function relateLocations(): void {
   for (let index: u32 = 0; index < locationCount; index++) {
     const place = location(index);
     place.overlaps = 0;
-    place.family = bit(index);
+    place.neighbours = bit(index);
     for (let earlier: u32 = 0; earlier < index; earlier++) {
       const other = location(earlier);
       if (inline.always(mayOverlapAt(place, TOUCHES, other, TOUCHES, false))) {
         place.overlaps |= bit(earlier);
         other.overlaps |= bit(index);
       }
-      if (isOfFamily(place, other)) {
-        place.family |= bit(earlier);
-        other.family |= bit(index);
+      if (place.sharesBaseWith(other) || isNamedStorage(place) || isNamedStorage(other)) {
+        place.neighbours |= bit(earlier);
+        other.neighbours |= bit(index);
       }
     }
   }
 }
 
-export function isOfFamily(address: Address, place: Location): bool {
-  return (
-    accesses.object[instrs.access[address.instr]] == accesses.object[place.access] && address.sharesBaseWith(place)
-  );
+/** A Wasm global is no part of any memory. */
+function isNamedStorage(address: Address): bool {
+  return target(Field.IsWasm) != 0 && !address.base.readsVirtual;
 }

@@ -39,12 +39,12 @@ class Plan {
   deferred: u64;
   /** Those that may be flushed on a path that has not stored them. */
   overstored: u64;
-  /** Those that may be flushed at an address that the program never uses, after something else was written there. */
-  adrift: u64;
-  /** By place, at its end: what may differ from memory, what may not, and what may have no anchor yet. */
+  /** Those that another region may have written while the program had not accessed them, so their variable is wrong. */
+  stale: u64;
+  /** By place, at its end: what may differ from memory, what may not, and what may not have been accessed yet. */
   dirty: Column<u32, u64>;
   clean: Column<u32, u64>;
-  loose: Column<u32, u64>;
+  unproven: Column<u32, u64>;
   /** By place, at its start. */
   live: Column<u32, u64>;
   /** The variables that are loaded before the scope. */
@@ -56,16 +56,16 @@ export const plan = changetype<Plan>(memory.data(offsetof<Plan>(), 8));
 export function preparePlans(): void {
   plan.dirty = scratch.column<u32, u64>(scope.capacity);
   plan.clean = scratch.column<u32, u64>(scope.capacity);
-  plan.loose = scratch.column<u32, u64>(scope.capacity);
+  plan.unproven = scratch.column<u32, u64>(scope.capacity);
   plan.live = scratch.column<u32, u64>(scope.capacity);
 }
 
 /** Returns whether anything is to be promoted. */
 export function makePlan(): bool {
-  for (let at: u32 = 0; at < scope.count; at++) plan.dirty[at] = plan.clean[at] = plan.loose[at] = plan.live[at] = 0;
+  for (let at: u32 = 0; at < scope.count; at++) plan.dirty[at] = plan.clean[at] = plan.unproven[at] = plan.live[at] = 0;
   plan.clean[0] = allLocations();
-  plan.loose[0] = allLocations() & ~events.anchored;
-  plan.overstored = plan.adrift = 0;
+  plan.unproven[0] = allLocations() & ~events.inRegion;
+  plan.overstored = plan.stale = 0;
   for (let sweeps = 0; sweepForwards(); sweeps++) if (sweeps == MOST_SWEEPS) return false;
   weighScope();
   weighAccesses();
@@ -83,14 +83,14 @@ function sweepForwards(): bool {
     const isExit = at >= scope.firstExit;
     let dirty = isExit ? plan.dirty[at] : u64(0);
     let clean = isExit ? plan.clean[at] : u64(0);
-    let loose: u64 = 0;
+    let unproven: u64 = 0;
     for (let edge = blocks.firstIn[scope.block[at]]; edge && !isExit; edge = edges.nextIn[edge]) {
       const from = edges.from[edge];
       if (!mayRun(from)) continue;
       const place = isInside(from) ? scope.place[from] : 0;
       dirty |= plan.dirty[place];
       clean |= plan.clean[place];
-      loose |= plan.loose[place];
+      unproven |= plan.unproven[place];
     }
     for (let event = events.start[at], end = events.start[at + 1]; event < end; event++) {
       const sees = events.sees[event];
@@ -100,9 +100,10 @@ function sweepForwards(): bool {
       plan.overstored |= dirty & clean & sees;
       dirty &= ~sees;
       clean |= sees;
-      if (index != NOWHERE && !events.instr[event].is(Trait.Speculated)) loose &= ~location(index).family;
+      if (index != NOWHERE && !events.instr[event].is(Trait.Speculated)) unproven &= ~bit(index);
       if (!stores) continue;
-      plan.adrift |= loose & ~events.changes[event];
+      plan.stale |=
+        unproven & ~(index == NOWHERE ? events.changes[event] : events.changes[event] | location(index).neighbours);
       if (index == NOWHERE) continue;
       dirty |= bit(index);
       clean &= ~bit(index);
@@ -114,10 +115,10 @@ function sweepForwards(): bool {
       plan.dirty[to] |= dirty;
       plan.clean[to] |= clean;
     }
-    if ((dirty ^ plan.dirty[at]) | (clean ^ plan.clean[at]) | (loose ^ plan.loose[at])) hasChanged = true;
+    if ((dirty ^ plan.dirty[at]) | (clean ^ plan.clean[at]) | (unproven ^ plan.unproven[at])) hasChanged = true;
     plan.dirty[at] = dirty;
     plan.clean[at] = clean;
-    plan.loose[at] = loose;
+    plan.unproven[at] = unproven;
   }
   return hasChanged;
 }
@@ -159,8 +160,8 @@ function isSlowPath(at: u32): bool {
 function chooseDeferred(): void {
   plan.deferred = 0;
   let variables = 0;
-  for (let set = events.readable; set; set &= set - 1) variables += i32(location(firstOf(set)).loadWeight > 0);
-  for (let set = events.readable; set; set &= set - 1) {
+  for (let set = events.loadable; set; set &= set - 1) variables += i32(location(firstOf(set)).loadWeight > 0);
+  for (let set = events.loadable; set; set &= set - 1) {
     const index = firstOf(set);
     const store = location(index).store;
     if (!store) continue;
@@ -181,12 +182,12 @@ function objectionToDeferring(index: u32): Remark {
   const place = location(index);
   const isWritable = (events.writable & bit(index)) != 0;
   if (!options[Option.Stores]) return Remark.Disabled;
-  if (!isWritable && target(Field.TrapsAreBehaviour)) return Remark.MayTrap;
+  if (!isWritable && !(events.inBounds & bit(index)) && target(Field.TrapsAreBehaviour)) return Remark.MayTrap;
   // Another variable could hold some of the same bytes.
-  if (place.overlaps & events.readable) return Remark.Observed;
+  if (place.overlaps & events.loadable) return Remark.Observed;
   if (place.flushWeight >= 0.99 * place.storeWeight) return Remark.Observed;
   if (plan.overstored & bit(index)) {
-    if (!(place.flags & AccessFlag.Unshared) || !isWritable || plan.adrift & bit(index)) return Remark.ConditionalStore;
+    if (!(place.flags & AccessFlag.Unshared) || !isWritable || plan.stale & bit(index)) return Remark.ConditionalStore;
     if (!place.load && !reloadOpcode(place)) return Remark.ConditionalStore;
   }
   return place.addedCount > mostAdded(index) ? Remark.OverBudget : Remark.Promoted;
@@ -233,7 +234,7 @@ function choosePromoted(): void {
     }
   }
   plan.promoted = 0;
-  for (let set = events.readable; set; set &= set - 1) {
+  for (let set = events.loadable; set; set &= set - 1) {
     const index = firstOf(set);
     const place = location(index);
     const saved = place.loadWeight + (plan.deferred & bit(index) ? place.storeWeight - place.flushWeight : 0);

@@ -25,7 +25,7 @@ import { Column, id, indexOf } from "../../store/column";
 import { byteOf, Opcode, target } from "../../target/target";
 import { forward } from "../../transform/forward";
 import { remark } from "../../transform/remarks";
-import { noteOtherTrip } from "../../transform/accesses";
+import { noteOtherTrip, speculate } from "../../transform/accesses";
 import { mayRun } from "../../transform/loop-shape";
 import { count } from "../../transform/settings";
 import { events } from "./events";
@@ -136,6 +136,7 @@ function makePattern(index: u32, source: Instr, isLoad: bool, preheader: Block):
     (events.visited & bit(index)) != 0 || (!isLoad && !(plan.overstored & bit(index)) && !place.isSpeculated);
   if (!isSure) traits |= Trait.Speculated;
   const pattern = endInstr(opcode, traits, instrs.marks[source] & Mark.Promises);
+  if (isLoad && !(events.readable & bit(index))) speculate(pattern);
   noteOtherTrip(pattern);
   pattern.origin = source.origin;
   insertBefore(pattern, preheader, firstTerminator(preheader));

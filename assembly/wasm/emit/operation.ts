@@ -1,5 +1,5 @@
 // Writes one operation whose inputs are ready. The rest of the emitter knows of operations and types only through here.
-import { AccessFlag, OperandKind, Trait } from "../../abi/ir";
+import { OperandKind, Trait } from "../../abi/ir";
 import { Encoding, ValueClass, WasmOp } from "../../abi/wasm";
 import { accesses, Instr, instrs, Operand, operands, Reg, regs } from "../../ir/tables";
 import { Column, indexOf } from "../../store/column";
@@ -27,19 +27,9 @@ export function isConstant(instr: Instr): bool {
   return indexOf(instr.opcode) <= u32(WasmOp.V128Const);
 }
 
-/**
- * Whether the instruction is written by `writeSequence`, which fetches each input from a local or as a constant.
- * An access in bounds is so only where the program ran it. Moved from there, it may meet any address,
- * unless its address is a constant.
- */
+/** Whether the instruction is written by `writeSequence`, which fetches each input from a local or as a constant. */
 export function isSequence(instr: Instr): bool {
-  if (!instr.is(Trait.Speculated) || !instr.opcode.address) return false;
-  const base = instr.input(0);
-  return (
-    base.readsVirtual &&
-    !isConstant(regs.def[base.reg]) &&
-    (accesses.flags[instrs.access[instr]] & AccessFlag.NeverTraps) != 0
-  );
+  return instr.opcode.isSpeculated;
 }
 
 /** Whether the instruction is a sequence that stores its results with `writeSet`, and leaves none on the stack. */
@@ -93,7 +83,7 @@ function writeConstant(opcode: u32, op: Operand): void {
   if (opcode == WasmOp.V128Const) for (let at: u32 = 1; at < 4; at++) writeBytes(u32(op.plus(at).integer), 4);
 }
 
-/** Out of bounds, a load gives 0 and a store does nothing. */
+/** A speculated load, which gives 0 out of bounds. */
 export function writeSequence(instr: Instr): void {
   const base = instr.input(0);
   writeInput(base.reg);
@@ -101,17 +91,14 @@ export function writeSequence(instr: Instr): void {
   writeSigned(i64(u32(base.next.integer)) + accesses.size[instrs.access[instr]]);
   writeBytes(Code.I64Add | (Code.MemorySize << 8) | (Code.I64ExtendU << 24), 4);
   writeBytes(Code.I64Const | (PAGE_BITS << 8) | (Code.I64Shl << 16) | (Code.I64LeU << 24), 4);
-  const type = instr.result ? indexOf(regs.regClass[instr.result]) : 0;
+  const type = indexOf(regs.regClass[instr.result]);
   writeByte(Code.If);
-  if (type) writeType(type);
-  else writeByte(Code.NoResult);
-  for (let op = base; op != instr.end; op = op.next) if (op.readsVirtual) writeInput(op.reg);
+  writeType(type);
+  writeInput(base.reg);
   writeOperation(instr);
-  if (type) {
-    writeByte(Code.Else);
-    writeOpcode(type);
-    const size = type == ValueClass.V128 ? 16 : type == ValueClass.F64 ? 8 : type == ValueClass.F32 ? 4 : 1;
-    for (let at = 0; at < size; at++) writeByte(0);
-  }
+  writeByte(Code.Else);
+  writeOpcode(type);
+  const size = type == ValueClass.V128 ? 16 : type == ValueClass.F64 ? 8 : type == ValueClass.F32 ? 4 : 1;
+  for (let at = 0; at < size; at++) writeByte(0);
   writeByte(Code.End);
 }
