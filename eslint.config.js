@@ -5,7 +5,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const ENGINE =
-  "abi generated/passes generated/operations store target ir analysis verify transform passes machine generated/dispatch driver wasm entry"
+  "abi generated/passes generated/rules generated/operations store target ir analysis verify transform passes machine generated/dispatch driver wasm entry"
     .split(" ")
     .map((folder) => `assembly/${folder}/`);
 const RUNTIME = ["assembly/abi/", "host/runtime/"];

@@ -11,9 +11,11 @@ import { buildViewer } from "./build-viewer.js";
 import { writeCommonJsEntries, writeCommonJsTypes } from "./commonjs.js";
 import { generatePasses } from "./generate/passes.js";
 import { generateTargetTables } from "./generate/target-tables.js";
+import { generateRules } from "./generate/rules.js";
 import { buildWasmTarget } from "./wasm-target.js";
 
 generatePasses();
+generateRules();
 await buildEngine(process.env.WINDLASS_BUILD ?? "release");
 buildWasmTarget();
 generateTargetTables();

@@ -28,6 +28,12 @@ export const enum Remark {
   DeadStore,
   /** Replaced by a constant, or by something simpler. */
   Folded,
+  /** A branch that one way into its block decides. That way now goes straight on. */
+  Threaded,
+  /** It no longer reads the other, which changes none of the bits that it needs. */
+  Narrowed,
+  /** A phi that now carries the contents of its box. */
+  Unboxed,
   /** The last instruction of the header of a loop whose first trip now runs before it. */
   Peeled,
   /** A branch on an invariant condition, which is now decided once before the loop. */

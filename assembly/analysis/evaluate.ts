@@ -4,6 +4,65 @@ import { Computes, NumberType } from "../abi/computes";
 /** The result of the last `evaluate` that returned true. */
 export let evaluated: i64 = 0;
 
+/** How a first number can compare with a second, in the signed and the unsigned order at once. */
+export const enum Outcome {
+  LessBelow = 1 << 0,
+  LessAbove = 1 << 1,
+  GreaterBelow = 1 << 2,
+  GreaterAbove = 1 << 3,
+  Equal = 1 << 4,
+  /** One of them is a NaN. */
+  Unordered = 1 << 5,
+  Less = LessBelow | LessAbove,
+  Greater = GreaterBelow | GreaterAbove,
+  Below = LessBelow | GreaterBelow,
+  Above = LessAbove | GreaterAbove,
+  Unequal = Less | Greater,
+  Any = Unequal | Equal | Unordered,
+}
+
+/** For each comparison, from `Equal` on. */
+const HOLDS_FOR = memory.data<Outcome>([
+  Outcome.Equal,
+  Outcome.Less | Outcome.Equal,
+  Outcome.Below | Outcome.Equal,
+  Outcome.Greater | Outcome.Equal,
+  Outcome.Above | Outcome.Equal,
+  Outcome.Unequal | Outcome.Unordered,
+  Outcome.Less,
+  Outcome.Below,
+  Outcome.Greater,
+  Outcome.Above,
+]);
+
+/** The outcomes for which a comparison is true. `IsZero` compares with 0. */
+export function holdsFor(comparison: Computes): u32 {
+  return load<Outcome>(HOLDS_FOR + max(comparison - Computes.Equal, 0) * sizeof<Outcome>());
+}
+
+/** The outcomes with the two numbers swapped. */
+export function mirrored(outcomes: u32): u32 {
+  const outer = ((outcomes << 3) & Outcome.GreaterAbove) | ((outcomes >> 3) & Outcome.LessBelow);
+  const inner = ((outcomes << 1) & Outcome.GreaterBelow) | ((outcomes >> 1) & Outcome.LessAbove);
+  return (outcomes & ~Outcome.Unequal) | outer | inner;
+}
+
+export function inputCountOf(operation: Computes): u32 {
+  return operation == Computes.Select ? 3 : operation < Computes.Add ? 1 : 2;
+}
+
+export function commutes(operation: Computes): bool {
+  if (operation == Computes.Equal || operation == Computes.NotEqual) return true;
+  return operation >= Computes.Add && operation <= Computes.Xor && operation != Computes.Subtract;
+}
+
+/** The bits of its input that an extension or a change of an integer's width reads. 0 for any other operation. */
+export function fieldOf(operation: Computes): u64 {
+  if (operation >= Computes.Wrap && operation <= Computes.WidenUnsigned) return u32.MAX_VALUE;
+  if (operation < Computes.Extend8Signed || operation > Computes.Extend32Unsigned) return 0;
+  return (u64(1) << (8 << ((operation - Computes.Extend8Signed) >> 1))) - 1;
+}
+
 export function isFloat(type: NumberType): bool {
   return type >= NumberType.F32;
 }
@@ -60,37 +119,17 @@ export function evaluate(operation: Computes, type: NumberType, a: i64, b: i64):
   if (isDivision(operation) && (!b || (operation == Computes.DivideSigned && b == -1 && a == i64(-1) << (bits - 1)))) {
     return false;
   }
-  const result = givesTruth(operation) ? i64(compare(operation, a, b)) : calculate(operation, bits, a, b);
+  const result = givesTruth(operation)
+    ? i64((holdsFor(operation) & compare(a, operation == Computes.IsZero ? 0 : b)) != 0)
+    : calculate(operation, bits, a, b);
   evaluated = normalized(result, type);
   return true;
 }
 
 /** Sign extension keeps the unsigned order too. */
-function compare(operation: Computes, a: i64, b: i64): bool {
-  switch (operation) {
-    case Computes.IsZero:
-      return a == 0;
-    case Computes.Equal:
-      return a == b;
-    case Computes.NotEqual:
-      return a != b;
-    case Computes.LessSigned:
-      return a < b;
-    case Computes.LessUnsigned:
-      return u64(a) < u64(b);
-    case Computes.LessOrEqualSigned:
-      return a <= b;
-    case Computes.LessOrEqualUnsigned:
-      return u64(a) <= u64(b);
-    case Computes.GreaterSigned:
-      return a > b;
-    case Computes.GreaterUnsigned:
-      return u64(a) > u64(b);
-    case Computes.GreaterOrEqualSigned:
-      return a >= b;
-    default:
-      return u64(a) >= u64(b);
-  }
+function compare(a: i64, b: i64): u32 {
+  if (a == b) return Outcome.Equal;
+  return (a < b ? Outcome.Less : Outcome.Greater) & (u64(a) < u64(b) ? Outcome.Below : Outcome.Above);
 }
 
 function calculate(operation: Computes, bits: i64, a: i64, b: i64): i64 {
@@ -169,8 +208,10 @@ function evaluateFloat(operation: Computes, type: NumberType, aBits: i64, bBits:
   else if (operation == Computes.Absolute) evaluated = aBits & ~sign;
   else if (operation == Computes.CopySign) evaluated = (aBits & ~sign) | (bBits & sign);
   else if (!givesTruth(operation)) return giveFloat(calculateFloat(operation, a, b), type);
-  else if (a != a || b != b) evaluated = i64(operation == Computes.NotEqual);
-  else evaluated = i64(compare(operation, i64(a > b), i64(b > a)));
+  else
+    evaluated = i64(
+      (holdsFor(operation) & (a != a || b != b ? Outcome.Unordered : compare(i64(a > b), i64(b > a)))) != 0,
+    );
   return true;
 }
 

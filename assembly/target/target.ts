@@ -22,6 +22,15 @@ export function target(field: Field): u32 {
   return load<u32>(fields + (field << 2));
 }
 
+export function isWasm(): bool {
+  return !MACHINE || target(Field.IsWasm) != 0;
+}
+
+/** The type of a class's numbers. Only Wasm's classes have one. */
+export function wasmTypeOf(regClass: RegClass): NumberType {
+  return isWasm() && changetype<u32>(regClass) < u32(NumberType.Count) ? changetype<u32>(regClass) : NumberType.None;
+}
+
 export function cell<K, V>(field: Field, key: K): V {
   return changetype<Column<K, V>>(target(field))[key];
 }

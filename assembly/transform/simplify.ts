@@ -1,173 +1,158 @@
-// Simplifying one instruction: to a constant, to one of its inputs, or to one step where it was the second of two.
-// Floating-point operations are only evaluated, since few identities survive -0 and NaN.
+// One step of simplifying an instruction: evaluating it, or applying a rule of simplify.rules.
+//
+// On a machine a rule applies only if it makes no more than one instruction and its constants, in a form that the
+// function already has, and if it frees what it looks through: no rule may then cost a register.
 import { Computes, NumberType } from "../abi/computes";
-import { Mark, OperandBit, Trait } from "../abi/ir";
-import { Remark } from "../abi/remarks";
-import { constantOf } from "../analysis/constants";
-import { IMMOVABLE } from "../analysis/cost";
-import { Counter } from "../generated/passes";
-import { addCopyOf, addDef, addInteger, addReg, beginInstr } from "../ir/build";
-import { canStandFor, clearKills, emit, removeFor, replaceOperands, replaceReg } from "../ir/edit";
-import { fn, Instr, instrs, NO_REG, Operand, Reg, regs } from "../ir/tables";
-import { redirectUse } from "../ir/uses";
-import { constantOpcode, constantReg, isWasm } from "./operations";
-import { isWidened } from "./forward";
-import { remark } from "./remarks";
-import { count } from "./settings";
-import { bitsKeptBy, fitsIn, isWholeValue, valueOf } from "../analysis/bits";
+import { Mark, Trait } from "../abi/ir";
+import { Term } from "../abi/rules";
+import { constantOf, operationOf } from "../analysis/constants";
 import {
   evaluate,
   evaluated,
-  givesTruth,
+  inputCountOf,
   inputTypeOf,
-  isConversion,
   isDivision,
-  isFloat,
+  normalized,
   resultTypeOf,
 } from "../analysis/evaluate";
+import { addCopyOf, addInteger, beginInstr } from "../ir/build";
+import { canStandFor, extendFor, noteEdit, replaceOperands } from "../ir/edit";
+import { fn, Instr, instrs, NO_OPERAND, NO_REG, Operand, operands, Reg, regs } from "../ir/tables";
+import { redirectUse } from "../ir/uses";
+import { Column } from "../store/column";
+import { isWasm, Opcode, wasmTypeOf } from "../target/target";
+import { isWidened } from "./forward";
+import { boundTo, calculate, findRule, firstRule, isOnce, readByte, readType } from "./match";
+import {
+  accepts,
+  addInputs,
+  constantOpcode,
+  constantReg,
+  emitConstant,
+  formOf,
+  learnForm,
+  makeOperation,
+  opcodeOf,
+} from "./operations";
 
-export const OPAQUE: u32 = IMMOVABLE | Trait.Loads | Trait.Physical | Trait.Convergent;
-
-let isComplete = false;
-let result: Reg = NO_REG;
-
-export function setComplete(complete: bool): void {
-  isComplete = complete;
-}
-
-/** Returns the register that stands for the instruction's result. */
-export function simplify(instr: Instr): Reg {
-  const operation = instr.opcode.computes;
-  result = instr.result;
-  if (operation < Computes.Select || instr.is(OPAQUE)) return result;
-  if (operation != Computes.Constant) simplifyOperation(instr, operation);
-  else if (isWasm()) becomeReg(instr, constantReg(instr.opcode.numberType, instr.start.next.integer));
-  return result;
-}
-
-function simplifyOperation(instr: Instr, operation: Computes): void {
-  const a = instr.start.next;
-  if (!instr.result || instr.start.detail || a == instr.end || a.has(OperandBit.Def)) return;
-  if (fn.traits & Trait.Widens && isWidened(instr.result)) return;
-  if (operation == Computes.Select) return simplifySelect(instr, a);
-  const isBinary = operation >= Computes.Add;
-  if (instr.operandCount != (isBinary ? 3 : 2)) return;
-  const type = instr.opcode.numberType;
-  const from = inputTypeOf(operation, type);
-  const first = constantOf(a, from);
-  const second = isBinary ? inline.always(constantOf(a.next, type)) : first;
-  if (first && second) {
-    if (evaluate(operation, type, valueOf(first, from), valueOf(second, from))) becomeConstant(instr, evaluated);
-  } else if (isFloat(type) || isConversion(operation)) {
-    return;
-  } else if (second) {
-    simplifyWithConstant(instr, a, a.next, valueOf(second, type));
-  } else if (first) {
-    if (isAssociative(operation)) simplifyWithConstant(instr, a.next, a, valueOf(first, type));
-  } else if (!isBinary) {
-    if (bitsKeptBy(operation) && fitsIn(a, type, bitsKeptBy(operation), isComplete)) becomeInput(instr, a);
-  } else if (readSame(a, a.next)) {
-    if (operation == Computes.And || operation == Computes.Or) becomeInput(instr, a);
-    else if (operation == Computes.Subtract || operation == Computes.Xor) becomeConstant(instr, 0);
-    else if (givesTruth(operation)) becomeConstant(instr, i64(operation < Computes.NotEqual));
-  }
-}
-
-function simplifySelect(instr: Instr, a: Operand): void {
-  if (instr.operandCount != 4) return;
-  const condition = constantOf(a.plus(2), NumberType.I32);
-  if (condition) becomeInput(instr, i32(condition.integer) ? a : a.next);
-  else if (readSame(a, a.next)) becomeInput(instr, a);
-}
-
-function simplifyWithConstant(instr: Instr, x: Operand, holder: Operand, constant: i64): void {
-  const operation = instr.opcode.computes;
-  const type = instr.opcode.numberType;
-  if (isDivision(operation)) {
-    if (constant && (constant != -1 || operation != Computes.DivideSigned)) instrs.traits[instr] &= ~Trait.MayTrap;
-    if (constant != 1) return;
-    if (operation <= Computes.DivideUnsigned) becomeInput(instr, x);
-    else becomeConstant(instr, 0);
-  } else if (isNeutral(operation, type, x, constant)) {
-    becomeInput(instr, x);
-  } else if (
-    constant ? constant == -1 && operation == Computes.Or : operation == Computes.And || operation == Computes.Multiply
-  ) {
-    becomeConstant(instr, constant);
-  } else if (isAssociative(operation) && holder.readsVirtual) {
-    // An immediate is left alone, since the combined one might not fit its opcode.
-    combineConstants(instr, x, holder, constant);
-  }
-}
-
-function isNeutral(operation: Computes, type: NumberType, x: Operand, constant: i64): bool {
-  if (operation == Computes.Multiply) return constant == 1;
-  if (operation == Computes.And) return fitsIn(x, type, constant, isComplete);
-  if (operation < Computes.ShiftLeft) return constant == 0;
-  return operation <= Computes.RotateRight && !(constant & (type == NumberType.I32 ? 31 : 63));
-}
-
-/** They all commute too. */
-function isAssociative(operation: Computes): bool {
-  return operation == Computes.Add || (operation >= Computes.Multiply && operation <= Computes.Xor);
-}
-
-/** `(y + 4) + 8` becomes `y + 12`, where nothing else needs `y + 4`. */
-function combineConstants(instr: Instr, x: Operand, holder: Operand, constant: i64): void {
-  if (!isComplete || !isWholeValue(x) || regs.useCount[x.reg] != 1) return;
-  const inner = regs.def[x.reg];
-  if (inner.opcode != instr.opcode || inner.is(OPAQUE) || inner.operandCount != 3) return;
-  const type = instr.opcode.numberType;
-  const y = inner.start.next;
-  const earlier = constantOf(y.next, type);
-  const opcode = constantOpcode(type);
-  if (!earlier || !opcode || !isWholeValue(y) || !canStandFor(y.reg, x.reg)) return;
-  evaluate(instr.opcode.computes, type, valueOf(earlier, type), constant);
-  if (isWasm()) {
-    redirectUse(holder, constantReg(type, evaluated));
+/**
+ * Returns none if nothing fits. Otherwise it returns the register that has the instruction's value now, which is its
+ * own result if it has been changed in place. New instructions go just ahead of it, and are not simplified.
+ */
+export function simplifyOnce(instr: Instr): Reg {
+  const operation = operationOf(instr);
+  if (!operation || operation == Computes.Constant) return NO_REG;
+  if (MACHINE && fn.traits & Trait.Widens && isWidened(instr.result)) return NO_REG;
+  if (!isWasm()) learnForm(instr);
+  const input = instr.start.next;
+  let type = instr.opcode.numberType;
+  if (operation == Computes.Select) {
+    type = wasmTypeOf(regs.regClass[instr.result]);
+    simplifyCondition(input.plus(2));
   } else {
-    beginInstr();
-    addDef(addReg(regs.regClass[holder.reg]));
-    addInteger(0, evaluated);
-    redirectUse(holder, emit(opcode, instr, instr.block, instr).result);
+    const from = inputTypeOf(operation, type);
+    const a = constantOf(input, from);
+    const b = operation < Computes.Add ? a : constantOf(input.next, from);
+    const value = b ? normalized(b.integer, from) : 0;
+    if (a && b) {
+      if (!evaluate(operation, type, normalized(a.integer, from), value)) return NO_REG;
+      return becomeConstant(instr, resultTypeOf(operation, type), evaluated);
+    }
+    // This holds wherever the instruction is moved to, which a fact about a variable divisor need not.
+    if (isDivision(operation) && value && (value != -1 || operation != Computes.DivideSigned)) {
+      instrs.traits[instr] &= ~Trait.MayTrap;
+    }
   }
-  clearKills(y.reg);
-  redirectUse(x, y.reg);
-  instrs.marks[instr] &= ~Mark.Promises;
-  count(Counter.Identities);
-  remark(Remark.Folded, instr);
+  for (let rule = firstRule(operation); (rule = findRule(rule, operation, type, instr, input));) {
+    const reg = replace(instr, resultTypeOf(operation, type));
+    if (reg) return reg;
+  }
+  return NO_REG;
 }
 
-function readSame(a: Operand, b: Operand): bool {
-  return isWholeValue(a) && isWholeValue(b) && a.reg == b.reg;
+/** For an input of which only the truth matters. */
+export function simplifyCondition(op: Operand): void {
+  while (
+    op.readsVirtual &&
+    findRule(firstRule(Computes.BranchIf), Computes.BranchIf, NumberType.I32, operands.user[op], op)
+  ) {
+    const reg = boundTo(readByte()).reg;
+    if (!canStandFor(reg, op.reg) || !(isWasm() || isOnce)) return;
+    extendFor(reg, op.reg);
+    redirectUse(op, reg);
+    noteEdit();
+  }
 }
 
-function becomeConstant(instr: Instr, value: i64): void {
-  const type = resultTypeOf(instr.opcode.computes, instr.opcode.numberType);
-  const opcode = constantOpcode(type);
-  if (!opcode) return;
-  count(Counter.Constants);
-  remark(Remark.Folded, instr);
-  if (isWasm()) return becomeReg(instr, constantReg(type, value));
+/** Returns the register of the constant, or none if the target cannot make one. */
+export function becomeConstant(instr: Instr, type: NumberType, bits: i64): Reg {
+  if (isWasm()) return constantReg(type, bits);
+  if (!constantOpcode(type) || isWidened(instr.result)) return NO_REG;
   beginInstr();
   addCopyOf(instr.start);
-  addInteger(0, value);
+  addInteger(0, normalized(bits, type));
+  return become(instr, constantOpcode(type));
+}
+
+function become(instr: Instr, opcode: Opcode): Reg {
   instrs.opcode[instr] = opcode;
   instrs.traits[instr] = opcode.traits;
   instrs.marks[instr] &= ~Mark.Promises;
   replaceOperands(instr);
+  return instr.result;
 }
 
-function becomeReg(instr: Instr, reg: Reg): void {
-  if (reg == instr.result) return;
-  replaceReg(instr.result, (result = reg));
-  removeFor(instr, regs.def[reg]);
+function replace(instr: Instr, type: NumberType): Reg {
+  const term = i32(readByte());
+  if (term == Term.Calculated) return becomeConstant(instr, type, calculate(type));
+  if (term >= Term.Value) return canStandFor(boundTo(term).reg, instr.result) ? boundTo(term).reg : NO_REG;
+  return isWasm() ? buildOperation(term, instr, true) : replaceOnMachine(term, instr);
 }
 
-export function becomeInput(instr: Instr, input: Operand): void {
-  if (!isWholeValue(input) || input.reg == instr.result || !canStandFor(input.reg, instr.result)) return;
-  const survivor = regs.def[input.reg];
-  becomeReg(instr, input.reg);
-  count(Counter.Identities);
-  remark(Remark.Folded, instr, survivor);
+function build(type: NumberType, root: Instr): Reg {
+  const term = i32(readByte());
+  if (term == Term.Calculated) return constantReg(type, calculate(type));
+  return term >= Term.Value ? boundTo(term).reg : buildOperation(term, root, false);
+}
+
+function buildOperation(operation: Computes, root: Instr, isRoot: bool): Reg {
+  const type = readType();
+  const from = inputTypeOf(operation, type);
+  const a = build(from, root);
+  const b = inputCountOf(operation) > 1 ? build(from, root) : NO_REG;
+  if (!isRoot) return makeOperation(operation, type, a, b, root.block, root, root).result;
+  const c = operation == Computes.Select ? build(NumberType.I32, root) : NO_REG;
+  beginInstr();
+  addCopyOf(root.start);
+  addInputs(a, b, c);
+  return become(root, opcodeOf(operation, type));
+}
+
+const inputs = changetype<Column<u32, Reg>>(memory.data(2 * sizeof<u32>()));
+const constants = changetype<Column<u32, i64>>(memory.data(2 * sizeof<i64>()));
+
+function replaceOnMachine(operation: Computes, root: Instr): Reg {
+  const type = readType();
+  const from = inputTypeOf(operation, type);
+  const form = formOf(operation, type);
+  const count = inputCountOf(operation);
+  if (!form || !isOnce || !accepts(form, 0, root.result)) return NO_REG;
+  // An immediate costs nothing, and the constant in its place would.
+  for (let op = root.start.next; op != root.end; op = op.next) if (op.isInteger) return NO_REG;
+  for (let at: u32 = 0; at < count; at++) {
+    const term = i32(readByte());
+    const op = term >= Term.Value ? boundTo(term) : NO_OPERAND;
+    if (term == Term.Calculated) constants[at] = calculate(from);
+    if (op ? !accepts(form, at + 1, op.reg) : term != Term.Calculated || !constantOpcode(from)) return NO_REG;
+    inputs[at] = op ? op.reg : NO_REG;
+  }
+  for (let at: u32 = 0; at < count; at++) {
+    if (!inputs[at]) inputs[at] = emitConstant(from, constants[at], form.classes[at + 1], root.block, root, root);
+    form.constrain(at + 1, inputs[at]);
+  }
+  form.constrain(0, root.result);
+  beginInstr();
+  addCopyOf(root.start);
+  addInputs(inputs[0], count > 1 ? inputs[1] : NO_REG, NO_REG);
+  return become(root, form.opcode);
 }

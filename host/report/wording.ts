@@ -100,6 +100,12 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
     name: "folded",
     words: ({ other }) => (other ? `folded, since it has the value of ${other}` : "folded to something simpler"),
   },
+  [Kind.Threaded]: { name: "threaded", words: () => "one way into its block decides it, and now goes straight on" },
+  [Kind.Narrowed]: {
+    name: "narrowed",
+    words: ({ other = "an input" }) => `it skips ${other}, which changes none of the bits that it needs`,
+  },
+  [Kind.Unboxed]: { name: "unboxed", words: () => "it now carries the contents of its box" },
   [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
   [Kind.Unrolled]: {
     name: "unrolled",

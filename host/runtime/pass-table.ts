@@ -108,6 +108,15 @@ export const PASSES = {
     },
     counters: ["constants", "identities", "branches", "blocks"],
   },
+  prove: {
+    options: {
+      /** Copy a small block for a predecessor that decides its branch. Default: true. */
+      thread: true,
+    },
+    counters: ["constants", "identities", "offsets", "branches", "blocks", "threaded"],
+  },
+  narrow: { options: {}, counters: ["uses"] },
+  unbox: { options: {}, counters: ["phis"] },
   peel: {
     options: {
       /** The most instructions that a loop may have and be copied. Default: 500. */

@@ -12,6 +12,10 @@ export const PIPELINE: readonly PassName[] = [
   "dse",
   "promote",
   "fold",
+  "unbox",
+  "narrow",
+  "prove",
+  "fold",
   "dce",
   // Last, so that no other pass works on both versions of a loop.
   "unswitch",

@@ -8,7 +8,7 @@ import { wasmModule } from "windlass/wasm";
 import { observe } from "./machine.js";
 import { programOf } from "./programs.js";
 
-export const PASSES = "fold peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
+export const PASSES = "fold prove narrow peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
 export const LARGEST_CHOICE = 5039;
 
 const sandbox = createContext({ task: undefined });

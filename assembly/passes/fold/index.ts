@@ -5,20 +5,20 @@
 import { Computes, NumberType } from "../../abi/computes";
 import { BlockFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { constantOf } from "../../analysis/constants";
+import { constantOf, isWholeValue } from "../../analysis/constants";
 import { dominates, dominators, isReachable, needDominators } from "../../analysis/dominators";
 import { Counter, Option } from "../../generated/passes";
 import { solePredecessor } from "../../ir/cfg";
+import { canStandFor } from "../../ir/edit";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_OPERAND, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
 import { remark } from "../../transform/remarks";
 import { decidingBranch, destinationOf, jumpInstead, pruneGraph } from "../../transform/branches";
 import { count, options } from "../../transform/settings";
-import { isWholeValue, valueOf } from "../../analysis/bits";
-import { evaluate, evaluated, givesTruth } from "../../analysis/evaluate";
-import { beginRewriting, settle } from "../../transform/construct";
-import { becomeInput } from "../../transform/simplify";
+import { evaluate, evaluated, givesTruth, normalized } from "../../analysis/evaluate";
+import { beginRewriting, giveWay, noteFolded, settle } from "../../transform/construct";
+import { simplifyCondition } from "../../transform/simplify";
 
 const UNDECIDED: i64 = -1;
 
@@ -91,7 +91,8 @@ function foldPhi(phi: Instr): void {
     if (op.reg != phi.result) sole = op;
   }
   // A result of a terminator exists only on the edges that leave it.
-  if (sole && sole.reg.block != phi.block && !regs.def[sole.reg].is(Trait.Terminator)) becomeInput(phi, sole);
+  if (!sole || sole.reg.block == phi.block || regs.def[sole.reg].is(Trait.Terminator)) return;
+  if (canStandFor(sole.reg, phi.result)) noteFolded(phi, giveWay(phi, sole.reg));
 }
 
 function learnCondition(block: Block): void {
@@ -109,6 +110,7 @@ function learnCondition(block: Block): void {
 
 function foldBranch(branch: Instr): void {
   const block = branch.block;
+  if (branch.opcode.computes == Computes.BranchIf) simplifyCondition(branch.start);
   const position = decide(branch);
   let to = position == UNDECIDED ? NO_BLOCK : destinationOf(branch, u32(position));
   if (!edges.nextOut[blocks.firstOut[block]]) to = edges.to[blocks.firstOut[block]];
@@ -143,5 +145,7 @@ function decide(branch: Instr): i64 {
 function decideComparison(operation: Computes, type: NumberType, input: Operand): i64 {
   const a = constantOf(input, type);
   const b = a && operation != Computes.IsZero ? constantOf(input.next, type) : a;
-  return b && evaluate(operation, type, valueOf(a, type), valueOf(b, type)) ? i64(!evaluated) : UNDECIDED;
+  return b && evaluate(operation, type, normalized(a.integer, type), normalized(b.integer, type))
+    ? i64(!evaluated)
+    : UNDECIDED;
 }

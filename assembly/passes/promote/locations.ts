@@ -12,7 +12,7 @@ import { isOrdinaryLoad } from "../../analysis/candidates";
 import { canForward, conversionOf, isWidened } from "../../transform/forward";
 import { remark } from "../../transform/remarks";
 import { onlyStores } from "../../transform/accesses";
-import { bitsKeptBy } from "../../analysis/bits";
+import { fieldOf, isConversion } from "../../analysis/evaluate";
 import { isFixed } from "./scope";
 
 export const MOST_LOCATIONS: u32 = 64;
@@ -150,7 +150,7 @@ function join(place: Location, instr: Instr, value: Operand): bool {
     if (!canForward(place.store, instr)) return false;
     // Storing an extended value again changes nothing.
     const conversion = conversionOf(place.store, instr);
-    const isWhole = !conversion || bitsKeptBy(conversion.computes) != 0;
+    const isWhole = !conversion || (fieldOf(conversion.computes) != 0 && !isConversion(conversion.computes));
     if (isWhole && regClass == place.regClass) place.load = instr;
     return true;
   }

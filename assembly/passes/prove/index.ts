@@ -1,0 +1,215 @@
+// Proves what it can about each value's bits and range, and simplifies with that.
+//
+//   i = phi(0, j); if (i >= n) leave           i = phi(0, j); if (i >= n) leave
+//   if (i + 1 overflows) exit            =>    j = i + 1
+//   j = i + 1
+//
+// A round walks the dominator tree, follows only the edges that can be taken, and assumes each branch's condition
+// below it. Round a loop it is optimistic: a phi is taken to hold only what has reached it so far.
+// Invariant: the code changes only in the last round, when every assumption has held or none is made.
+// Cost: linear for each round. A function without loops takes one.
+import { Computes, NumberType } from "../../abi/computes";
+import { BlockFlag, OperandKind, Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { constantOf, operationOf } from "../../analysis/constants";
+import { dominates, dominators, isReachable, needDominators } from "../../analysis/dominators";
+import { givesTruth } from "../../analysis/evaluate";
+import { FACT_BYTES } from "../../analysis/fact";
+import { describe, factOf, isInTable, tableFact, useFactTable } from "../../analysis/facts";
+import { decideComparison } from "../../analysis/transfer";
+import { Counter, Option } from "../../generated/passes";
+import { noteEdit } from "../../ir/edit";
+import {
+  Block,
+  blocks,
+  edges,
+  fn,
+  Instr,
+  instrs,
+  NO_BLOCK,
+  NO_EDGE,
+  NO_INSTR,
+  NO_REG,
+  operands,
+  regs,
+} from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
+import { isWasm, wasmTypeOf } from "../../target/target";
+import { decidingBranch, destinationOf, jumpInstead, pruneGraph } from "../../transform/branches";
+import { beginRewriting, giveWay, noteFolded, settle } from "../../transform/construct";
+import { remark } from "../../transform/remarks";
+import { count, isOn } from "../../transform/settings";
+import { becomeConstant } from "../../transform/simplify";
+import { assumeEdge, decide, keepOnlyFor, outcomesAt, resetConditions } from "./conditions";
+import { enterPhis, listPhis, resetPhis, Round, sendInputs } from "./phis";
+import { canThread, planThread, resetThreads, threadJumps } from "./thread";
+import { resetWholes, useIntegers } from "./whole";
+
+/** Most loops settle in two or three. A longer chain of phis is not worth more. */
+const MOST_TRIALS = 8;
+
+@unmanaged
+@final
+class Visit {
+  /** Its branch, if the branch's inputs alone say where it goes. */
+  branch: Instr;
+  /** Its only predecessor, if it has no others but those that it dominates. */
+  enteredFrom: Block;
+  /** An edge comes to it from itself or a later block. */
+  isHead: bool;
+  /** An edge to it can be taken. A head stays so from round to round. */
+  isReached: bool;
+  /** The current round has walked it. */
+  isLive: bool;
+}
+
+let visits = changetype<Column<Block, Visit>>(0);
+let round = Round.Trial;
+let hasGrown = false;
+let hasCut = false;
+
+export function run(): void {
+  if (MACHINE && fn.blockFlags & BlockFlag.HiddenEntry) return;
+  needDominators();
+  beginRewriting();
+  useFactTable(scratch.takeZeroed(regs.count * FACT_BYTES), regs.count);
+  resetConditions();
+  resetPhis();
+  resetThreads();
+  resetWholes();
+  hasCut = false;
+  let trials = prepareVisits() ? MOST_TRIALS : 0;
+  for (hasGrown = true; trials && hasGrown; trials--) walk(Round.Trial);
+  walk(hasGrown ? Round.Cautious : Round.Proven);
+  useFactTable(0, 0);
+  if (hasCut) pruneGraph();
+  threadJumps();
+}
+
+/** Returns whether any head has a phi. */
+function prepareVisits(): bool {
+  let hasCycles = false;
+  visits = scratch.column<Block, Visit>(blocks.count);
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    const block = dominators.preorder[at];
+    const visit = (visits[block] = scratch.make<Visit>());
+    let entries = 0;
+    for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
+      const from = edges.from[edge];
+      if (!isReachable(from)) continue;
+      if (dominators.start[from] >= at) visit.isHead = true;
+      if (!dominates(block, from)) visit.enteredFrom = entries++ ? NO_BLOCK : from;
+    }
+    const branch = decidingBranch(block);
+    if (branch.opcode.computes >= Computes.BranchIf) visit.branch = branch;
+    if (visit.isHead && blocks.first[block].is(Trait.Phi)) hasCycles = true;
+    listPhis(block, visit.isHead);
+  }
+  return hasCycles;
+}
+
+function walk(kind: Round): void {
+  round = kind;
+  hasGrown = false;
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    const block = dominators.preorder[at];
+    const visit = visits[block];
+    const isReached = visit.isReached || (visit.isHead && kind == Round.Cautious);
+    visit.isLive = !at || (isReached && visits[dominators.parent[block]].isLive);
+    if (!visit.isHead) visit.isReached = false;
+    if (!visit.isLive) continue;
+    keepOnlyFor(block);
+    if (visit.enteredFrom) assumeEdge(visits[visit.enteredFrom].branch, block, block);
+    enterPhis(block, kind);
+    for (let instr = blocks.first[block], next = instr; instr; instr = next) {
+      next = instrs.next[instr];
+      learn(instr);
+      if (kind != Round.Trial) improve(instr);
+    }
+    leave(block, visit);
+  }
+}
+
+/** Any further results stay as the table starts, with no type and so with no fact. */
+function learn(instr: Instr): void {
+  const result = instr.result;
+  if (!result || !isInTable(result) || instr.is(Trait.Phi)) return;
+  const fact = tableFact(result);
+  const operation = operationOf(instr);
+  if (!givesTruth(operation)) describe(fact, instr, wasmTypeOf(regs.regClass[result]));
+  else decideComparison(fact, operation, outcomesAt(operation, instr.opcode.numberType, instr.start.next));
+}
+
+function improve(instr: Instr): void {
+  const result = instr.result;
+  const operation = operationOf(instr);
+  // On a machine, a phi or a select may pass on more bits than the type of its fact has.
+  const isNumber = operation > Computes.Constant || (isWasm() && (operation == Computes.Select || instr.is(Trait.Phi)));
+  if (isNumber && isInTable(result) && !instr.is(Trait.MayTrap)) {
+    const fact = tableFact(result);
+    const isConstant = !fact.span && (fact.type == NumberType.I32 || fact.type == NumberType.I64);
+    const reg = isConstant ? becomeConstant(instr, fact.type, fact.low) : NO_REG;
+    if (reg) return noteFolded(instr, giveWay(instr, reg));
+  }
+  if (isWasm() && instr.is(Trait.Loads | Trait.Stores)) growOffset(instr);
+  else if (!isWasm() || !useIntegers(instr, operation)) settle(instr);
+}
+
+/** The sum of an address and its offset does not wrap, so it can take over an addition that cannot either. */
+function growOffset(access: Instr): void {
+  const base = access.firstInput;
+  if (access.opcode.addressLength != 2 || !base.readsVirtual || base.next.kind != OperandKind.Immediate) return;
+  const sum = regs.def[base.reg];
+  if (sum.opcode.computes != Computes.Add || sum.opcode.numberType != NumberType.I32) return;
+  const constant = constantOf(sum.start.plus(2), NumberType.I32);
+  if (!constant) return;
+  const step = u64(u32(constant.integer));
+  const offset = step + operands.value[base.next];
+  if (offset > u64(i32.MAX_VALUE) || factOf(sum.start.next, NumberType.I32).most(0) + step > u32.MAX_VALUE) return;
+  operands.value[base.next] = u32(offset);
+  redirectUse(base, sum.start.next.reg);
+  noteEdit();
+  count(Counter.Offsets);
+  remark(Remark.Folded, access);
+}
+
+function leave(block: Block, visit: Visit): void {
+  const position = visit.branch ? decide(visit.branch) : -1;
+  const only = position < 0 ? NO_BLOCK : destinationOf(visit.branch, u32(position));
+  if (only && round != Round.Trial) {
+    remark(Remark.Folded, visit.branch);
+    count(Counter.Branches);
+    jumpInstead(block, only);
+    visit.branch = NO_INSTR;
+    hasCut = true;
+  }
+  // A table of branches shows nothing on its edges, and to take them one by one would not be linear.
+  const isTable = !only && edges.nextOut[edges.nextOut[blocks.firstOut[block]]] != NO_EDGE;
+  for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
+    const to = edges.to[edge];
+    if (only && to != only) continue;
+    const next = visits[to];
+    if (!next.isReached && dominators.start[to] <= dominators.start[block]) hasGrown = true;
+    next.isReached = true;
+    if (!isTable && (next.isHead || !next.enteredFrom || blocks.first[to].is(Trait.Phi))) cross(block, to);
+  }
+  if (isTable && sendInputs(block, NO_BLOCK)) hasGrown = true;
+}
+
+function cross(from: Block, to: Block): void {
+  const next = visits[to];
+  const mayThread =
+    round != Round.Trial && !next.isHead && next.branch != NO_INSTR && isOn(Option.Thread) && canThread(to);
+  if (!mayThread && !blocks.first[to].is(Trait.Phi)) return;
+  assumeEdge(visits[from].branch, to, NO_BLOCK);
+  if (sendInputs(from, to)) hasGrown = true;
+  if (mayThread) {
+    // The walk comes to the block later, and then learns all this afresh.
+    for (let instr = blocks.first[to]; instr; instr = instrs.next[instr]) learn(instr);
+    const position = decide(next.branch);
+    if (position >= 0) planThread(from, next.branch, u32(position));
+  }
+  keepOnlyFor(from);
+}

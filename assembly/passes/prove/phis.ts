@@ -1,0 +1,139 @@
+// The facts of phis. Each edge adds what it knows of its inputs as the walk passes it. A phi at the head of a cycle
+// has an assumption, which grows from round to round until no edge brings anything beyond it.
+import { Computes, NumberType } from "../../abi/computes";
+import { Trait } from "../../abi/ir";
+import { dominators } from "../../analysis/dominators";
+import { isFloat } from "../../analysis/evaluate";
+import { Fact, FACT_BYTES } from "../../analysis/fact";
+import { factOf, tableFact } from "../../analysis/facts";
+import { checkWhole, LARGEST_WHOLE } from "../../analysis/transfer";
+import { Block, blocks, Instr, instrs, Operand, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column } from "../../store/column";
+import { wasmTypeOf } from "../../target/target";
+
+/** An assumption grows this often before it leaps to the end of its range, and twice as often before it is given up. */
+const PLAIN_STEPS: u32 = 2;
+
+@unmanaged
+@final
+class Phi {
+  instr: Instr;
+  /** What the edges have brought since its block was last entered. */
+  arrived: Fact;
+  /** None unless it is at the head of a cycle. */
+  assumed: Fact;
+  steps: u32;
+  next: Phi;
+}
+
+@unmanaged
+@final
+class Input {
+  op: Operand;
+  phi: Phi;
+  next: Input;
+}
+
+let phisOf = changetype<Column<Block, Phi>>(0);
+let inputsFrom = changetype<Column<Block, Input>>(0);
+
+export function resetPhis(): void {
+  phisOf = scratch.zeroed<Block, Phi>(blocks.count);
+  inputsFrom = scratch.zeroed<Block, Input>(blocks.count);
+}
+
+function emptyFact(): Fact {
+  return changetype<Fact>(scratch.takeZeroed(FACT_BYTES));
+}
+
+export function listPhis(block: Block, isHead: bool): void {
+  for (let instr = blocks.first[block]; instr.is(Trait.Phi); instr = instrs.next[instr]) {
+    const phi = scratch.make<Phi>();
+    phi.instr = instr;
+    phi.arrived = emptyFact();
+    if (isHead) phi.assumed = emptyFact();
+    phi.next = phisOf[block];
+    phisOf[block] = phi;
+    for (let op = instr.start.next; op != instr.end; op = op.plus(2)) {
+      const input = scratch.make<Input>();
+      input.op = op;
+      input.phi = phi;
+      input.next = inputsFrom[op.next.block];
+      inputsFrom[op.next.block] = input;
+    }
+  }
+}
+
+function typeOf(phi: Phi): NumberType {
+  return wasmTypeOf(regs.regClass[phi.instr.result]);
+}
+
+/**
+ * For the edge to `to`, or for all the block's edges if that is none. A phi that is not at a head takes the fact of
+ * this edge for now. Returns whether an assumption has had to grow.
+ */
+export function sendInputs(from: Block, to: Block): bool {
+  let hasGrown = false;
+  for (let input = inputsFrom[from]; input; input = input.next) {
+    const phi = input.phi;
+    if (!phi.instr.block || (to && phi.instr.block != to)) continue;
+    const fact = factOf(input.op, typeOf(phi));
+    phi.arrived.join(fact);
+    if (!phi.assumed) {
+      tableFact(phi.instr.result).copy(fact);
+      tableFact(phi.instr.result).relations = 0;
+    } else if (dominators.start[phi.instr.block] <= dominators.start[from]) {
+      const computes = regs.def[input.op.reg].opcode.computes;
+      if (grow(phi, fact, computes == Computes.Add || computes == Computes.Subtract)) hasGrown = true;
+    }
+  }
+  return hasGrown;
+}
+
+/** A counter leaps at once, since it would go on growing step by step. */
+function grow(phi: Phi, fact: Fact, isCounter: bool): bool {
+  const assumed = phi.assumed;
+  const least = assumed.leastSigned;
+  const most = assumed.mostSigned;
+  const wasUnknown = assumed.ones ^ assumed.maybe;
+  if (!assumed.join(fact)) return false;
+  if (++phi.steps > 2 * PLAIN_STEPS) {
+    assumed.forget(assumed.type);
+  } else if (isCounter || phi.steps > PLAIN_STEPS) {
+    const isReal = isFloat(assumed.type);
+    const end = isReal ? LARGEST_WHOLE >> 1 : i64(assumed.mask >> 1);
+    const first = assumed.leastSigned < least ? min(~end, assumed.leastSigned) : least;
+    const last = assumed.mostSigned > most ? max(end, assumed.mostSigned) : most;
+    assumed.low = first & assumed.mask;
+    assumed.span = last - first;
+    // The bits above one that varies will follow it, but a tag in the upper half of a box will not.
+    let varying = (assumed.ones ^ assumed.maybe) & ~wasUnknown;
+    varying |= isCounter ? -varying : u64(-u32(varying));
+    assumed.ones &= ~varying;
+    assumed.maybe = (assumed.maybe | varying) & assumed.mask;
+    if (isReal) checkWhole(assumed);
+  }
+  return true;
+}
+
+export const enum Round {
+  /** The assumptions may be wrong. */
+  Trial,
+  /** They have held, so the facts that arrived in that round are true, and no weaker. */
+  Proven,
+  /** Nothing is assumed of what comes round a cycle. */
+  Cautious,
+}
+
+export function enterPhis(block: Block, round: Round): void {
+  for (let phi = phisOf[block]; phi; phi = phi.next) {
+    const fact = tableFact(phi.instr.result);
+    let known = phi.arrived;
+    if (!known.mask || (phi.assumed && round == Round.Cautious)) known.forget(typeOf(phi));
+    if (phi.assumed && round == Round.Trial) (known = phi.assumed).join(phi.arrived);
+    fact.copy(known);
+    if (round != Round.Trial) fact.limitBits(0, fact.mask);
+    phi.arrived.mask = 0;
+  }
+}

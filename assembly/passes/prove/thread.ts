@@ -1,0 +1,194 @@
+// Jump threading. Where one way into a small block decides its branch, that way gets a copy of the block which ends in
+// a jump. The block heads no cycle, so no loop gains a second entry.
+//
+//   a: jump c    b: jump c    c: t = phi(1, x); if (t) d else e    =>    a: jump d    b: if (x) d else e
+import { BlockFlag, Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { Hint } from "../../abi/target";
+import { dominators, needDominators } from "../../analysis/dominators";
+import { Counter } from "../../generated/passes";
+import { addBlock, addBlockOperand, addCopyOf, addEdge, beginInstr } from "../../ir/build";
+import { invalidateAnalyses } from "../../ir/cache";
+import { canInsertBefore, canRedirectFrom, insertBlockBefore } from "../../ir/cfg";
+import { clearKills, emitClone, replaceOperands } from "../../ir/edit";
+import { Block, blocks, edges, Instr, instrs, NO_REG, Operand, operands, Reg, regs } from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
+import { destinationOf, dropCutEdges, dropPhiInputs, jumpInstead, pruneGraph } from "../../transform/branches";
+import { spend } from "../../transform/budget";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
+import {
+  beginSsa,
+  enterBlock,
+  finishSsa,
+  leaveBlock,
+  newVariable,
+  noteRead,
+  noteWrite,
+  planPhis,
+  readVariable,
+  Variable,
+  writeVariable,
+} from "../../transform/ssa";
+
+/** The most instructions that are copied for one edge. Most of them only compute the condition, and then go. */
+const LARGEST_COPY = 6;
+const MOST_PHIS = 32;
+const NEVER_COPIED: u32 = Trait.Call | Trait.Pinned | Trait.Convergent | Trait.Physical;
+
+@unmanaged
+@final
+class Thread {
+  from: Block;
+  branch: Instr;
+  position: u32;
+  earlier: Thread;
+}
+
+let threads = changetype<Thread>(0);
+/** For the results of the copied instructions, and of their copies. */
+let variables = changetype<Column<Reg, Variable>>(0);
+let variableCount: u32 = 0;
+let newBlocks: u32 = 0;
+
+export function resetThreads(): void {
+  threads = changetype<Thread>(0);
+  newBlocks = 0;
+}
+
+export function canThread(block: Block): bool {
+  let left = LARGEST_COPY;
+  let phisLeft = MOST_PHIS;
+  for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
+    if (instr.is(Trait.Phi) ? !phisLeft-- : !left--) return false;
+    if (instr.is(NEVER_COPIED) || instr.opcode.hints(Hint.NotDuplicable)) return false;
+    if (instr.operandCount > 1 && instr.start.next.definesVirtual) return false;
+  }
+  return canInsertBefore(block) && !(MACHINE && blocks.liveIn[block]);
+}
+
+export function planThread(from: Block, branch: Instr, position: u32): void {
+  const thread = scratch.make<Thread>();
+  thread.from = from;
+  thread.branch = branch;
+  thread.position = position;
+  thread.earlier = threads;
+  threads = thread;
+  newBlocks++;
+}
+
+/** The latest come first, so a copy already leads to the copies that follow it. */
+export function threadJumps(): void {
+  if (!threads) return;
+  const redirected = scratch.zeroed<Block, Block>(blocks.count + newBlocks);
+  const leadsTo = scratch.zeroed<Block, Block>(blocks.count + newBlocks);
+  variableCount = regs.count + newBlocks * (MOST_PHIS + LARGEST_COPY);
+  variables = scratch.zeroed<Reg, Variable>(variableCount);
+  beginSsa();
+  for (let thread = threads; thread; thread = thread.earlier) {
+    const block = thread.branch.block;
+    if (!block || !canRedirectFrom(thread.from) || !canThread(block) || !goesTo(thread.from, block)) continue;
+    const to = destinationOf(thread.branch, thread.position);
+    if (!spend(costOfEditing(block) + costOfEditing(to))) {
+      remark(Remark.OverBudget, thread.branch);
+      break;
+    }
+    const copy = (redirected[thread.from] = addBlock(BlockFlag.ExplicitSuccessors));
+    insertBlockBefore(copy, block, redirected);
+    copyInto(copy, block, thread.from, to);
+    dropCutEdges(block);
+    dropPhiInputs(block, leadsTo);
+    count(Counter.Threaded);
+    remark(Remark.Threaded, thread.branch);
+  }
+  invalidateAnalyses();
+  needDominators();
+  rename(false);
+  planPhis();
+  rename(true);
+  finishSsa();
+  pruneGraph();
+}
+
+function goesTo(from: Block, to: Block): bool {
+  const edge = blocks.firstOut[from];
+  return edges.to[edge] == to || edges.to[edges.nextOut[edge]] == to;
+}
+
+function costOfEditing(block: Block): u32 {
+  let cost: u32 = 0;
+  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) cost++;
+  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) cost += phi.operandCount;
+  return cost;
+}
+
+/** The copies still read the registers of the originals, which `rename` mends. */
+function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
+  for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
+    const twin = emitClone(instr, copy, blocks.last[copy]);
+    if (instr.is(Trait.Phi)) {
+      beginInstr();
+      addCopyOf(twin.start);
+      addInput(instr, copy, from);
+      replaceOperands(twin);
+    }
+    if (!instr.result) continue;
+    if (!variables[instr.result]) variables[instr.result] = newVariable(regs.regClass[instr.result]);
+    variables[twin.result] = variables[instr.result];
+    clearKills(instr.result);
+  }
+  jumpInstead(copy, to);
+  addEdge(copy, to, -1);
+  for (let phi = blocks.first[to]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
+    beginInstr();
+    for (let op = phi.start; op != phi.end; op = op.next) addCopyOf(op);
+    addInput(phi, block, copy);
+    replaceOperands(phi);
+  }
+}
+
+/** Adds the value that the phi has from `old`, as one from `fresh`. */
+function addInput(phi: Instr, old: Block, fresh: Block): void {
+  let op = phi.start.next;
+  while (op.next.block != old) op = op.plus(2);
+  addCopyOf(op);
+  addBlockOperand(fresh);
+}
+
+/** Notes the reads and writes of the variables, or carries them out. A phi reads at the end of the predecessor. */
+function rename(isFinal: bool): void {
+  const nextInput = scratch.column<Operand, Operand>(operands.count);
+  const firstInput = scratch.zeroed<Block, Operand>(blocks.count);
+  for (let index: u32 = 1; index < instrs.count; index++) {
+    const phi = id<Instr>(index);
+    if (!phi.is(Trait.Phi) || !phi.block) continue;
+    for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+      nextInput[op] = firstInput[op.next.block];
+      firstInput[op.next.block] = op;
+    }
+  }
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    const block = dominators.preorder[at];
+    if (isFinal) enterBlock(block);
+    for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
+      for (let op = instr.start; op != instr.end && !instr.is(Trait.Phi); op = op.next) read(op, block, isFinal);
+      const variable = variableOf(instr.result);
+      if (variable && isFinal) writeVariable(variable, instr.result);
+      else if (variable) noteWrite(variable, block);
+    }
+    for (let op = firstInput[block]; op; op = nextInput[op]) read(op, block, isFinal);
+    if (isFinal) leaveBlock();
+  }
+}
+
+function variableOf(reg: Reg): Variable {
+  return indexOf(reg) < variableCount ? variables[reg] : changetype<Variable>(0);
+}
+
+function read(op: Operand, block: Block, isFinal: bool): void {
+  const variable = variableOf(op.readsVirtual ? op.reg : NO_REG);
+  if (variable && isFinal) redirectUse(op, readVariable(variable));
+  else if (variable) noteRead(variable, block);
+}
