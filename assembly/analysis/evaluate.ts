@@ -127,7 +127,7 @@ export function evaluate(operation: Computes, type: NumberType, a: i64, b: i64):
 }
 
 /** Sign extension keeps the unsigned order too. */
-function compare(a: i64, b: i64): u32 {
+export function compare(a: i64, b: i64): u32 {
   if (a == b) return Outcome.Equal;
   return (a < b ? Outcome.Less : Outcome.Greater) & (u64(a) < u64(b) ? Outcome.Below : Outcome.Above);
 }

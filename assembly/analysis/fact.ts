@@ -157,3 +157,19 @@ export function outcomesOf(a: Fact, b: Fact): u32 {
 function ordersOf(a: Fact, b: Fact, bias: u64, less: u32): u32 {
   return (a.least(bias) < b.most(bias) ? less : 0) | (a.most(bias) > b.least(bias) ? less ^ Outcome.Unequal : 0);
 }
+
+/** Adds to `a` that comparing it with `b` has one of these outcomes. */
+export function limitByOutcomes(a: Fact, b: Fact, outcomes: u32): void {
+  if (!a.span) return;
+  if (outcomes == Outcome.Equal) return a.meet(b);
+  const gap = u64(!(outcomes & Outcome.Equal));
+  if (gap && !b.span) a.limit(b.low + 1, b.low - 1);
+  limitInOrder(a, b, outcomes, gap, 0, Outcome.Below);
+  limitInOrder(a, b, outcomes, gap, a.sign, Outcome.Less);
+  a.limitBits(0, a.mask);
+}
+
+function limitInOrder(a: Fact, b: Fact, outcomes: u32, gap: u64, bias: u64, less: u32): void {
+  if (!(outcomes & less)) a.limit(b.least(bias) + gap + bias, bias - 1);
+  if (!(outcomes & Outcome.Unequal & ~less)) a.limit(bias, b.most(bias) - gap + bias);
+}

@@ -1,4 +1,4 @@
-// The hunt with Wasm programs: those of tests/scalar, and random graphs for the emitter. What a program should do is found
+// The hunt with Wasm programs: those of tests/scalar and tests/simplify, and random graphs for the emitter. What a program should do is found
 // with no check broken, so that a fault of the emitter shows too.
 import { createEngine, type PassName, WindlassError } from "windlass";
 import { type WasmModule, wasmModule } from "windlass/wasm";
@@ -6,12 +6,15 @@ import { Random } from "../differential/random.js";
 import { LARGEST_CHOICE, PASSES, withTimeout } from "../scalar/compare.js";
 import { observe } from "../scalar/machine.js";
 import { programOf } from "../scalar/programs.js";
+import { observe as observeArithmetic, PIPELINES, seedsFrom } from "../simplify/compare.js";
+import { addPrograms } from "../simplify/programs.js";
 import { observeGraph } from "../wasm/graph-runs.js";
 import { randomProgram } from "../wasm/random-graphs.js";
 import { type Trial, underMutation } from "./switches.js";
 
 /** A right program takes a few milliseconds. */
 const ENDLESS_MS = 3000;
+const PROGRAMS_PER_MODULE = 4;
 
 let engine = createEngine();
 
@@ -24,6 +27,16 @@ export function programTrial(seed: number): Trial {
   const shuffled = Array.from({ length: random.below(6) }, () => random.pick(PASSES));
   const build = new Function("module", program.source) as (module: unknown) => void;
   return trialOf(build, seed % 2 ? undefined : shuffled, (bytes) => observe(bytes, program));
+}
+
+export function arithmeticTrial(seed: number): Trial {
+  const seeds = seedsFrom(seed * PROGRAMS_PER_MODULE, PROGRAMS_PER_MODULE);
+  const passes = PIPELINES[seed % PIPELINES.length];
+  return trialOf(
+    (module) => addPrograms(module, seeds),
+    passes,
+    (bytes) => observeArithmetic(bytes, seeds),
+  );
 }
 
 export function graphTrial(seed: number): Trial {

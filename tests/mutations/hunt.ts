@@ -1,7 +1,7 @@
 // Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import { graphTrial, programTrial } from "./hunt-wasm.js";
+import { arithmeticTrial, graphTrial, programTrial } from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
 import { type Trial, underMutation } from "./switches.js";
 
@@ -40,6 +40,7 @@ export function hunt(mostFunctions: number, only: string): Map<string, boolean> 
     const wasmSeed = seed / MACHINE_TRIALS_PER_WASM;
     if (!Number.isInteger(wasmSeed)) continue;
     run(programTrial(wasmSeed), `Wasm program ${wasmSeed}`);
+    run(arithmeticTrial(wasmSeed), `arithmetic ${wasmSeed}`);
     run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
   }
   return outcome;

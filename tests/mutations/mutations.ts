@@ -139,4 +139,69 @@ export const MUTATIONS: Mutation[] = [
     ],
     ["promote defers a store past a trap", "!isSafe && target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
   ),
+  ...inFile(
+    "analysis/evaluate.ts",
+    ["fold orders a NaN", "a != a || b != b", false],
+    ["fold evaluates a truncation that traps", "!mayTrapAsConversion(operation)", true],
+  ),
+  ...inFile(
+    "transform/match.ts",
+    ["a rule takes two values for one", "boundTo(term).reg == op.reg", true],
+    ["a rule ignores its condition", "calculate(NumberType.I32)", true],
+  ),
+  ...inFile("transform/numbering.ts", [
+    "a value is reused where it has not been computed",
+    "!dominates(other.block, instr.block)",
+    false,
+  ]),
+  ...inFile("passes/fold/index.ts", [
+    "fold decides a branch by one that need not have run",
+    "dominates(folding.knownBelow[input.reg], branch.block)",
+    true,
+  ]),
+  ...inFile(
+    "analysis/transfer.ts",
+    ["the range of a sum may lap itself", "a.span <= mask - b.span", true],
+    ["the range of a shift may lap itself", "a.span <= mask >> shift", true],
+    ["any NaN counts as canonical", "a.isTame && b.isTame", true],
+    ["a fraction or -0 counts as whole", "reinterpret<i64>(f64(i64(value))) == bits", true],
+    ["a sum of floats counts as exact at any size", "fact.mostSigned <= LARGEST_WHOLE", true],
+  ),
+  ...inFile(
+    "analysis/fact.ts",
+    ["prove takes <= for <", "!(outcomes & Outcome.Equal)", true],
+    ["the signed and unsigned orders count as one", "!((a.maybe | b.maybe) & a.sign)", true],
+  ),
+  ...inFile(
+    "passes/prove/conditions.ts",
+    ["prove keeps a condition beyond its branch", "!dominates(newest.scope, block)", false],
+    ["prove takes one value's relation for another's", "relation.other == input.plus(swap ^ 1).reg", true],
+  ),
+  ...inFile("passes/prove/phis.ts", [
+    "prove stops while an assumption still grows",
+    "grow(phi, fact, computes == Computes.Add || computes == Computes.Subtract)",
+    false,
+  ]),
+  ...inFile(
+    "passes/prove/index.ts",
+    [
+      "prove moves a sum that wraps into an offset",
+      "factOf(sum.start.next, NumberType.I32).most(0) + step > u32.MAX_VALUE",
+      false,
+    ],
+    ["prove removes a division that may trap", "!instr.is(Trait.MayTrap)", true],
+  ),
+  ...inFile("passes/prove/whole.ts", ["prove wraps a float that would saturate", "fact.leastSigned < least", false]),
+  ...inFile("passes/prove/thread.ts", [
+    "threading leaves a phi out of the repair",
+    "!phi.is(Trait.Phi) || !phi.block",
+    true,
+  ]),
+  ...inFile(
+    "passes/narrow.ts",
+    ["narrow misses a demand that comes round a loop", "dominators.start[op.reg.block] >= at", false],
+    ["narrow forgets the sign that a shift copies", "operation == Computes.ShiftRightSigned", false],
+    ["narrow skips a sum whose carry matters", "operation <= Computes.Subtract", false],
+  ),
+  ...inFile("passes/unbox.ts", ["unbox leaves a use without its box", "isIn(web, operands.user[use].result)", true]),
 ];

@@ -163,6 +163,7 @@ class Writer {
         this.guard,
         this.flag,
         this.takePart,
+        this.compareAgain,
         this.unbox,
         this.count,
         this.access,
@@ -218,6 +219,17 @@ class Writer {
     if (random.chance(30)) variable.set(value);
     if (random.chance(30)) f[type].store8(this.memory, this.f.i32.const(random.below(8)), value);
     else this.show(f[type].and(value, this.constant(type)), type);
+  }
+
+  /** Comparisons of a few values, under a branch on another of them. */
+  compareAgain(): void {
+    const { f, random } = this;
+    const type = random.pick(TYPES);
+    const values = [0, 0, 1].map((depth) => this.value(type, depth));
+    const compare = () =>
+      f[type][random.pick(isFloat(type) ? FLOAT_COMPARISONS : COMPARISONS)](random.pick(values), random.pick(values));
+    const arm = () => f.if(compare(), () => (this.show(compare(), "i32"), this.show(compare(), "i32")));
+    f.if(compare(), arm, arm);
   }
 
   unbox(): void {

@@ -3,8 +3,8 @@
 import { Computes, NumberType } from "../../abi/computes";
 import { definitionOf, isWholeValue, operationOf } from "../../analysis/constants";
 import { dominates } from "../../analysis/dominators";
-import { givesTruth, holdsFor, mirrored, Outcome } from "../../analysis/evaluate";
-import { Fact, FACT_BYTES, outcomesOf } from "../../analysis/fact";
+import { givesTruth, holdsFor, mirrored } from "../../analysis/evaluate";
+import { Fact, FACT_BYTES, limitByOutcomes, outcomesOf } from "../../analysis/fact";
 import { factOf, isInTable, secondFactOf, spareFact, tableFact } from "../../analysis/facts";
 import { Block, Instr, NO_BLOCK, Operand, Reg } from "../../ir/tables";
 import { scratch } from "../../store/arena";
@@ -123,26 +123,11 @@ function assume(comparison: Computes, type: NumberType, input: Operand, holds: b
     holder.relations = changetype<usize>(relation);
   }
   if (!a.isWhole || !b.isWhole) return;
-  bound(a, b, outcomes);
-  bound(b, a, mirrored(outcomes));
+  limitByOutcomes(a, b, outcomes);
+  limitByOutcomes(b, a, mirrored(outcomes));
   if (type > NumberType.I64) return;
   followBack(input, type);
   if (!isUnary) followBack(input.next, type);
-}
-
-function bound(a: Fact, b: Fact, outcomes: u32): void {
-  if (!a.span) return;
-  if (outcomes == Outcome.Equal) return a.meet(b);
-  const gap = u64(!(outcomes & Outcome.Equal));
-  if (gap && !b.span) a.limit(b.low + 1, b.low - 1);
-  boundInOrder(a, b, outcomes, gap, 0, Outcome.Below);
-  boundInOrder(a, b, outcomes, gap, a.sign, Outcome.Less);
-  a.limitBits(0, a.mask);
-}
-
-function boundInOrder(a: Fact, b: Fact, outcomes: u32, gap: u64, bias: u64, less: u32): void {
-  if (!(outcomes & less)) a.limit(b.least(bias) + gap + bias, bias - 1);
-  if (!(outcomes & Outcome.Unequal & ~less)) a.limit(bias, b.most(bias) - gap + bias);
 }
 
 /** Passes on what is known of a value to the inputs of its definition. */
