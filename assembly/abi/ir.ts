@@ -104,6 +104,8 @@ export const enum AccessFlag {
   InBounds = 1 << 7,
   /** The address is more than the inputs that its opcode describes, so they say nothing. `offset` is a part of the rest. */
   Displaced = 1 << 9,
+  /** It stands for a list of objects, which `offset` leads to. */
+  Listed = 1 << 10,
 }
 
 /** The top byte of the flags of an access or a slot is the logarithm of the alignment that it needs, or has. */

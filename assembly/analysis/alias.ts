@@ -6,6 +6,7 @@ import { Access, accesses, fn, Instr, instrs, Place, places, slots } from "../ir
 import { id } from "../store/column";
 import { target } from "../target/target";
 import { Address, isInBounds, isSameAnchor, neverTraps } from "./address";
+import { listMisses } from "./region-lists";
 
 const first = changetype<Address>(memory.data(offsetof<Address>(), 8));
 const second = changetype<Address>(memory.data(offsetof<Address>(), 8));
@@ -116,6 +117,7 @@ function areApart(x: Access, y: Access, proofs: Proof): bool {
     }
   }
   if (!MACHINE) return false;
+  if (listMisses(x, accesses.object[y]) || listMisses(y, object)) return true;
   if (storesRetype() && accesses.flags[x] & accesses.flags[y] & AccessFlag.Writes) proofs &= ~Proof.Types;
   if (proofs & Proof.Types && placesAreApart(accesses.type[x], accesses.type[y])) return true;
   if (!(proofs & Proof.Scopes)) return false;

@@ -141,6 +141,59 @@ describe("effects", () => {
   });
 });
 
+describe("long lists of effects", () => {
+  const many = (fn, count, within?) => Array.from({ length: count }, (_, n) => fn.region(`r${n}`, { within }));
+
+  test("overlap exactly what their regions do", () => {
+    const { fn, entry, p, run, places } = start();
+    const root = fn.region("root");
+    const parent = fn.region("parent", { within: root });
+    const children = many(fn, 60, parent);
+    const writes = children.filter((_, n) => n % 2).reverse();
+    const loadsOf = (regions) =>
+      regions.map((region, n) => entry.emit("load", [p, n], { memory: { region }, tag: region }));
+    entry.emit("call", [], { effects: { reads: children, writes } });
+    const later = (n) => fn.region("later", { within: children[n] });
+    const [changed, spared] = [
+      [root, parent, later(1), ...writes],
+      [fn.region("other"), later(0), ...children.filter((child) => !writes.includes(child))],
+    ];
+    const before = loadsOf([...changed, ...spared]);
+    entry.emit("call", [], { effects: { reads: children, writes } });
+    entry.emit("return", [...before, ...loadsOf([...changed, ...spared])]);
+    run(["cse"]);
+    const tags = fn.read()[0].instructions.flatMap(({ tag }) => tag ?? []);
+    expect(tags.slice(before.length).map((region) => changed.indexOf(region))).toEqual([...changed.keys()]);
+    expect(places("call")).toHaveLength(2);
+  });
+
+  test("are read again when they have changed", () => {
+    const around = ({ fn, entry, p }) => {
+      const [region, writes] = [fn.region("cell"), many(fn, 20)];
+      entry.emit("call", [], { effects: { writes } });
+      const before = entry.emit("load", [p, 0], { memory: { region } });
+      writes[7] = region;
+      entry.emit("call", [], { effects: { writes } });
+      return [before, entry.emit("load", [p, 0], { memory: { region } })];
+    };
+    expect(left("load", around)).toBe(2);
+  });
+
+  test("cannot write what is read-only", () => {
+    const { fn, entry } = start();
+    const writes = [...many(fn, 20), fn.region("rom", { readOnly: true })];
+    expect(() => entry.emit("call", [], { effects: { writes } })).toThrow("read-only");
+  });
+
+  test("take the engine's memory once, however many calls share them", () => {
+    const engine = createEngine();
+    const fn = engine.createFunction(plain) as any;
+    const [block, effects] = [fn.block(), { reads: [], writes: many(fn, 2000) }];
+    for (let count = 0; count < 2000; count++) block.emit("call", [], { effects });
+    expect(engine.memoryBytes).toBeLessThan(4 << 20);
+  });
+});
+
 describe("regions", () => {
   const loadsAround = (first, second) =>
     left("load", ({ fn, entry, p, q }) => {

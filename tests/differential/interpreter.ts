@@ -121,13 +121,16 @@ class Machine {
   }
 
   locate(base: Operand, offset: number, size: number, writes: boolean, { area, memory }: Details): number {
-    const address = (this.read(base) + offset) | 0;
+    const address = (this.read(base) + offset + (memory?.offset ?? 0)) | 0;
     if (this.checksFacts && area && (address < startOf(area) || address + size > startOf(area) + AREA_SIZE)) {
       throw new End("meaningless", `an access strays from "${area}"`);
     }
     const meets = (name: string): boolean => address + size > startOf(name) && address < startOf(name) + AREA_SIZE;
     const isMapped = address >= 0 && address + size <= MEMORY_SIZE && (area === "saved" || !meets("saved"));
-    if (!(isMapped || isEntity(base, "slot")) || (writes && meets("constants"))) throw this.end("trap", "bad address");
+    if (!(isMapped || isEntity(base, "slot")) || (writes && meets("constants"))) {
+      if (this.checksFacts && memory?.inBounds) throw new End("meaningless", "an access is not in bounds");
+      throw this.end("trap", "bad address");
+    }
     if (memory?.volatile) {
       this.events.push(this.digest(SHARED_AREAS, address));
       if (!meets("constants")) this.bytes[address]++;

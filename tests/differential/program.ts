@@ -12,12 +12,14 @@ export type Operand = Entity | number | string;
 export interface Facts {
   readonly size: number;
   readonly region?: string;
+  readonly offset?: number;
   readonly regionOffset?: number;
   readonly type?: string;
   readonly scopes?: readonly number[];
   readonly excludes?: readonly number[];
   readonly volatile?: boolean;
   readonly readOnly?: boolean;
+  readonly inBounds?: boolean;
   readonly neverTraps?: boolean;
   readonly unshared?: boolean;
 }

@@ -80,7 +80,7 @@ export function address(site: Site, size: number, isWritten: boolean, slack = 0)
   const offset = random.pick(size === 4 || random.chance(50) ? [0, 0, 0, 4, 4, 8] : [1, 2, 3, 6]) & (slack ? 4 : 15);
   const kind = random.below(100);
   // It may point anywhere, and may trap.
-  if (kind < 7) return [site.data(), offset, { memory: { size } }];
+  if (kind < 7) return [site.data(), offset, { memory: { size, inBounds: random.chance(30) } }];
   if (kind < 17 && !slack) {
     const id = random.pick([1, 2, 2, 3]);
     return [slot(id), offset, id === 1 ? factsOf(random, "frame", size, offset, true) : { memory: { size } }];
@@ -89,6 +89,8 @@ export function address(site: Site, size: number, isWritten: boolean, slack = 0)
   if (kind < 19) return [operand, offset, {}];
   // Facts that are false wherever the access runs. They must not leak to other accesses.
   if (kind < 20) return [operand, offset, factsOf(random, random.pick(SCOPES), size, undefined, true)];
+  // The options hold a part of the address, so the inputs look like those of another.
+  if (kind < 26 && !slack) return [operand, 0, { memory: { size, offset }, area: sort.area }];
   const known = sort.offset === undefined || slack ? undefined : sort.offset + offset;
   return [operand, offset, factsOf(random, sort.area, size, known, true)];
 }

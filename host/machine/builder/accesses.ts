@@ -100,6 +100,7 @@ export class Accesses {
       size ? `(s${size * 8})` : "unknown-size",
       region && `${flags & AccessFlag.Writes ? "into" : "from"} custom ${JSON.stringify(this.regions[region]?.name)}`,
       region && flags & AccessFlag.OffsetKnown && `+ ${offset}`,
+      flags & AccessFlag.Listed && "in a list of regions",
       flags & AccessFlag.Displaced && offset && `offset ${offset}`,
     ];
     return `(${words.filter(Boolean).join(" ")})`;

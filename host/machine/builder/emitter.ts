@@ -198,16 +198,16 @@ export class Emitter implements Provenance {
     return traits;
   }
 
-  #remember(instr: number, { opcode }: Form, { memory, reads, writes, convention, effects }: Options): void {
+  #remember(instr: number, form: Form, { memory, reads, writes, convention, effects }: Options): void {
     if (memory) this.memory.noteOwnAccess(instr);
     if (!reads && !writes && !convention && !effects) return;
     const options = {
       ...(reads && { reads: [...reads] }),
       ...(writes && { writes: [...writes] }),
       ...(convention && { convention }),
-      ...(effects && { effects: this.memory.copyOf(effects) }),
+      ...(effects && { effects: this.memory.copyOf(form, effects) }),
     };
-    (this.givenOptions ??= new Map()).set(instr, { opcode, options });
+    (this.givenOptions ??= new Map()).set(instr, { opcode: form.opcode, options });
   }
 
   /** What a call, a return or an undescribed opcode does to the physical registers that it does not name. */

@@ -74,6 +74,7 @@ export class RegionEntity extends Entity implements Region {
     readonly accessFlags: number,
     /** How many regions it lies within. */
     readonly depth: number,
+    readonly within: RegionEntity | undefined,
   ) {
     super(owner, id);
   }

@@ -6,6 +6,7 @@ import type { MachineFunction } from "../function.js";
 import { Accesses } from "./accesses.js";
 import { own, RegionEntity } from "./entities.js";
 import type { Form } from "./forms.js";
+import { type RegionList, RegionLists } from "./region-lists.js";
 import type { Effects, Memory, RegionOptions } from "./types.js";
 
 /** Comparing two regions takes a step for each level between them. */
@@ -29,8 +30,11 @@ export class MemoryBuilder {
   /** By the id of an instruction that was given `memory`: the tag of that access. */
   readonly #ownTags: number[] = [];
   #latestTag = 0;
+  readonly #lists: RegionLists;
 
-  constructor(private readonly func: MachineFunction) {}
+  constructor(private readonly func: MachineFunction) {
+    this.#lists = new RegionLists(func);
+  }
 
   /** One name under one parent is one region. */
   region(name: string, options: RegionOptions = {}): RegionEntity {
@@ -52,7 +56,7 @@ export class MemoryBuilder {
     const depth = within ? within.depth + 1 : 1;
     if (depth > DEEPEST_REGION) throw new LimitError(`regions can nest at most ${DEEPEST_REGION} deep`);
     const id = func.runtime.exports.addPlace(within?.id ?? 0);
-    const region = new RegionEntity(func, id, name, accessFlagsOf(options) | inherited, depth);
+    const region = new RegionEntity(func, id, name, accessFlagsOf(options) | inherited, depth, within);
     this.accesses.regions[id] = region;
     this.#regions.set(key, region);
     return region;
@@ -90,26 +94,31 @@ export class MemoryBuilder {
     return { ...(size && { size }), ...(offset && { offset }) };
   }
 
-  copyOf({ reads, writes }: Effects): Effects {
-    return { ...(reads && { reads: [...reads] }), ...(writes && { writes: [...writes] }) };
-  }
-
   /** Adds the accesses of a call, and returns its traits. A list that is left out stands for all of memory. */
   addEffects(form: Form, { reads, writes }: Effects, hasOwnAccess: boolean): number {
-    const read = reads && this.#distinct(form, reads);
-    if (!writes) return form.traits;
-    const written = this.#distinct(form, writes);
-    for (const region of read ?? [undefined])
-      if (!region || !written.has(region)) this.#add(form, AccessFlag.Reads, { region });
-    for (const region of written) this.#add(form, AccessFlag.Reads | AccessFlag.Writes, { region });
+    const [read, written] = [reads, writes].map((list) => list && this.#lists.of(list, form.name));
+    if (!written) return form.traits;
+    if (read) this.#addList(form, AccessFlag.Reads, read);
+    else this.#add(form, AccessFlag.Reads, {});
+    this.#addList(form, AccessFlag.Reads | AccessFlag.Writes, written);
     // A call through memory keeps that access, besides those of what it calls.
     const ownTraits = hasOwnAccess ? form.traits : form.traits & ~(Trait.Loads | Trait.Stores);
-    const loads = !read || read.size || written.size ? Trait.Loads : 0;
-    return ownTraits | Trait.KnownEffects | loads | (written.size ? Trait.Stores : 0);
+    const loads = !read || read.regions.length || written.regions.length ? Trait.Loads : 0;
+    return ownTraits | Trait.KnownEffects | loads | (written.regions.length ? Trait.Stores : 0);
   }
 
-  #distinct(form: Form, regions: readonly unknown[]): Set<RegionEntity> {
-    return new Set(Array.from(regions, (region) => own(this.func, region, RegionEntity, `a region of ${form.name}`)));
+  /** Lists that will not change. */
+  copyOf({ name }: Form, { reads, writes }: Effects): Effects {
+    return {
+      ...(reads && { reads: this.#lists.of(reads, name).regions }),
+      ...(writes && { writes: this.#lists.of(writes, name).regions }),
+    };
+  }
+
+  #addList(form: Form, does: number, { regions, firstRow, hasReadOnly }: RegionList): void {
+    if (firstRow === undefined) return regions.forEach((region) => this.#add(form, does, { region }));
+    if (does & AccessFlag.Writes && hasReadOnly) throw writesReadOnly(form);
+    this.accesses.add(this.func.runtime.exports, does | AccessFlag.Listed, 0, 0, firstRow, 0, 0, 0);
   }
 
   #add(form: Form, does: number, memory: Memory): number {
@@ -121,9 +130,7 @@ export class MemoryBuilder {
       (region?.accessFlags ?? 0) |
       (memory.volatile ? AccessFlag.Ordered : 0) |
       (regionOffset === undefined || does & AccessFlag.Displaced ? 0 : AccessFlag.OffsetKnown);
-    if (flags & AccessFlag.Writes && flags & AccessFlag.Constant) {
-      throw new WindlassError(`${form.name} writes memory that is read-only`);
-    }
+    if (flags & AccessFlag.Writes && flags & AccessFlag.Constant) throw writesReadOnly(form);
     const [scopes, excludes] = [bitsOf(memory.scopes), bitsOf(memory.excludes)];
     if (scopes & excludes) throw new WindlassError(`${form.name} excludes one of its own scopes`);
     return this.accesses.add(
@@ -142,6 +149,10 @@ export class MemoryBuilder {
     if (region === undefined || (region instanceof RegionEntity && region.isOf(this.func))) return region;
     return own(this.func, region, RegionEntity, `the region of ${form.name}`);
   }
+}
+
+function writesReadOnly({ name }: Form): WindlassError {
+  return new WindlassError(`${name} writes memory that is read-only`);
 }
 
 function bitsOf(numbers: readonly number[] | undefined): number {

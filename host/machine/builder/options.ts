@@ -16,6 +16,8 @@ const anything = (): void => {};
 
 function fullShape(): Check {
   const names = listWith(name);
+  // The items are checked once for each list, as it is stored.
+  const regions: Check = (value, path) => void (Array.isArray(value) || listWith(anything)(value, path));
   const scopes = listWith(whole(0, 31));
   return shape<EmitOptions>({
     tag: anything,
@@ -24,7 +26,7 @@ function fullShape(): Check {
     reads: names,
     writes: names,
     convention: name,
-    effects: shape({ reads: listWith(anything), writes: listWith(anything) }),
+    effects: shape({ reads: regions, writes: regions }),
     memory: shape<Memory>({
       region: anything,
       type: anything,
