@@ -5,10 +5,10 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const ENGINE =
-  "abi generated/passes generated/rules generated/operations store target ir analysis verify transform passes machine generated/dispatch driver wasm entry"
+  "abi generated/passes generated/rules generated/operations generated/opcodes store target ir analysis verify transform passes machine wasm generated/dispatch driver entry"
     .split(" ")
     .map((folder) => `assembly/${folder}/`);
-const RUNTIME = ["assembly/abi/", "host/runtime/"];
+const RUNTIME = ["assembly/abi/", "assembly/generated/opcodes/", "host/runtime/"];
 const MACHINE = [...RUNTIME, "host/machine/"];
 
 /** Each part, and the other parts that it may import. A file belongs to the longest prefix that fits its path. */
@@ -25,7 +25,9 @@ const PARTS = {
 };
 
 function partOf(file) {
-  const path = relative(import.meta.dirname, file).replaceAll(sep, "/");
+  const path = relative(import.meta.dirname, file)
+    .replaceAll(sep, "/")
+    .replace(/\.js$/, "");
   const fitting = Object.keys(PARTS).filter((part) => `${path}/`.startsWith(part));
   return fitting.sort((a, b) => b.length - a.length)[0] ?? path;
 }

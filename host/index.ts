@@ -18,7 +18,8 @@ export type {
   Value,
 } from "./machine/builder/types.js";
 export { liveRanges } from "./machine/builder/lower.js";
-export { createEngine, type Engine, type EngineOptions } from "./machine/engine.js";
+export { createEngine, type Engine } from "./machine/engine.js";
+export { type EngineOptions } from "./runtime/engine.js";
 export { LimitError, WindlassError } from "./runtime/errors.js";
 export type { PassName, PassOptions, RunOptions, RunResult } from "./runtime/pass-table.js";
 export { defineTarget, type SpecOf, type Target } from "./machine/target/define.js";

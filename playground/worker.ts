@@ -2,12 +2,12 @@
 import { createEngine, defineTarget, type Engine, type IrFunction, type PassName } from "windlass";
 import { readIr, readMir, SourceError } from "windlass/llvm";
 import { wasmModule } from "windlass/wasm";
-import { runtimeOf } from "../host/machine/engine.js";
+import { runtimeOf } from "../host/runtime/engine.js";
 import { layoutOf, PASS_NAMES } from "../host/runtime/pass-layout.js";
 import { PIPELINES, type Stage } from "../host/runtime/pass-table.js";
 import { Recorder } from "../host/report/recorder.js";
 import type { MachineFunction } from "../host/machine/function.js";
-import { PIPELINE as WASM_PIPELINE } from "../host/wasm/pipeline.js";
+import { PIPELINES as WASM_PIPELINES } from "../host/wasm/pipeline.js";
 import type { Answer, Job } from "./messages.js";
 import { race } from "./race.js";
 import { faultOf, runScript } from "./script.js";
@@ -40,8 +40,8 @@ class Watcher extends Recorder {
 function optimize(job: Job, recorder: Watcher, functions: readonly Pick<IrFunction, "run">[]): Plan | undefined {
   return functions.map((fn) => {
     fn.run([], { verify: true });
-    const { stages, pipeline } = recorder.latest as MachineFunction;
-    const plan = new Plan(job, stages, pipeline);
+    const { stages } = recorder.latest as MachineFunction;
+    const plan = new Plan(job, stages);
     fn.run(plan.passes);
     return plan;
   })[0];
@@ -62,7 +62,7 @@ function work(job: Job): void {
     answer({ kind: "optimized", passes: plan?.offered ?? [], functions, data: functions.map((_, at) => load(at)) });
   };
   if (job.tab === "wasm") {
-    const plan = new Plan(job, ["ssa"], WASM_PIPELINE);
+    const plan = new Plan(job, ["wasm", "ssa"], WASM_PIPELINES.full);
     const optimized = compileKernel(job, engine, plan.passes);
     report(plan);
     answer({ kind: "timed", times: race(compileKernel(job, createEngine(), []), optimized) });

@@ -1,13 +1,15 @@
-// Compiles assembly/ to build/engine.wasm, and embeds that in build/engine.ts for the host to import.
+// Compiles assembly/ to the two engines, and embeds each in a module of build/ for the host to import.
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { pack, UNPACKER } from "./pack.js";
 
-const ENGINE = "build/engine.wasm";
-const MODULE = "build/engine.ts";
+type Engine = "wasm" | "full";
+
 const FOLDERS = ["assembly", "tools/tighten"];
-const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts"];
+const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts", "tools/build-engine.ts"];
 
 function digestOfInputs(target: string): string {
   const sources = FOLDERS.flatMap((folder) =>
@@ -19,19 +21,36 @@ function digestOfInputs(target: string): string {
   return hash.digest("hex");
 }
 
-/** Compiling takes far longer than the rest of a build, so it is skipped while its inputs stay the same. */
-export async function buildEngine(target: string): Promise<void> {
-  const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
-  if (existsSync(MODULE) && readFileSync(MODULE, "utf8").startsWith(heading)) return;
-  const { main } = await import("assemblyscript/asc");
-  const unpacker = ["assembly/entry/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER];
-  for (const args of [["--target", target === "profile" ? "release" : target], unpacker]) {
-    const { error } = await main(args, { stdout: process.stdout, stderr: process.stderr });
-    if (error) throw error;
-  }
+async function compile(args: readonly string[]): Promise<void> {
+  const asc = "node_modules/assemblyscript/bin/asc.js";
+  const { stderr } = await promisify(execFile)(process.execPath, [asc, ...args]).catch((error: { stderr: string }) =>
+    Promise.reject(new Error(error.stderr)),
+  );
+  process.stderr.write(stderr);
+}
+
+async function buildEngine(engine: Engine, target: string, heading: string): Promise<void> {
+  const binary = `build/${engine}-engine.wasm`;
+  const flags = [
+    "--target",
+    target === "profile" ? "release" : target,
+    "--use",
+    `MACHINE=${Number(engine === "full")}`,
+  ];
+  await compile([`assembly/entry/${engine}.ts`, ...flags, "--outFile", binary]);
   if (target !== "quick") {
     const { tighten } = await import("./tighten/index.js");
-    writeFileSync(ENGINE, tighten(readFileSync(ENGINE), target === "profile"));
+    writeFileSync(binary, tighten(readFileSync(binary), target === "profile"));
   }
-  writeFileSync(MODULE, heading + pack(readFileSync(ENGINE)));
+  writeFileSync(`build/${engine}-engine.ts`, heading + pack(readFileSync(binary)));
+}
+
+/** Compiling takes far longer than the rest of a build, so it is skipped while its inputs stay the same. */
+export async function buildEngines(target: string, engines: readonly Engine[]): Promise<void> {
+  const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
+  const isCurrent = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").startsWith(heading);
+  const stale = engines.filter((engine) => !isCurrent(`build/${engine}-engine.ts`));
+  if (stale.length && !existsSync(UNPACKER))
+    await compile(["assembly/entry/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER]);
+  await Promise.all(stale.map((engine) => buildEngine(engine, target, heading)));
 }

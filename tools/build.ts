@@ -1,23 +1,25 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
-// With --engine it stops after the engine, the Wasm target and the report's viewer,
+// With --engine it stops after the engines and the report's viewer,
 // which are all that programs need that import the sources. With --no-types it leaves out the declarations.
 // WINDLASS_BUILD is "release", "profile" (the same with all names kept) or "quick" (hardly optimized).
+// WINDLASS_ENGINE is "wasm" or "full", to leave the other engine as it was last built.
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
-import { buildEngine } from "./build-engine.js";
+import { buildEngines } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
-import { writeCommonJsEntries, writeCommonJsTypes } from "./commonjs.js";
+import { writeCommonJsTypes } from "./commonjs.js";
+import { generateOperations } from "./generate/operations.js";
 import { generatePasses } from "./generate/passes.js";
-import { generateTargetTables } from "./generate/target-tables.js";
 import { generateRules } from "./generate/rules.js";
-import { buildWasmTarget } from "./wasm-target.js";
+import { generateTargetTables } from "./generate/target-tables.js";
 
 generatePasses();
 generateRules();
-await buildEngine(process.env.WINDLASS_BUILD ?? "release");
-buildWasmTarget();
+generateOperations();
+const engines = (["wasm", "full"] as const).filter((engine) => (process.env.WINDLASS_ENGINE ?? engine) === engine);
+await buildEngines(process.env.WINDLASS_BUILD ?? "release", engines);
 generateTargetTables();
 await buildViewer();
 
@@ -42,7 +44,6 @@ if (!process.argv.includes("--engine")) {
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
     external: ["commander", "node:*"],
   });
-  writeCommonJsEntries();
   if (!process.argv.includes("--no-types")) {
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });

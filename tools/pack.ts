@@ -44,10 +44,11 @@ export function pack(bytes: Uint8Array): string {
     const prefix = rank < Packing.Digits ? [] : [Packing.BeforePrefixes + Math.floor(rank / Packing.Digits)];
     return String.fromCharCode(...prefix, Packing.FirstDigit + (rank % Packing.Digits));
   });
-  return (
-    `export const codes: number[] = ${JSON.stringify([...pairs, ...byRank])};\n` +
-    `export const unpackerBytes: number[] = ${JSON.stringify([...readFileSync(UNPACKER)])};\n` +
-    `export const engineSize: number = ${bytes.length};\n` +
-    `export const engineText: string = ${JSON.stringify(codes.map((code) => spellings[code]).join(""))};\n`
-  );
+  const packed = {
+    codes: [...pairs, ...byRank],
+    unpacker: [...readFileSync(UNPACKER)],
+    size: bytes.length,
+    text: codes.map((code) => spellings[code]).join(""),
+  };
+  return `export const packedEngine = ${JSON.stringify(packed)};\n`;
 }

@@ -46,6 +46,8 @@ export const enum Remark {
   Rebased,
   /** A phi whose constant input now comes from the other. */
   PhiConstant,
+  /** The jump that has taken the place of a call, into a copy of its callee. */
+  Inlined,
 
   // Why a pass left an instruction alone.
 

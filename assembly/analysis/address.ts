@@ -95,7 +95,7 @@ export class Address {
     for (let at: u32 = 1; at < this.count; at++) {
       const op = this.inputs.plus(at);
       form <<= Input.Bits;
-      if (op == this.offsetInput && !memoryOf(op)) form |= Input.Offset;
+      if (op == this.offsetInput && !op.memoryIndex) form |= Input.Offset;
       else if (op.kind == OperandKind.Physical && !op.isPhysical) form |= Input.NoRegister;
       else if (op != this.offsetInput && op.isInteger && op.integer == 1) form |= Input.One;
       else return 0;
@@ -175,7 +175,7 @@ export class Address {
     for (let at: u32 = 1; at < this.count; at++) {
       const mine = this.inputs.plus(at);
       const theirs = other.inputs.plus(at);
-      if (mine == this.offsetInput && theirs == other.offsetInput && memoryOf(mine) == memoryOf(theirs)) continue;
+      if (mine == this.offsetInput && theirs == other.offsetInput && mine.memoryIndex == theirs.memoryIndex) continue;
       if (mine == this.offsetInput || theirs == other.offsetInput || !holdSameValue(mine, theirs)) return false;
     }
     return true;
@@ -225,11 +225,6 @@ function sizeOf(instr: Instr): u32 {
 function holdSameValue(a: Operand, b: Operand): bool {
   if (a.kind != b.kind || operands.value[a] != operands.value[b] || a.detail != b.detail) return false;
   return !a.has(OperandBit.Undef) && (!a.isPhysical || isInvariantRegister(a.physical));
-}
-
-/** A Wasm access has the index of its memory as the detail of its offset. */
-function memoryOf(offset: Operand): u32 {
-  return operands.info[offset] >> OperandBit.DetailShift;
 }
 
 /** Whether its address is valid wherever it runs. */

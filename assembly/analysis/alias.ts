@@ -2,10 +2,11 @@
 // of their facts proves it: their addresses, their objects, their types or their scopes.
 import { AccessFlag, Alignment, FunctionFlag, SlotFlag, Trait } from "../abi/ir";
 import { Field } from "../abi/target";
-import { Access, accesses, fn, Instr, instrs, Place, places, slots } from "../ir/tables";
+import { Access, accesses, fn, Instr, instrs, Place, slots } from "../ir/tables";
 import { id } from "../store/column";
 import { target } from "../target/target";
 import { Address, isInBounds, isSameAnchor, neverTraps } from "./address";
+import { placesAreApart } from "./places";
 import { listMisses } from "./region-lists";
 
 const first = changetype<Address>(memory.data(offsetof<Address>(), 8));
@@ -127,15 +128,6 @@ function areApart(x: Access, y: Access, proofs: Proof): bool {
 /** Offsets are compared modulo 2^32, which is right whether addresses wrap at 32 bits or at 64. */
 export function rangesMeet(a: i64, aSize: u32, b: i64, bSize: u32): bool {
   return u32(b - a) < aSize || u32(a - b) < bSize;
-}
-
-/** A parent has a lower id than its children, so only the later place can lie below the other. */
-export function placesAreApart(a: Place, b: Place): bool {
-  const upper = min(changetype<u32>(a), changetype<u32>(b));
-  let lower = max(changetype<u32>(a), changetype<u32>(b));
-  if (!upper) return false;
-  while (lower > upper) lower = changetype<u32>(places.parent[changetype<Place>(lower)]);
-  return lower != upper;
 }
 
 /** Equal for instructions that have the same address. 0 if the target does not describe it. */

@@ -1,7 +1,8 @@
 // The little of an access that the two commonest proofs of alias.ts need, for comparing one access with many.
 import { Instr, Place } from "../ir/tables";
 import { Address, isSameAnchor } from "./address";
-import { placesAreApart, rangesMeet, soleObject } from "./alias";
+import { rangesMeet, soleObject } from "./alias";
+import { placesAreApart } from "./places";
 
 const address = changetype<Address>(memory.data(offsetof<Address>(), 8));
 

@@ -3,6 +3,7 @@
 // abandoned half-way does no harm.
 import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { RegisterFlag } from "../abi/target";
+import { BitSet } from "../store/bitset";
 import { id, indexOf } from "../store/column";
 import { mix } from "../store/hash";
 import { clobberedUnits, Opcode, Physical, RegClass, unitWords } from "../target/target";
@@ -104,6 +105,7 @@ export function addReg(regClass: RegClass): Reg {
 export function addPlace(parent: Place): Place {
   const place = places.add();
   places.parent[place] = parent;
+  places.members[place] = changetype<BitSet>(0);
   return place;
 }
 

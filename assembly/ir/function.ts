@@ -8,11 +8,13 @@ import { invalidateAnalyses } from "./cache";
 import { packedCapacity } from "./large";
 import {
   blocks,
+  derived,
   FIRST_TABLE,
   fn,
   instrs,
   NO_BLOCK,
   OPEN_RECORD,
+  places,
   RECORD_SIZE,
   regs,
   resetTables,
@@ -54,12 +56,28 @@ export function createFunction(target: usize, flags: u32): usize {
   fn.reservedUnits = fn.writtenUnits.row(2, words);
   fn.possiblyReservedUnits = fn.writtenUnits.row(3, words);
   fn.flags = flags;
-  fn.lastBuilt = i32.MAX_VALUE;
+  fn.lastBuilt = fn.placesInSets = i32.MAX_VALUE;
   fn.traits = fn.blockFlags = 0;
   fn.packed = fn.packedEnd = 0;
   fn.entry = fn.lastBlock = NO_BLOCK;
   spare = 0;
   return open;
+}
+
+/** Empties the open function for the next of its module, with which it shares its places. */
+export function clearFunction(): void {
+  const placeCount = places.count;
+  invalidateAnalyses();
+  resetTables();
+  places.count = placeCount;
+  fn.flags = fn.lastBuilt = fn.traits = fn.blockFlags = 0;
+  fn.entry = fn.lastBlock = NO_BLOCK;
+}
+
+/** From here on, an instruction that is made stands for one of those that there are now. */
+export function markAllBuilt(): void {
+  fn.lastBuilt = instrs.count - 1;
+  derived.count = 1;
 }
 
 /**

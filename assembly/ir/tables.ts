@@ -98,6 +98,11 @@ export class Operand {
     return MACHINE ? operands.info[this] >> OperandBit.DetailShift : 0;
   }
 
+  /** For the offset of an access in Wasm: the index of its memory. */
+  get memoryIndex(): u32 {
+    return operands.info[this] >> OperandBit.DetailShift;
+  }
+
   get readsVirtual(): bool {
     return (operands.info[this] & (OperandBit.Kind | OperandBit.Def)) == OperandKind.Virtual;
   }
@@ -181,7 +186,8 @@ export class Access {}
 @unmanaged
 @final
 export class Slot {}
-/** A part of memory. Places form a forest, and two overlap only if one is the other or lies above it. */
+
+/** A part of memory. analysis/places.ts says when two overlap. */
 @unmanaged
 @final
 export class Place {}
@@ -191,6 +197,7 @@ export const NO_OPERAND = changetype<Operand>(0);
 export const NO_REG = changetype<Reg>(0);
 export const NO_BLOCK = changetype<Block>(0);
 export const NO_EDGE = changetype<Edge>(0);
+export const NO_PLACE = changetype<Place>(0);
 export const NO_ACCESS = changetype<Access>(0);
 
 export const enum Digest {
@@ -302,6 +309,8 @@ class AccessTable extends Table<Access> {
 @unmanaged
 class PlaceTable extends Table<Place> {
   parent: Column<Place, Place>;
+  /** None unless it is a set of places. */
+  members: Column<Place, BitSet>;
 }
 
 @unmanaged
@@ -338,6 +347,9 @@ class Func {
   traits: u32;
   /** The same for the flags of its blocks. */
   blockFlags: u32;
+  /** Sets of places can hold those below this id, in so many words. */
+  placesInSets: u32;
+  placeWords: u32;
   /** The one block that holds its columns, if it has been packed. */
   packed: usize;
   packedEnd: usize;

@@ -56,6 +56,20 @@ export class BitSet {
     return true;
   }
 
+  isEmpty(words: u32): bool {
+    return !this.meets(this, words);
+  }
+
+  meets(other: BitSet, words: u32): bool {
+    for (let at: u32 = 0; at < words; at++) if (this.word(at) & other.word(at)) return true;
+    return false;
+  }
+
+  includes(other: BitSet, words: u32): bool {
+    for (let at: u32 = 0; at < words; at++) if (other.word(at) & ~this.word(at)) return false;
+    return true;
+  }
+
   deleteAll(other: BitSet, words: u32): void {
     for (let at: u32 = 0; at < words; at++) this.setWord(at, this.word(at) & ~other.word(at));
   }

@@ -204,18 +204,23 @@ export class RegisterFile {
 @unmanaged
 @final
 export class RegClass {
+  /** Wasm has a class for each type of reference, and they are in no table. */
+  @inline get isDescribed(): bool {
+    return MACHINE && changetype<u32>(this) < target(Field.ClassCount);
+  }
+
   get file(): RegisterFile {
-    return cell<RegClass, RegisterFile>(Field.ClassFile, this);
+    return this.isDescribed ? cell<RegClass, RegisterFile>(Field.ClassFile, this) : id<RegisterFile>(0);
   }
 
   /** How many registers of its file one value takes. */
   get weight(): i32 {
-    return cell<RegClass, i32>(Field.ClassWeight, this);
+    return this.isDescribed ? cell<RegClass, i32>(Field.ClassWeight, this) : 1;
   }
 
   /** The largest class that lies within both, or none. */
   @inline commonSubclass(other: RegClass): RegClass {
-    return this == other ? this : MACHINE ? this.searchSubclass(other) : id<RegClass>(0);
+    return this == other ? this : this.isDescribed && other.isDescribed ? this.searchSubclass(other) : id<RegClass>(0);
   }
 
   private searchSubclass(other: RegClass): RegClass {

@@ -12,6 +12,11 @@ export function optionsAddress(pass: Pass): usize {
   return OPTIONS_BY_PASS + pass * Option.Count * sizeof<u32>();
 }
 
+/** For a pass that is not running. */
+export function optionOf(pass: Pass, option: Option): u32 {
+  return changetype<Column<Option, u32>>(optionsAddress(pass))[option];
+}
+
 export function countersAddress(): usize {
   return changetype<usize>(counters);
 }

@@ -145,13 +145,20 @@ function lastWriteAboveReads(variable: Variable): Block {
     first = min(first, dominators.start[read.block]);
     last = max(last, dominators.start[read.block]);
   }
-  let top = fn.entry;
+  let top = first == u32.MAX_VALUE ? fn.entry : blockAboveAllMentions(variable, first, last);
   for (let write = variable.writes; write; write = write.earlier) {
     const start = dominators.start[write.block];
     if (start < first && last - start < dominators.size[write.block] && start > dominators.start[top])
       top = write.block;
   }
   return top;
+}
+
+/** A variable that carries a value into one join exists only below the join's immediate dominator. */
+function blockAboveAllMentions(variable: Variable, firstRead: u32, lastRead: u32): Block {
+  const above = dominators.parent[dominators.preorder[firstRead]];
+  for (let write = variable.writes; write; write = write.earlier) if (!dominates(above, write.block)) return fn.entry;
+  return dominates(above, dominators.preorder[lastRead]) ? above : fn.entry;
 }
 
 /** The cells that wait to be searched are linked through themselves, and each is marked so that it waits once. */

@@ -32,7 +32,7 @@ export function checkClasses(): void {
       for (let op = instr.start; op != instr.end; op = op.next) {
         if (op.kind != OperandKind.Virtual) continue;
         const now = regs.regClass[op.reg];
-        if (indexOf(now) - 1 >= target(Field.ClassCount) - 1) rejectOperand(Rule.HasClass, instr, op);
+        if (!indexOf(now) || !(now.isDescribed || target(Field.IsWasm))) rejectOperand(Rule.HasClass, instr, op);
         if (indexOf(op) >= rememberedCount || instr.is(UNCONSTRAINED)) continue;
         const before = classBefore[op];
         if (before && now.commonSubclass(before) != now) rejectOperand(Rule.ClassOnlyNarrows, instr, op);

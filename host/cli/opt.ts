@@ -1,5 +1,6 @@
 // The command `windlass opt`.
-import { runtimeOf, createEngine } from "../machine/engine.js";
+import { createEngine } from "../machine/engine.js";
+import { runtimeOf } from "../runtime/engine.js";
 import type { MachineFunction } from "../machine/function.js";
 import { looksLikeIr } from "../llvm/ir/module.js";
 import { type LlvmFunction, readIr, readMir, type TargetName } from "../llvm/index.js";
@@ -70,6 +71,9 @@ async function optimize(input: string, flags: OptFlags, progress: Progress): Pro
   let current: LlvmFunction;
   runtime.observer = {
     built() {},
+    watches: () => false,
+    stack: () => new Error(),
+    beforeWasmFunction() {},
     beforeRun: (func: MachineFunction) => recorder?.beforeRun(func),
     beforePass() {
       recorder?.beforePass();

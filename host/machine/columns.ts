@@ -17,6 +17,11 @@ export class Columns {
     this.entry = this.#starts[View.Entry];
   }
 
+  /** The highest id of an instruction that no pass has made. */
+  get lastBuilt(): number {
+    return this.#starts[View.LastBuilt];
+  }
+
   get(view: View, id: number): number {
     return this.#words[(this.#starts[view] >> 2) + id];
   }
@@ -28,7 +33,7 @@ export class Columns {
 
   /** For an instruction that a pass made: the built one that it stands for, if any. Otherwise itself. */
   origin(instr: number): number {
-    const row = instr - this.#starts[View.LastBuilt];
+    const row = instr - this.lastBuilt;
     return row > 0 ? this.get(View.DerivedOrigin, row) : instr;
   }
 

@@ -1,10 +1,10 @@
 // One function in the engine, whichever front end it came through: its storage, and how far it has come.
 import { OperandBit, OperandKind } from "../../assembly/abi/ir.js";
 import { Columns } from "./columns.js";
-import { type Runtime, type Exports, NONE_OPEN } from "../runtime/runtime.js";
+import { type Runtime, type Exports, needsFull, NONE_OPEN } from "../runtime/runtime.js";
 import { WindlassError } from "../runtime/errors.js";
 import type { Provenance } from "./provenance.js";
-import type { PassName, Stage } from "../runtime/pass-table.js";
+import type { Stage } from "../runtime/pass-table.js";
 import type { Description } from "./target/description.js";
 
 const IN_SSA: readonly Stage[] = ["ssa"];
@@ -26,8 +26,6 @@ export class MachineFunction {
   isLost = false;
   /** The first is the one whose pipeline runs by default. */
   stages = IN_SSA;
-  /** What runs by default, in place of the first stage's pipeline. */
-  pipeline: readonly PassName[] | undefined = undefined;
   /** Passes leave it alone. */
   isExempt = false;
   hasChanged = false;
@@ -41,6 +39,7 @@ export class MachineFunction {
     readonly name: string,
     flags: number,
   ) {
+    if (!runtime.isFull) throw needsFull("machine code");
     if (runtime.trap) runtime.checkUsable();
     const address = target.addressIn(runtime);
     runtime.open = NONE_OPEN;

@@ -40,7 +40,7 @@ export function runPasses(
       const layout = layoutOf(name);
       let outcome = Outcome.Nothing;
       if (!skip) {
-        observer?.beforePass(name);
+        observer?.beforePass();
         outcome = exports.runPass(layout.number);
         afterEach?.(name);
         observer?.afterPass(name, outcome === Outcome.Changed);

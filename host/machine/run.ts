@@ -38,7 +38,7 @@ export function runFunction(
   const { runtime } = func;
   runtime.checkUsable();
   const exports = func.open();
-  const names = (passes ?? func.pipeline ?? PIPELINES[func.stages[0]]) as readonly PassName[];
+  const names = (passes ?? PIPELINES[func.stages[0]]) as readonly PassName[];
   const mismatch = passes === undefined ? undefined : stageMismatch(names, func.stages);
   if (options !== undefined) checkOptions(options, "options");
   if (mismatch) throw refuse?.(mismatch) ?? new WindlassError(mismatch);
@@ -81,13 +81,6 @@ function verifyAfter(pass: string, func: MachineFunction): void {
   }
 }
 
-/** A trap may have written anywhere, so it stops the engine. */
 function explain(error: unknown, func: MachineFunction): unknown {
-  if (error instanceof Fault) return explainFault(error, func);
-  if (!(error instanceof WebAssembly.RuntimeError)) return error;
-  func.runtime.trap = error;
-  func.runtime.open = NONE_OPEN;
-  return new WindlassError(`internal error in "${func.name}": ${error.message}; the engine has stopped`, {
-    cause: error,
-  });
+  return error instanceof Fault ? explainFault(error, func) : func.runtime.explain(error, ` in "${func.name}"`);
 }

@@ -2,14 +2,13 @@
 import { OperandBit, OperandKind, Trait, View } from "../../assembly/abi/ir.js";
 import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
 import type { Columns } from "../machine/columns.js";
-import type { Listing, Provenance } from "../machine/provenance.js";
+import { type FunctionView, isWasm, type Listing, type Provenance } from "../machine/provenance.js";
 import type { PassName } from "../runtime/pass-table.js";
-import type { MachineFunction } from "../machine/function.js";
 import type { RemarkData } from "./data.js";
 import { type Actor, hintFor } from "./hints.js";
 import type { History } from "./history.js";
 import type { Entry } from "./log.js";
-import { type Remark, type Site, tagText } from "./remark.js";
+import { offsetText, type Remark, type Site, tagText } from "./remark.js";
 import type { Sites } from "./sites.js";
 import { type Facts, type Noun, refusalOf, WORDINGS } from "./wording.js";
 
@@ -34,18 +33,18 @@ const CALLEE = /[@&]("(?:[^"\\]|\\.)*"|[\w.$]+)/;
 
 /** Serves for the entries of one pass, and holds until the engine is next called. */
 export class Describer {
-  readonly #unit: MachineFunction;
+  readonly #func: FunctionView;
   readonly #frontEnd: Provenance["frontEnd"];
   readonly #columns: Columns;
   readonly #listing: Listing;
   readonly #history: History;
   readonly #sites: Sites;
 
-  constructor(unit: MachineFunction, provenance: Provenance, history: History, sites: Sites) {
-    this.#unit = unit;
+  constructor(func: FunctionView, provenance: Provenance, history: History, sites: Sites) {
+    this.#func = func;
     this.#frontEnd = provenance.frontEnd;
     this.#listing = provenance.listing();
-    this.#columns = unit.columns();
+    this.#columns = func.columns();
     this.#history = history;
     this.#sites = sites;
   }
@@ -72,13 +71,13 @@ export class Describer {
       hasMoved: this.#history.hasMoved(subject),
       isOtherOrdered: blamed.isOrdered,
       amount,
-      register: this.#unit.target.registers.names.list[amount],
+      register: this.#func.target.registers.names.list[amount],
       limit: this.#limitFor(subject),
     };
     const message = `${isMissed ? `${refusalOf(facts)}: ` : ""}${wording.words(facts)}`;
     const hint = isMissed ? hintFor(kind, facts, this.#actor(subject), blamed) : undefined;
     const remark = {
-      function: this.#unit.name,
+      function: this.#func.name,
       pass,
       outcome: isMissed ? "missed" : "changed",
       kind: wording.name,
@@ -94,10 +93,10 @@ export class Describer {
     return { remark, data, entry, key };
   }
 
-  /** Users of the Wasm builder write no phis, and passes other than `cse` forward only as a step of their own work. */
+  /** Wasm has no phis, and passes other than `cse` forward only as a step of their own work. */
   #isIncidental({ kind, subject }: Entry, pass: PassName): boolean {
     if (kind === Kind.Forwarded) return pass !== "cse";
-    return this.#frontEnd === "wasm" && (this.#traitsOf(subject) & Trait.Phi) !== 0;
+    return isWasm(this.#frontEnd) && (this.#traitsOf(subject) & Trait.Phi) !== 0;
   }
 
   /** A copy goes by the instruction that it was made from. */
@@ -115,6 +114,8 @@ export class Describer {
     const noun = this.#nounOf(instr) ?? this.#opcodeOf(instr);
     const tag = other.tag === subject.tag ? undefined : tagText(other.tag);
     const tagged = tag ? ` (${tag})` : "";
+    if (other.offset !== undefined && other.offset !== subject.offset)
+      return `the ${noun} at ${offsetText(other.offset)}`;
     if (!there || (there.line === here?.line && there.column === here.column && there.file === here.file))
       return `\`${other.text}\`${tagged}`;
     if (there.file !== here?.file) return `the ${noun} at ${there.file}:${there.line}:${there.column}${tagged}`;
@@ -134,13 +135,26 @@ export class Describer {
   #actor(instr: number): Actor {
     const noun = instr ? this.#nounOf(instr) : undefined;
     const text = noun && this.#history.blockOf(instr) ? this.#listing.instruction(instr) : "";
+    const callee = noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined;
     return {
       origin: this.#originOf(instr),
-      noun: this.#frontEnd === "wasm" && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
+      noun: isWasm(this.#frontEnd) && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
       regions: [...new Set(Array.from(text.matchAll(REGION), (found) => found[1]))],
-      callee: noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined,
+      callee,
+      importedAs: callee && this.#listing.importName?.(callee),
+      hasFixedAddress: noun !== undefined && this.#hasFixedAddress(instr),
       isOrdered: /\.atomic\.|\(volatile | (?:monotonic|acquire|release|acq_rel|seq_cst) /.test(text),
     };
+  }
+
+  #hasFixedAddress(instr: number): boolean {
+    const columns = this.#columns;
+    for (let op = columns.get(View.InstrOperands, instr); op < columns.get(View.InstrOperandsEnd, instr); op++) {
+      if ((columns.get(View.OperandInfo, op) & (OperandBit.Kind | OperandBit.Def)) !== Number(OperandKind.Virtual))
+        continue;
+      return /const$|^param/.test(this.#opcodeOf(columns.get(View.RegDef, columns.get(View.OperandValue, op))));
+    }
+    return false;
   }
 
   #limitFor(instr: number): number | undefined {
@@ -148,7 +162,7 @@ export class Describer {
     const op = columns.get(View.InstrOperands, instr);
     const info = op < columns.get(View.InstrOperandsEnd, instr) ? columns.get(View.OperandInfo, op) : 0;
     if ((info & (OperandBit.Kind | OperandBit.Def)) !== (OperandKind.Virtual | OperandBit.Def)) return undefined;
-    const { file, limit } = this.#unit.target.classes;
+    const { file, limit } = this.#func.target.classes;
     const index = file[columns.get(View.RegClass, columns.get(View.OperandValue, op))];
     return index ? limit[index] : undefined;
   }
@@ -158,11 +172,11 @@ export class Describer {
   }
 
   #opcodeOf(instr: number): string {
-    return this.#unit.target.opcodes.list[this.#columns.get(View.InstrOpcode, instr)];
+    return this.#func.target.opcodes.list[this.#columns.get(View.InstrOpcode, instr)];
   }
 
   #traitsOf(instr: number): number {
-    return this.#unit.target.traits[this.#columns.get(View.InstrOpcode, instr)];
+    return this.#func.target.traits[this.#columns.get(View.InstrOpcode, instr)];
   }
 
   #nounOf(instr: number): Noun | undefined {

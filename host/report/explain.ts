@@ -34,7 +34,7 @@ function section(remarks: readonly Remark[]): string[] {
   let previous = "";
   for (const [{ instruction, message, pass }, ...more] of groupBy(remarks, likeness)) {
     const details = [tagText(instruction.tag), more.length && `and ${more.length} like it`].filter(Boolean);
-    const place = instruction.location ? `${placeOf(instruction)}: ` : "";
+    const place = placeOf(instruction).replace(/.$/, "$&: ");
     const heading = `    ${place}${instruction.text}${details.length ? ` (${details.join(", ")})` : ""}`;
     if (heading !== previous) lines.push((previous = heading));
     lines.push(`      ${message} [${pass}]`);

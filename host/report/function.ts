@@ -1,20 +1,19 @@
 // All that is recorded about one function: its steps, its estimates, and those remarks that still hold.
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../machine/provenance.js";
+import type { FunctionView, Provenance } from "../machine/provenance.js";
 import type { PassName } from "../runtime/pass-table.js";
-import type { MachineFunction } from "../machine/function.js";
 import type { Estimates, FunctionData, Summary } from "./data.js";
 import { Describer, type Note } from "./describe.js";
 import { History } from "./history.js";
 import { estimate, takeLog } from "./log.js";
-import { type Remark, tagText } from "./remark.js";
+import { offsetText, type Remark, tagText } from "./remark.js";
 import { Sites } from "./sites.js";
 
 /** After one of these the instruction is another, so earlier reasons for leaving it no longer hold. */
 const REWRITES: readonly Kind[] = [Kind.Forwarded, Kind.Promoted, Kind.Folded];
 
 export class FunctionRecord {
-  readonly #unit: MachineFunction;
+  readonly #func: FunctionView;
   readonly #provenance: Provenance;
   readonly #history = new History();
   readonly #sites: Sites;
@@ -26,24 +25,24 @@ export class FunctionRecord {
   readonly #before: Estimates;
   #after: Estimates;
 
-  constructor(unit: MachineFunction, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
-    this.#unit = unit;
+  constructor(func: FunctionView, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
+    this.#func = func;
     this.#provenance = provenance;
     this.#sites = new Sites(provenance, this.#history, stacks);
-    this.#history.addStep(unit, "");
-    this.#after = this.#before = estimate(unit);
+    this.#history.addStep(func, "");
+    this.#after = this.#before = estimate(func);
   }
 
   get name(): string {
-    return this.#unit.name;
+    return this.#func.name;
   }
 
   afterPass(pass: PassName, hasChanged: boolean): void {
-    const { runtime } = this.#unit;
+    const { runtime } = this.#func;
     const entries = takeLog(runtime);
-    if (hasChanged) this.#history.addStep(this.#unit, pass);
+    if (hasChanged) this.#history.addStep(this.#func, pass);
     if (!entries.length) return;
-    const describer = new Describer(this.#unit, this.#provenance, this.#history, this.#sites);
+    const describer = new Describer(this.#func, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {
       const block = entry.kind === Kind.Unrolled && this.#history.blockOf(entry.subject);
       if (block) this.#unrolled.set(block.id, entry.amount * (this.#unrolled.get(block.id) ?? 1));
@@ -61,7 +60,16 @@ export class FunctionRecord {
   }
 
   afterRun(): void {
-    if (this.#history.steps.length > 1) this.#after = estimate(this.#unit, this.#unrolled);
+    if (this.#history.steps.length > 1) this.#after = estimate(this.#func, this.#unrolled);
+  }
+
+  /** The function keeps the code that it had, so only the reasons about that code stand. */
+  undo(): void {
+    this.#changes.length = 0;
+    this.#history.keepFirstStep();
+    for (const reasons of this.#reasons.values()) {
+      for (const [pass, note] of reasons) reasons.set(pass, { ...note, data: { ...note.data, step: 0 } });
+    }
   }
 
   /** In the order in which their instructions were built, and for each in the order of the passes. */
@@ -82,8 +90,9 @@ export class FunctionRecord {
     const tags: Record<number, string | undefined> = {};
     for (const line of steps[0].blocks.flatMap((block) => block.lines)) {
       const [instr] = lines[line];
-      const { location, tag } = this.#sites.of(instr, instr) ?? {};
+      const { location, offset, tag } = this.#sites.of(instr, instr) ?? {};
       if (location) sourceLines[instr] = location.line;
+      if (offset) tags[instr] = offsetText(offset);
       if (tag !== undefined) tags[instr] = tagText(tag);
     }
     const remarks = this.#notes().map(({ data }) => data);

@@ -1,7 +1,6 @@
 // The text and the shape of one function at each step, copied out of the engine so that they outlive it.
 import { View } from "../../assembly/abi/ir.js";
-import type { Provenance } from "../machine/provenance.js";
-import type { MachineFunction } from "../machine/function.js";
+import { type FunctionView, isWasm, type Provenance } from "../machine/provenance.js";
 import type { BlockData, Line, Step } from "./data.js";
 import { wasmListing } from "./wasm-listing.js";
 
@@ -30,10 +29,10 @@ export class History {
     return this.#blocks.get(instr)?.id !== this.#homes[instr];
   }
 
-  addStep(unit: MachineFunction, pass: string): void {
-    const provenance = unit.provenance as Provenance;
-    const listing = provenance.frontEnd === "wasm" ? wasmListing(unit, provenance.listing()) : provenance.listing();
-    const columns = unit.columns();
+  addStep(func: FunctionView, pass: string): void {
+    const provenance = func.provenance as Provenance;
+    const listing = isWasm(provenance.frontEnd) ? wasmListing(func, provenance.listing()) : provenance.listing();
+    const columns = func.columns();
     const earlier = this.#blocks;
     this.#blocks = new Map();
     const blocks = columns.list(columns.entry, View.BlockNext).map((id) => {
@@ -56,6 +55,10 @@ export class History {
       if (survivor && survivor !== instr) merges.push([instr, survivor]);
     }
     this.steps.push({ pass, blocks, merges });
+  }
+
+  keepFirstStep(): void {
+    this.steps.length = 1;
   }
 
   #lineFor(instr: number, origin: number, text: string): number {

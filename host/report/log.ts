@@ -1,7 +1,7 @@
 // Reading the engine's log of remarks.
 import { Remark as Kind, RemarkWord } from "../../assembly/abi/remarks.js";
 import type { Runtime } from "../runtime/runtime.js";
-import type { MachineFunction } from "../machine/function.js";
+import type { FunctionView } from "../machine/provenance.js";
 import type { Estimates, LoopData } from "./data.js";
 
 export interface Entry {
@@ -35,18 +35,18 @@ export function takeLog(
  * Only between runs: it drops the analyses that it makes, so that passes decide the same with it and without.
  * The engine guesses as many rounds for an unrolled loop as before, so `unrolled` gives, by block, the trips in a round.
  */
-export function estimate(unit: MachineFunction, unrolled?: ReadonlyMap<number, number>): Estimates {
-  const exports = unit.open();
+export function estimate(func: FunctionView, unrolled?: ReadonlyMap<number, number>): Estimates {
+  const exports = func.open();
   try {
     exports.resetRemarks(false);
-    exports.survey(unit.stages.includes("ssa"));
+    exports.survey(func.stages.includes("ssa"));
   } finally {
     exports.endRun(false);
   }
-  const { classes } = unit.target;
+  const { classes } = func.target;
   const estimates: Estimates = { cost: 0, blocks: {}, loops: [] };
   const tripsIn = (block: number, header: number): number => (header === block && unrolled?.get(block)) || 1;
-  for (const { kind, subject, other, amount } of takeLog(unit.runtime, Float32Array)) {
+  for (const { kind, subject, other, amount } of takeLog(func.runtime, Float32Array)) {
     if (kind === Kind.BlockCost)
       estimates.cost += Math.min(amount, 1e30) / tripsIn(subject, estimates.blocks[subject]?.[1]);
     else if (kind === Kind.BlockFrequency)

@@ -1,16 +1,18 @@
 // Watches an engine, and keeps a record of each function that passes run on.
 import type { Runtime } from "../runtime/runtime.js";
-import { runtimeOf, type Engine } from "../machine/engine.js";
+import { runtimeOf, type WasmEngine } from "../runtime/engine.js";
 import { listOf, WindlassError } from "../runtime/errors.js";
 import type { Observer } from "../runtime/observer.js";
 import type { PassName } from "../runtime/pass-table.js";
 import { shape } from "../runtime/shape.js";
 import type { MachineFunction } from "../machine/function.js";
+import type { FunctionView } from "../machine/provenance.js";
 import type { Report } from "./data.js";
 import { explanationOf } from "./explain.js";
 import { FunctionRecord } from "./function.js";
 import { captureStack } from "./locations.js";
 import type { Remark } from "./remark.js";
+import { WasmFunction, type WasmSource } from "./wasm-function.js";
 
 /** What `record` watches. */
 export interface RecordOptions {
@@ -42,7 +44,7 @@ export class Recorder implements Observer, Recording {
   readonly #runtime: Runtime;
   readonly #filter: (name: string) => boolean;
   readonly #stacks = new WeakMap<MachineFunction, Error[]>();
-  readonly #records = new Map<MachineFunction, FunctionRecord>();
+  readonly #records = new Map<FunctionView, FunctionRecord>();
   #current: FunctionRecord | undefined;
 
   constructor(runtime: Runtime, { filter = (): boolean => true }: RecordOptions = {}) {
@@ -50,18 +52,32 @@ export class Recorder implements Observer, Recording {
     this.#filter = filter;
   }
 
-  built(unit: MachineFunction, instr: number): void {
-    if (!this.#filter(unit.name)) return;
-    const stacks = this.#stacks.get(unit) ?? [];
+  built(func: MachineFunction, instr: number): void {
+    if (!this.#filter(func.name)) return;
+    const stacks = this.#stacks.get(func) ?? [];
     stacks[instr] = captureStack();
-    this.#stacks.set(unit, stacks);
+    this.#stacks.set(func, stacks);
   }
 
-  beforeRun(unit: MachineFunction): void {
-    this.#current = this.#records.get(unit);
-    if (this.#current || !unit.provenance || !this.#filter(unit.name)) return;
-    this.#current = new FunctionRecord(unit, unit.provenance, this.#stacks.get(unit) ?? []);
-    this.#records.set(unit, this.#current);
+  beforeRun(func: MachineFunction): void {
+    this.#current = this.#records.get(func);
+    if (this.#current || !func.provenance || !this.#filter(func.name)) return;
+    this.#current = new FunctionRecord(func, func.provenance, this.#stacks.get(func) ?? []);
+    this.#records.set(func, this.#current);
+  }
+
+  watches(name: string): boolean {
+    return this.#filter(name);
+  }
+
+  readonly stack = captureStack;
+
+  beforeWasmFunction(module: WasmSource, index: number): void {
+    this.#current = undefined;
+    if (!this.#filter(module.functionName(index))) return;
+    const func = new WasmFunction(this.#runtime, module, index);
+    this.#current = new FunctionRecord(func, func.provenance, func.stacks);
+    this.#records.set(func, this.#current);
   }
 
   beforePass(): void {
@@ -72,13 +88,13 @@ export class Recorder implements Observer, Recording {
     this.#current?.afterPass(name, hasChanged);
   }
 
-  afterRun(hasFinished: boolean): void {
+  afterRun(hasFinished: boolean, isUndone = false): void {
     const current = this.#current;
     this.#current = undefined;
     this.#runtime.exports.resetRemarks(false);
-    if (hasFinished) return current?.afterRun();
+    if (hasFinished) return isUndone ? current?.undo() : current?.afterRun();
     // A run that failed has changed nothing that its user will see.
-    for (const [unit, record] of this.#records) if (record === current) this.#records.delete(unit);
+    for (const [func, record] of this.#records) if (record === current) this.#records.delete(func);
   }
 
   remarks(name?: string): Remark[] {
@@ -117,7 +133,7 @@ export class Recorder implements Observer, Recording {
  * Starts to record what passes do in `engine`, for any front end. Start before you build a function, and its remarks
  * will point at the calls in your program. The optimized code is the same with a recording and without.
  */
-export function record(engine: Engine, options: RecordOptions = {}): Recording {
+export function record(engine: WasmEngine, options: RecordOptions = {}): Recording {
   const runtime = runtimeOf(engine);
   checkOptions(options, "options");
   if (runtime.observer) throw new WindlassError("this engine is being recorded already; stop that recording first");

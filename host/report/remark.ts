@@ -18,6 +18,7 @@ export type Change =
   | "threaded"
   | "narrowed"
   | "unboxed"
+  | "inlined"
   | "peeled"
   | "guard-hoisted"
   | "unrolled"
@@ -48,8 +49,12 @@ export type Reason =
   | "disabled"
   | "over-budget";
 
-/** What you can declare to let a pass go ahead. `"memory"` is the builder's option, and `"noalias"` LLVM's attribute. */
-export type Declaration = "region" | "inBounds" | "neverTraps" | "pure" | "effects" | "memory" | "noalias";
+/**
+ * What you can declare to let a pass go ahead. `"memory"` is the builder's option, `"noalias"` is LLVM's attribute, and
+ * `"imports"` and `"cells"` are options of `optimize`.
+ */
+export type Declaration =
+  "region" | "inBounds" | "neverTraps" | "pure" | "effects" | "memory" | "noalias" | "imports" | "cells";
 
 /** A place in a file. `line` and `column` count from 1. */
 export interface Location {
@@ -64,6 +69,8 @@ export interface Site {
   readonly text: string;
   /** Its place in the file that was read, or that of the call in your program that built it. */
   readonly location?: Location;
+  /** Its offset in the bytes that were given to `optimize`. */
+  readonly offset?: number;
   /** The `tag` that you gave it. */
   readonly tag?: unknown;
 }
@@ -94,12 +101,18 @@ export function tagText(tag: unknown): string | undefined {
   return typeof tag === "string" || typeof tag === "number" || typeof tag === "bigint" ? `tag ${tag}` : undefined;
 }
 
-export const placeOf = ({ location, text }: Site): string =>
-  location ? `${location.file}:${location.line}:${location.column}` : `\`${text}\``;
+export const offsetText = (offset: number): string => `offset 0x${offset.toString(16)}`;
+
+/** Empty if nothing is known. */
+export function placeOf({ location, offset }: Site): string {
+  if (location) return `${location.file}:${location.line}:${location.column}`;
+  return offset === undefined ? "" : offsetText(offset);
+}
 
 /** One line, in the form that editors follow: `FILE:LINE:COLUMN: remark: ...`. */
 export function formatRemark({ instruction, message, hint, pass, function: name }: Remark): string {
   const tag = tagText(instruction.tag);
   const context = `${pass} in ${name}${tag ? `, ${tag}` : ""}`;
-  return `${placeOf(instruction)}: remark: ${message}${hint ? `; ${hint}` : ""} [${context}]`;
+  const place = placeOf(instruction) || `\`${instruction.text}\``;
+  return `${place}: remark: ${message}${hint ? `; ${hint}` : ""} [${context}]`;
 }

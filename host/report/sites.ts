@@ -21,7 +21,8 @@ export class Sites {
     if (site || text === undefined) return site;
     const location = this.#locate(origin);
     const tag = this.provenance.tags?.[origin];
-    site = { text, ...(location && { location }), ...(tag !== undefined && { tag }) };
+    const offset = this.provenance.offsets?.[origin];
+    site = { text, ...(location && { location }), ...(offset ? { offset } : {}), ...(tag !== undefined && { tag }) };
     this.#known.set(instr, site);
     return site;
   }

@@ -1,18 +1,17 @@
 // The text of a Wasm function as its author thinks of it: constants stand where they are used, and an access reads
 // `f64.load samples[%7 + 1024]`.
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
-import type { Listing } from "../machine/provenance.js";
-import type { MachineFunction } from "../machine/function.js";
+import type { FunctionView, Listing } from "../machine/provenance.js";
 
 const CONSTANT = /^(%\d+):\w+ = ([if]\d\d)\.const (-?\d+)$/;
 const ACCESS = /^([^"]*\.(?:load|store)\w*) (\S+), (\d+)([^"]*) :: \([^"]*("(?:[^"\\]|\\.)*")\)$/;
 /** A name in quotes is passed over, whatever it holds. */
 const VALUE = /"(?:[^"\\]|\\.)*"|%\d+/g;
 
-export function wasmListing(unit: MachineFunction, plain: Listing): Listing {
-  const columns = unit.columns();
+export function wasmListing(func: FunctionView, plain: Listing): Listing {
+  const columns = func.columns();
   const isConstant = (instr: number): boolean =>
-    /^[if]\d\d\.const$/.test(unit.target.opcodes.list[columns.get(View.InstrOpcode, instr)]);
+    /^[if]\d\d\.const$/.test(func.target.opcodes.list[columns.get(View.InstrOpcode, instr)]);
 
   function constantsUsedBy(instr: number): Map<string, string> {
     const literals = new Map<string, string>();

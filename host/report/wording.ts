@@ -1,6 +1,6 @@
 // The name and the words of each kind of remark.
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Provenance } from "../machine/provenance.js";
+import { isWasm, type Provenance } from "../machine/provenance.js";
 import type { Change, Reason } from "./remark.js";
 
 /** What an instruction is, where that decides the advice. */
@@ -40,6 +40,7 @@ const REFUSALS: Readonly<Record<string, string | undefined>> = {
   "loop-sink": "not sunk",
   promote: "not kept in a register",
   dse: "not removed",
+  inline: "not inlined",
   peel: "its loop is not peeled",
   unswitch: "not decided before the loop",
   "const-hoist": "constant not hoisted",
@@ -106,6 +107,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
     words: ({ other = "an input" }) => `it skips ${other}, which changes none of the bits that it needs`,
   },
   [Kind.Unboxed]: { name: "unboxed", words: () => "it now carries the contents of its box" },
+  [Kind.Inlined]: { name: "inlined", words: () => "the code of the function that it called stands in its place" },
   [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
   [Kind.Unrolled]: {
     name: "unrolled",
@@ -168,7 +170,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.Ordered]: {
     name: "ordered",
     words: ({ frontEnd }) =>
-      frontEnd === "wasm" ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
+      isWasm(frontEnd) ? "it is atomic" : "it is volatile or atomic, or nothing is known about its memory",
   },
   [Kind.InputStays]: {
     name: "input-stays",

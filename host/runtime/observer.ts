@@ -6,8 +6,13 @@ export interface Observer {
   /** A user's call has just added this instruction. */
   built(func: object, instr: number): void;
   beforeRun(func: object): void;
-  beforePass(name: PassName): void;
+  /** Whether it wants the `stack` of each call that builds the Wasm function of this name. */
+  watches(name: string): boolean;
+  stack(): Error;
+  /** The function with this index has been lifted. `module` is a builder's, or the names of a module's bytes. */
+  beforeWasmFunction(module: object, index: number): void;
+  beforePass(): void;
   afterPass(name: PassName, hasChanged: boolean): void;
-  /** Also called when a pass has thrown. */
-  afterRun(hasFinished: boolean): void;
+  /** Also called when a pass has thrown. With `isUndone`, a Wasm function keeps the code that it had. */
+  afterRun(hasFinished: boolean, isUndone?: boolean): void;
 }

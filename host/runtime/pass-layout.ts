@@ -59,5 +59,5 @@ export const encodeOption = ({ choices, initial }: OptionLayout, value: unknown 
 /** Whether the Wasm engine is built without the pass. */
 export function needsFullEngine(pass: PassName): boolean {
   const { stage = "ssa", machineOnly }: PassDeclaration = PASSES[pass];
-  return !!machineOnly || stage !== "ssa";
+  return !!machineOnly || (stage !== "ssa" && stage !== "wasm");
 }

@@ -1,15 +1,16 @@
 // Every pass, declared once. The API's types, the command line and the benchmarks follow from this table, and the build
 // makes the engine's numbers, defaults and dispatch from it. A pass is the function `run` of the file or folder that
-// has its name, in assembly/passes, or in assembly/machine if it needs the full engine.
+// has its name, in assembly/passes; in assembly/wasm/passes if it is for Wasm alone; or in assembly/machine if it
+// needs the full engine.
 
 /**
  * What kind of code a function holds; it may be several. Each pass works on some of these.
- * `"immediates"` is SSA in which any operand may still be a constant.
+ * `"immediates"` is SSA in which any operand may still be a constant, and `"wasm"` is a function of a Wasm module.
  */
-export type Stage = "ssa" | "immediates" | "allocated" | "neither";
+export type Stage = "ssa" | "immediates" | "allocated" | "neither" | "wasm";
 
 export interface PassDeclaration {
-  /** The default is `"ssa"`. A pass for another stage needs the full engine. */
+  /** The default is `"ssa"`. A pass for a stage other than that and `"wasm"` needs the full engine. */
   readonly stage?: Stage;
   /** It works on SSA, but has nothing to do in Wasm, so it too needs the full engine. */
   readonly machineOnly?: true;
@@ -138,6 +139,14 @@ export const PASSES = {
     },
     counters: ["loops", "locations", "loadsRemoved", "storesRemoved", "loadsAdded", "storesAdded"],
   },
+  inline: {
+    stage: "wasm",
+    options: {
+      /** The most instructions that a function may have and be copied. Default: 60. */
+      limit: 60,
+    },
+    counters: ["calls"],
+  },
   dse: { options: {}, counters: ["removed"] },
 } as const satisfies Record<string, PassDeclaration>;
 
@@ -173,4 +182,5 @@ export const PIPELINES: Record<Stage, readonly PassName[]> = {
   immediates: ["const-hoist"],
   allocated: ["post-ra-licm"],
   neither: [],
+  wasm: [],
 };

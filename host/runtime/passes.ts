@@ -9,6 +9,7 @@ const STAGE_NAMES: Record<Stage, string> = {
   ssa: "machine code in SSA form",
   immediates: "LLVM IR",
   allocated: "machine code after register allocation",
+  wasm: "Wasm",
   neither: "machine code that has left SSA form but still has virtual registers",
 };
 

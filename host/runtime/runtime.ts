@@ -3,14 +3,33 @@ import { instantiateSync } from "@assemblyscript/loader";
 import { Failure, type Limit } from "../../assembly/abi/ir.js";
 import type { Outcome } from "../../assembly/abi/passes.js";
 import { FaultWord } from "../../assembly/abi/verify.js";
+import type { Event } from "../../assembly/abi/wasm.js";
 import { LimitError, WindlassError } from "./errors.js";
 import { Fault } from "./fault.js";
 import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
-import { unpackEngine } from "./unpack.js";
+import { type PackedEngine, unpackEngine } from "./unpack.js";
 
-/** See assembly/entry/full.ts. Every id is a number. */
+/** See assembly/entry. Every id is a number. */
 export interface Exports {
+  beginModule(bytes: number): number;
+  allocateInput(bytes: number): number;
+  readModule(start: number, end: number): void;
+  listNames(): number;
+  checkTape(start: number, end: number): void;
+  compileModule(records: number, tapes: number, bytes: number): number;
+  originsAddress(): number;
+  endModule(): void;
+  optionsAddress(pass: number): number;
+  countersAddress(): number;
+  endRun(hasFinished: boolean): void;
+  viewColumns(): number;
+  resetRemarks(wanted: boolean): void;
+  remarksAddress(): number;
+  remarksLength(): number;
+  survey(withPressure: boolean): void;
+
+  // The Wasm engine lacks the rest.
   allocate(bytes: number): number;
   createFunction(target: number, flags: number): number;
   openFunction(handle: number): void;
@@ -46,22 +65,20 @@ export interface Exports {
   verifyLinks(): void;
   copySnapshot(part: number, restores: boolean): number;
   snapshotWindow(): number;
-  optionsAddress(pass: number): number;
-  countersAddress(): number;
   runPass(pass: number): Outcome;
-  endRun(hasFinished: boolean): void;
-  viewColumns(): number;
-  resetRemarks(wanted: boolean): void;
-  remarksAddress(): number;
-  remarksLength(): number;
-  survey(withPressure: boolean): void;
 }
 
 /** Differs from every handle, even that of a disposed function. */
 export const NONE_OPEN = -1;
 const PAGE = 1 << 16;
 const INITIAL_PAGES = 4;
-let compiled: WebAssembly.Module | undefined;
+export const MOST_MEMORY = 2 ** 31;
+const compiled = new Map<PackedEngine, WebAssembly.Module>();
+
+export const needsFull = (what: string): WindlassError =>
+  new WindlassError(`${what} needs the full engine: import createEngine from "windlass", not from "windlass/wasm"`);
+
+type Listener = (event: Event, first: number, second: number, third: number) => void;
 
 export class Runtime {
   readonly exports: Exports;
@@ -76,21 +93,28 @@ export class Runtime {
   trap: unknown = undefined;
   /** The addresses of what has been copied into the engine for good: target descriptions and call masks. */
   readonly loaded = new WeakMap<object, number>();
-  /** The address of the Wasm front end's opcodes, once it has emitted anything. */
-  wasmEncodings = 0;
+  /** Is told what happens while a module is compiled. */
+  listener: Listener | undefined = undefined;
+  /** The error that it threw when it last ran out of memory. */
+  exhaustion: LimitError | undefined = undefined;
   observer: Observer | undefined = undefined;
   #words = new Int32Array();
   #bytes = new Uint8Array();
 
-  constructor(memoryLimit: number) {
+  constructor(
+    private readonly packed: PackedEngine,
+    readonly memoryLimit: number,
+  ) {
     this.memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(memoryLimit / PAGE) });
     const fail = (failure: Failure, where: number): never => {
       if (failure === Failure.Malformed) throw new Fault(this.words.slice(where >> 2, (where >> 2) + FaultWord.Count));
       if (failure === Failure.TooLarge) throw tooLarge(where as Limit);
-      throw new LimitError(`the engine has reached its memory limit of ${memoryLimit} bytes`);
+      throw (this.exhaustion = new LimitError(`the engine has reached its memory limit of ${memoryLimit} bytes`));
     };
-    compiled ??= new WebAssembly.Module(unpackEngine());
-    const { instance } = instantiateSync(compiled, { env: { memory: this.memory }, fail: { fail } });
+    const notify: Listener = (event, first, second, third) => this.listener?.(event, first, second, third);
+    const module = compiled.get(packed) ?? new WebAssembly.Module(unpackEngine(packed));
+    compiled.set(packed, module);
+    const { instance } = instantiateSync(module, { env: { memory: this.memory }, fail: { fail }, notify: { notify } });
     // The loader's wrappers cost more than the calls themselves.
     this.exports = instance.exports as unknown as Exports;
     this.countersAt = this.exports.countersAddress() >> 2;
@@ -103,6 +127,24 @@ export class Runtime {
 
   get bytes(): Uint8Array {
     return this.#bytes.length ? this.#bytes : (this.#bytes = new Uint8Array(this.memory.buffer));
+  }
+
+  /** Whether it handles machine code too. */
+  get isFull(): boolean {
+    return "createFunction" in this.exports;
+  }
+
+  /** A fresh instance of the same engine, with no limit of its user's. */
+  borrowAnother(): Runtime {
+    return new Runtime(this.packed, MOST_MEMORY);
+  }
+
+  /** The error for users. A trap may have written anywhere, so it stops the engine. `place` says where it was. */
+  explain(error: unknown, place = ""): unknown {
+    if (!(error instanceof WebAssembly.RuntimeError)) return error;
+    this.trap = error;
+    this.open = NONE_OPEN;
+    return new WindlassError(`internal error${place}: ${error.message}; the engine has stopped`, { cause: error });
   }
 
   checkUsable(): void {

@@ -17,6 +17,10 @@ export const name: Check = (value, path) => {
   if (typeof value !== "string" || !value) throw refusal(value, path, "a name");
 };
 
+export const callback: Check = (value, path) => {
+  if (typeof value !== "function") throw refusal(value, path, "a function");
+};
+
 const object: Check = (value, path) => {
   if (typeof value !== "object" || !value || Array.isArray(value)) throw refusal(value, path, "an object");
 };

@@ -1,6 +1,19 @@
 // The public types of the function builder. Those of its operations are worked out from the table's text.
 import type { OPERATIONS } from "./operations.js";
-import type { Callee, Global, ReferenceType, Region, Segment, Signature, Table, Types, ValueType } from "./types.js";
+import type {
+  AddressType,
+  Callee,
+  Global,
+  Memory,
+  ReferenceType,
+  Region,
+  Segment,
+  Signature,
+  Table,
+  Tag,
+  Types,
+  ValueType,
+} from "./types.js";
 
 declare const brand: unique symbol;
 
@@ -26,6 +39,11 @@ export interface Loop {
   readonly [brand]: "loop";
 }
 
+/** What a `try_table` does with one kind of exception. */
+export interface Clause {
+  readonly [brand]: "clause";
+}
+
 /** The options of a load or a store. */
 export interface AccessOptions {
   /** Added to the address, without wrapping. Default: 0. */
@@ -36,15 +54,23 @@ export interface AccessOptions {
 
 export type Values<Of extends Types> = { -readonly [At in keyof Of]: Value<Of[At]> };
 
-/** What a call gives: nothing, one value, or an array of several. */
-type Returned<Results extends Types> = Results extends readonly []
-  ? undefined
-  : Results extends readonly [infer Only extends ValueType]
-    ? Value<Only>
-    : Values<Results>;
+/** What a call gives: nothing, one value, or an array of several. Where their number is not known, any of these. */
+type Returned<Results extends Types> = number extends Results["length"]
+  ? Value<Results[number]> | Value<Results[number]>[] | undefined
+  : Results extends readonly []
+    ? undefined
+    : Results extends readonly [infer Only extends ValueType]
+      ? Value<Only>
+      : Values<Results>;
 
 type I32 = Value<"i32">;
 type V128 = Value<"v128">;
+type Index<Address extends AddressType> = Value<NoInfer<Address>>;
+type FunctionTable<Address extends AddressType> = Table<"funcref" | Signature, Address>;
+type FunctionReference = Value<"funcref" | Signature | Signature["nonNull"]>;
+type AnyReference = Value<ReferenceType | Signature["nonNull"]>;
+type WithoutNull<Reference> =
+  Reference extends Value<infer Type extends Signature> ? Value<Type["nonNull"]> : Reference;
 
 interface Letters {
   i: I32;
@@ -60,7 +86,11 @@ type Inputs<Text> = Text extends `${infer First}${infer Rest}` ? [Letters[First 
 
 type Operation<Row> = Row extends `${infer From}:${infer To} ${string}`
   ? From extends `m${0 | 1 | 2 | 3 | 4}${infer Rest}`
-    ? (region: Region, address: I32, ...rest: [...Inputs<Rest>, options?: AccessOptions]) => Letters[To & keyof Letters]
+    ? <Address extends AddressType>(
+        region: Region<Address>,
+        address: Index<Address>,
+        ...rest: [...Inputs<Rest>, options?: AccessOptions]
+      ) => Letters[To & keyof Letters]
     : (...inputs: Inputs<From>) => Letters[To & keyof Letters]
   : never;
 
@@ -102,11 +132,37 @@ export interface FunctionBuilder<Results extends Types = Types> {
   readonly f64x2: Family<"f64x2">;
 
   readonly memory: {
-    size(this: void): I32;
-    grow(this: void, pages: I32): I32;
-    copy(this: void, toRegion: Region, to: I32, fromRegion: Region, from: I32, length: I32): void;
-    fill(this: void, region: Region, to: I32, byte: I32, length: I32): void;
-    init(this: void, region: Region, to: I32, data: Segment<"data">, from: I32, length: I32): void;
+    /** These two are for the module's first memory, unless another is given. */
+    size<Address extends AddressType = "i32">(this: void, memory?: Memory<Address>): Index<Address>;
+    grow<Address extends AddressType = "i32">(
+      this: void,
+      pages: Value<Address>,
+      memory?: Memory<Address>,
+    ): Index<Address>;
+    /** The length is an i64 only if both addresses are. */
+    copy<To extends AddressType, From extends AddressType>(
+      this: void,
+      toRegion: Region<To>,
+      to: Index<To>,
+      fromRegion: Region<From>,
+      from: Index<From>,
+      length: Index<To | From>,
+    ): void;
+    fill<Address extends AddressType>(
+      this: void,
+      region: Region<Address>,
+      to: Index<Address>,
+      byte: I32,
+      length: Index<Address>,
+    ): void;
+    init<Address extends AddressType>(
+      this: void,
+      region: Region<Address>,
+      to: Index<Address>,
+      data: Segment<"data">,
+      from: I32,
+      length: I32,
+    ): void;
     readonly atomic: Family<"memory.atomic">;
   };
   readonly atomic: { fence(this: void): void };
@@ -117,31 +173,56 @@ export interface FunctionBuilder<Results extends Types = Types> {
     set<Type extends ValueType>(this: void, global: Global<Type>, value: Value<NoInfer<Type>>): void;
   };
   readonly table: {
-    get<Type extends ReferenceType>(this: void, table: Table<Type>, index: I32): Value<Type>;
-    set<Type extends ReferenceType>(this: void, table: Table<Type>, index: I32, value: Value<NoInfer<Type>>): void;
-    size(this: void, table: Table): I32;
-    grow<Type extends ReferenceType>(this: void, table: Table<Type>, value: Value<NoInfer<Type>>, count: I32): I32;
-    fill<Type extends ReferenceType>(
+    get<Type extends ReferenceType, Address extends AddressType>(
       this: void,
-      table: Table<Type>,
-      to: I32,
+      table: Table<Type, Address>,
+      index: Index<Address>,
+    ): Value<Type>;
+    set<Type extends ReferenceType, Address extends AddressType>(
+      this: void,
+      table: Table<Type, Address>,
+      index: Index<Address>,
       value: Value<NoInfer<Type>>,
-      count: I32,
     ): void;
-    copy<Type extends ReferenceType>(
+    size<Address extends AddressType>(this: void, table: Table<ReferenceType, Address>): Index<Address>;
+    grow<Type extends ReferenceType, Address extends AddressType>(
       this: void,
-      toTable: Table<Type>,
-      to: I32,
-      fromTable: Table<NoInfer<Type>>,
+      table: Table<Type, Address>,
+      value: Value<NoInfer<Type>>,
+      count: Index<Address>,
+    ): Index<Address>;
+    fill<Type extends ReferenceType, Address extends AddressType>(
+      this: void,
+      table: Table<Type, Address>,
+      to: Index<Address>,
+      value: Value<NoInfer<Type>>,
+      count: Index<Address>,
+    ): void;
+    copy<Type extends ReferenceType, To extends AddressType, From extends AddressType>(
+      this: void,
+      toTable: Table<Type, To>,
+      to: Index<To>,
+      fromTable: Table<NoInfer<Type>, From>,
+      from: Index<From>,
+      count: Index<To | From>,
+    ): void;
+    init<Address extends AddressType>(
+      this: void,
+      table: FunctionTable<Address>,
+      to: Index<Address>,
+      elements: Segment<"elements">,
       from: I32,
       count: I32,
     ): void;
-    init(this: void, table: Table<"funcref">, to: I32, elements: Segment<"elements">, from: I32, count: I32): void;
   };
   readonly ref: {
     null<Type extends ReferenceType>(this: void, type: Type): Value<Type>;
-    is_null(this: void, reference: Value<ReferenceType>): I32;
+    is_null(this: void, reference: AnyReference): I32;
+    /** Traps if it is null. */
+    as_non_null<Reference extends AnyReference>(this: void, reference: Reference): WithoutNull<Reference>;
+    /** The result is a funcref, and also serves wherever a reference of the function's own signature is wanted. */
     func(this: void, callee: Callee): Value<"funcref">;
+    func<Type extends Signature | Signature["nonNull"]>(this: void, callee: Callee): Value<Type>;
   };
 
   /** Gives `a` if the condition is not zero, and otherwise `b`. */
@@ -151,16 +232,55 @@ export interface FunctionBuilder<Results extends Types = Types> {
     callee: Callee<Params, Out>,
     ...args: Values<Params>
   ): Returned<Out>;
-  call_indirect<Params extends Types, Out extends Types>(
+  call_indirect<Params extends Types, Out extends Types, Address extends AddressType>(
     this: void,
-    table: Table<"funcref">,
+    table: FunctionTable<Address>,
     signature: Signature<Params, Out>,
-    index: I32,
+    index: Index<Address>,
     ...args: Values<Params>
   ): Returned<Out>;
+  call_ref<Params extends Types, Out extends Types>(
+    this: void,
+    signature: Signature<Params, Out>,
+    reference: FunctionReference,
+    ...args: Values<Params>
+  ): Returned<Out>;
+  /** A tail call: the callee takes this function's place on the stack, and returns for it. */
+  return_call<Params extends Types>(this: void, callee: Callee<Params, Results>, ...args: Values<Params>): void;
+  return_call_indirect<Params extends Types, Address extends AddressType>(
+    this: void,
+    table: FunctionTable<Address>,
+    signature: Signature<Params, Results>,
+    index: Index<Address>,
+    ...args: Values<Params>
+  ): void;
+  return_call_ref<Params extends Types>(
+    this: void,
+    signature: Signature<Params, Results>,
+    reference: FunctionReference,
+    ...args: Values<Params>
+  ): void;
+
+  throw<Params extends Types>(this: void, tag: Tag<Params>, ...values: Values<Params>): void;
+  throw_ref(this: void, exception: Value<"exnref">): void;
+  /** Runs `body`. If that throws, the first clause that fits runs instead of the rest of it. */
+  try_table(this: void, body: () => void, clauses: readonly Clause[]): void;
+  catch<Params extends Types>(this: void, tag: Tag<Params>, handle: (...values: Values<Params>) => void): Clause;
+  catch_ref<Params extends Types>(
+    this: void,
+    tag: Tag<Params>,
+    handle: (...values: Values<[...Params, "exnref"]>) => void,
+  ): Clause;
+  catch_all(this: void, handle: () => void): Clause;
+  catch_all_ref(this: void, handle: (exception: Value<"exnref">) => void): Clause;
 
   /** Declares a variable here, with its first value. */
   variable<Type extends ValueType>(this: void, initial: Value<Type>): Variable<Type>;
+
+  /** The same condition, for an `if`, a `while` or a `branch` that mostly finds it true. */
+  likely(this: void, condition: I32): I32;
+  /** The same condition, for an `if`, a `while` or a `branch` that mostly finds it false. */
+  unlikely(this: void, condition: I32): I32;
 
   if(this: void, condition: I32, then: () => void, otherwise?: () => void): void;
   while(this: void, condition: () => I32, body: (loop: Loop) => void): void;
@@ -181,11 +301,18 @@ export interface FunctionBuilder<Results extends Types = Types> {
   block(this: void, name?: string): Block;
   /** What follows goes into this block. What came before must have ended in a jump, a return or a trap. */
   begin(this: void, block: Block): void;
+  /** Begins the block, and jumps to it first if the code before it goes on. */
+  fallInto(this: void, block: Block): void;
+  /** Whether the code so far goes on, or has ended in a jump, a return or a trap. */
+  isOpen(this: void): boolean;
   jump(this: void, to: Block): void;
   branch(this: void, condition: I32, then: Block, otherwise: Block): void;
   /** Jumps to the block at that index, or to `otherwise` if there is none. */
   jumpTable(this: void, index: I32, blocks: readonly Block[], otherwise: Block): void;
+  /** Jumps if the reference is null, and otherwise goes on with it. */
+  br_on_null<Reference extends AnyReference>(this: void, reference: Reference, to: Block): WithoutNull<Reference>;
+  br_on_non_null(this: void, reference: AnyReference, to: Block): void;
 
-  /** Attaches something of yours, such as a guest address, to the operations that follow. Remarks carry it. */
+  /** Attaches something of yours, such as a guest address, to the operations that follow. Remarks and origins carry it. */
   tag(this: void, tag: unknown): void;
 }

@@ -1,46 +1,42 @@
-// What an author declares about a function, as the traits and accesses of a call to it.
-import { AccessFlag, Trait } from "../../assembly/abi/ir.js";
+// What a user declares about a function's effects, as a record of the request.
+import { EffectFlag } from "../../assembly/abi/tape.js";
 import { WindlassError } from "../runtime/errors.js";
-import { flag, listWith, oneOf, shape } from "../runtime/shape.js";
-import { type CallFacts, GlobalPart, type Parts, RegionPart } from "./parts.js";
-import type { CalleeOptions, Effects } from "./types.js";
+import { type Check, flag, listWith, oneOf, shape } from "../runtime/shape.js";
 
-const UNKNOWN: CallFacts = { isPure: false, traits: 0, accesses: [] };
-const PURE: CallFacts = { isPure: true, traits: 0, accesses: [] };
+/**
+ * All that a call can do to the module's memories and globals, through whatever it calls in turn. What is left out
+ * promises nothing. One that may grow a memory must list the memory itself in `writes`.
+ */
+export interface EffectsOn<Place> {
+  /** Without it the call may read anything, unless it is `pure`. */
+  readonly reads?: readonly Place[];
+  /** It may also read these. Without it the call may write anything, unless it is `pure`. */
+  readonly writes?: readonly Place[];
+  /** It never throws or traps, and always ends. */
+  readonly alwaysReturns?: boolean;
+  /** It always returns, and does nothing but compute results from its arguments and `reads`. */
+  readonly pure?: boolean;
+}
 
 const places = listWith(() => {});
 const checkWord = oneOf("none");
-const checkEffects = shape<Effects>({ reads: places, writes: places, alwaysReturns: flag, pure: flag });
-const checkOptions = shape<CalleeOptions>({
-  effects: (value, path) => (typeof value === "string" ? checkWord : checkEffects)(value, path),
-});
+const checkFields = shape<EffectsOn<unknown>>({ reads: places, writes: places, alwaysReturns: flag, pure: flag });
 
-export function callFactsOf(parts: Parts, options: CalleeOptions | undefined): CallFacts {
-  if (options === undefined) return UNKNOWN;
-  checkOptions(options, "options");
-  if (options.effects === undefined) return UNKNOWN;
-  if (options.effects === "none") return PURE;
-  const { reads = [], writes = [], pure = false, alwaysReturns = false } = options.effects;
-  if (pure && writes.length) throw new WindlassError("a pure function cannot have options.effects.writes");
-  const access = (place: unknown, does: number): CallFacts["accesses"][number] => {
-    const region = regionOf(parts, place);
-    if (does & AccessFlag.Writes && region.flags & AccessFlag.Constant) {
-      throw new WindlassError(`options.effects.writes has "${region.name}", which is read-only`);
-    }
-    return { region, flags: does | AccessFlag.NeverTraps | (region.flags & (pure ? ~0 : ~AccessFlag.Constant)) };
-  };
-  const accesses = [
-    ...reads.map((place) => access(place, AccessFlag.Reads)),
-    ...writes.map((place) => access(place, AccessFlag.Reads | AccessFlag.Writes)),
-  ];
-  const traits =
-    (accesses.length ? Trait.Loads : 0) |
-    (writes.length ? Trait.Stores : 0) |
-    (pure ? 0 : Trait.KnownEffects | (alwaysReturns ? Trait.AlwaysReturns : 0));
-  return { isPure: pure, traits, accesses };
-}
+export const checkEffects: Check = (value, path) => (typeof value === "string" ? checkWord : checkFields)(value, path);
 
-function regionOf(parts: Parts, place: unknown): RegionPart {
-  const user = "options.effects";
-  return place instanceof GlobalPart ? parts.own(place, GlobalPart, user).storage : parts.own(place, RegionPart, user);
+/** The words of an `Effects` record after its function. `wordsOf` gives those of a place. */
+export function effectWords<Place>(
+  effects: "none" | EffectsOn<Place>,
+  wordsOf: (place: Place, isWritten: boolean) => number | number[],
+): number[] {
+  if (effects === "none") return [EffectFlag.Pure | EffectFlag.AlwaysReturns, 0];
+  const { reads, writes, pure, alwaysReturns } = effects;
+  if (pure && writes?.length) throw new WindlassError("a pure function cannot have writes among its effects");
+  const open =
+    (reads ? 0 : EffectFlag.ReadsAnything) | (writes ? 0 : EffectFlag.ReadsAnything | EffectFlag.WritesAnything);
+  const flags = pure
+    ? EffectFlag.Pure | EffectFlag.AlwaysReturns
+    : open | (alwaysReturns ? EffectFlag.AlwaysReturns : 0);
+  const read = reads?.flatMap((place) => wordsOf(place, false)) ?? [];
+  return [flags, read.length, ...read, ...(writes?.flatMap((place) => wordsOf(place, true)) ?? [])];
 }

@@ -1,9 +1,11 @@
 // The public types of a module.
-import type { PassName, RunOptions } from "../runtime/pass-table.js";
 import type { FunctionBuilder, Values } from "./builder-types.js";
+import type { PipelineOptions } from "./compile.js";
 import type {
+  AddressType,
   Callee,
   CalleeOptions,
+  Constant,
   Global,
   Limits,
   Memory,
@@ -12,6 +14,7 @@ import type {
   Segment,
   Signature,
   Table,
+  Tag,
   Types,
   ValueType,
 } from "./types.js";
@@ -27,20 +30,20 @@ export interface DeclaredFunction<Params extends Types, Results extends Types> e
   define(build: Build<Params, Results>): void;
 }
 
-/** How a module is compiled. */
-export interface CompileOptions {
-  /** The passes to run on each function, in order. With `[]`, the code stays as it was written. */
-  readonly passes?: readonly PassName[];
-  readonly options?: RunOptions;
+/** How a module is compiled. An origin is what `f.tag` has attached. */
+export interface CompileOptions extends PipelineOptions {
   /** Adds a name section, so that stack traces and profiles show the functions' names. */
   readonly names?: boolean;
 }
 
 /** A Wasm module that is being built. Its parts can be added in any order, even while a function is being written. */
 export interface WasmModule {
-  /** A module has at most one memory. */
-  importMemory(from: string, name: string, options?: MemoryOptions): Memory;
-  memory(options?: MemoryOptions): Memory;
+  importMemory<Address extends AddressType = "i32">(
+    from: string,
+    name: string,
+    options?: MemoryOptions<Address>,
+  ): Memory<NoInfer<Address>>;
+  memory<Address extends AddressType = "i32">(options?: MemoryOptions<Address>): Memory<NoInfer<Address>>;
 
   /** Globals are mutable unless `mutable` is false. */
   importGlobal<Type extends ValueType>(
@@ -49,21 +52,35 @@ export interface WasmModule {
     type: Type,
     options?: { readonly mutable?: boolean },
   ): Global<Type>;
-  /** It starts as zero or null, unless `initial` gives a number, or 16 bytes for a vector. */
+  /** It starts as zero or null, unless `initial` gives a constant, 16 bytes for a vector, or a function. */
   global<Type extends ValueType>(
     type: Type,
-    options?: { readonly initial?: number | bigint | Uint8Array; readonly mutable?: boolean },
+    options?: { readonly initial?: Constant | Uint8Array | Callee; readonly mutable?: boolean },
   ): Global<Type>;
 
-  importTable<Type extends ReferenceType>(from: string, name: string, type: Type, limits?: Limits): Table<Type>;
-  table<Type extends ReferenceType>(type: Type, limits?: Limits): Table<Type>;
+  importTable<Type extends ReferenceType, Address extends AddressType = "i32">(
+    from: string,
+    name: string,
+    type: Type,
+    limits?: Limits<Address>,
+  ): Table<Type, NoInfer<Address>>;
+  table<Type extends ReferenceType, Address extends AddressType = "i32">(
+    type: Type,
+    limits?: Limits<Address>,
+  ): Table<Type, NoInfer<Address>>;
 
-  /** With `offset`, the bytes are copied there when the module is instantiated. */
-  data(bytes: Uint8Array, place?: { readonly offset: number }): Segment<"data">;
+  importTag<const Params extends Types>(from: string, name: string, params: Params): Tag<Params>;
+  tag<const Params extends Types>(params: Params): Tag<Params>;
+
+  /** With `offset`, the bytes are copied there when the module is instantiated: into `memory`, or the first. */
+  data(
+    bytes: Uint8Array,
+    place?: { readonly offset: Constant; readonly memory?: Memory<AddressType> },
+  ): Segment<"data">;
   /** With `place`, the functions are put there when the module is instantiated. */
   elements(
     functions: readonly Callee[],
-    place?: { readonly table: Table<"funcref">; readonly offset?: number },
+    place?: { readonly table: Table<"funcref" | Signature, AddressType>; readonly offset?: Constant },
   ): Segment<"elements">;
 
   importFunction<const Params extends Types, const Results extends Types>(
@@ -101,13 +118,13 @@ export interface WasmModule {
     options?: CalleeOptions,
   ): Signature<Params, Results>;
 
-  export(name: string, part: Callee | Memory | Global | Table): void;
+  export(name: string, part: Callee | Memory<AddressType> | Global | Table<ReferenceType, AddressType> | Tag): void;
 
   /**
-   * Optimizes the functions, returns the bytes for `WebAssembly.Module`, and releases the module's storage in the
-   * engine. If it throws, the module stays, so `compile({ passes: [] })` can follow.
+   * Optimizes the functions and returns the bytes for `WebAssembly.Module`. The module is then finished with. If it
+   * throws, the module stays, so `compile({ passes: [] })` can follow.
    */
   compile(options?: CompileOptions): Uint8Array<ArrayBuffer>;
-  /** Releases the storage of a module that will not be compiled. */
+  /** Ends a module that will not be compiled. One that is simply dropped is collected like any object. */
   dispose(): void;
 }

@@ -1,11 +1,13 @@
-// Every numeric, memory, vector and atomic operation of Wasm 2.0 with threads. The target description, the
-// builder's functions and their TypeScript types are all derived from this table.
-//
-// A row is `inputs:result`, then names. A number gives the code of the next name, and the names after it count up.
-// The types are i (i32), l (i64), f (f32), d (f64) and v (v128); # is a lane. Inputs that start with m are an
-// address, and the digit is the access's alignment, which is the logarithm of its size.
-// A code of 0xfd0e is the prefix 0xfd with the number 0x0e.
+// Every operation of Wasm 3.0 with threads, once. The build makes the engine's opcodes, its decoder's and encoder's
+// tables, the target description and the builder's functions from this file, and the builder's types follow from its text.
+import type { OpcodeSpec } from "../machine/target/spec.js";
 
+/**
+ * The operations whose types are fixed, by family. A row is `inputs:result`, then names. A number gives the code of
+ * the next name, and the names after it count up. A code of 0xfd0e is the prefix 0xfd with the number 0x0e.
+ * The types are i (i32), l (i64), f (f32), d (f64) and v (v128); # is a lane. Inputs that start with m are an
+ * address, and the digit is the access's alignment, which is the logarithm of its size.
+ */
 export const OPERATIONS = {
   i32: [
     "i:i 0x45 eqz 0x67 clz ctz popcnt 0xc0 extend8_s extend16_s",
@@ -87,6 +89,8 @@ export const OPERATIONS = {
     "vi:v 0xfd6b shl shr_s shr_u",
     "vv:v 0xfd0e swizzle 0xfd23 eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u 0xfd65 narrow_i16x8_s narrow_i16x8_u",
     "vv:v 0xfd6e add add_sat_s add_sat_u sub sub_sat_s sub_sat_u 0xfd76 min_s min_u max_s max_u 0xfd7b avgr_u",
+    "vv:v 0xfd100 relaxed_swizzle",
+    "vvv:v 0xfd109 relaxed_laneselect",
   ],
   i16x8: [
     "i:v 0xfd10 splat",
@@ -99,6 +103,8 @@ export const OPERATIONS = {
     "vv:v 0xfd2d eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u 0xfd82 q15mulr_sat_s 0xfd85 narrow_i32x4_s narrow_i32x4_u",
     "vv:v 0xfd8e add add_sat_s add_sat_u sub sub_sat_s sub_sat_u 0xfd95 mul min_s min_u max_s max_u",
     "vv:v 0xfd9b avgr_u extmul_low_i8x16_s extmul_high_i8x16_s extmul_low_i8x16_u extmul_high_i8x16_u",
+    "vv:v 0xfd111 relaxed_q15mulr_s relaxed_dot_i8x16_i7x16_s",
+    "vvv:v 0xfd10a relaxed_laneselect",
   ],
   i32x4: [
     "i:v 0xfd11 splat",
@@ -112,6 +118,8 @@ export const OPERATIONS = {
     "vv:v 0xfd37 eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u 0xfdae add 0xfdb1 sub",
     "vv:v 0xfdb5 mul min_s min_u max_s max_u dot_i16x8_s",
     "vv:v 0xfdbc extmul_low_i16x8_s extmul_high_i16x8_s extmul_low_i16x8_u extmul_high_i16x8_u",
+    "v:v 0xfd101 relaxed_trunc_f32x4_s relaxed_trunc_f32x4_u relaxed_trunc_f64x2_s_zero relaxed_trunc_f64x2_u_zero",
+    "vvv:v 0xfd10b relaxed_laneselect 0xfd113 relaxed_dot_i8x16_i7x16_add_s",
   ],
   i64x2: [
     "l:v 0xfd12 splat",
@@ -122,6 +130,7 @@ export const OPERATIONS = {
     "vi:v 0xfdcb shl shr_s shr_u",
     "vv:v 0xfdce add 0xfdd1 sub 0xfdd5 mul eq ne lt_s gt_s le_s ge_s",
     "vv:v 0xfddc extmul_low_i32x4_s extmul_high_i32x4_s extmul_low_i32x4_u extmul_high_i32x4_u",
+    "vvv:v 0xfd10c relaxed_laneselect",
   ],
   f32x4: [
     "f:v 0xfd13 splat",
@@ -130,6 +139,8 @@ export const OPERATIONS = {
     "v:v 0xfd5e demote_f64x2_zero 0xfd67 ceil floor trunc nearest 0xfde0 abs neg 0xfde3 sqrt",
     "v:v 0xfdfa convert_i32x4_s convert_i32x4_u",
     "vv:v 0xfd41 eq ne lt gt le ge 0xfde4 add sub mul div min max pmin pmax",
+    "vv:v 0xfd10d relaxed_min relaxed_max",
+    "vvv:v 0xfd105 relaxed_madd relaxed_nmadd",
   ],
   f64x2: [
     "d:v 0xfd14 splat",
@@ -138,6 +149,8 @@ export const OPERATIONS = {
     "v:v 0xfd5f promote_low_f32x4 0xfd74 ceil floor 0xfd7a trunc 0xfd94 nearest 0xfdec abs neg 0xfdef sqrt",
     "v:v 0xfdfe convert_low_i32x4_s convert_low_i32x4_u",
     "vv:v 0xfd47 eq ne lt gt le ge 0xfdf0 add sub mul div min max pmin pmax",
+    "vv:v 0xfd10f relaxed_min relaxed_max",
+    "vvv:v 0xfd107 relaxed_madd relaxed_nmadd",
   ],
   "memory.atomic": ["m2i:i 0xfe00 notify", "m2il:i 0xfe01 wait32", "m3ll:i 0xfe02 wait64"],
   "i32.atomic": [
@@ -188,43 +201,130 @@ export const OPERATIONS = {
   ],
 } as const;
 
-/** The letters of the table, at the numbers of their classes. */
-export const TYPE_LETTERS = " ilfdv";
+const PURE: OpcodeSpec = { pure: true };
+const CONSTANT: OpcodeSpec = { pure: true, cheap: true, rematerializable: true };
+const TRAPS: OpcodeSpec = { mayTrap: true };
+const KEEPS_ORDER: OpcodeSpec = { sideEffects: true, mayTrap: true };
+const WRITES: OpcodeSpec = { stores: true, mayTrap: true };
+const COPIES: OpcodeSpec = { ...WRITES, loads: true };
+const CALL: OpcodeSpec = { call: true };
+const TAIL_CALL: OpcodeSpec = { call: true, returns: true };
+/** Each gives a new object, so two are never the same. Running out of memory is a trap. */
+const ALLOCATES: OpcodeSpec = { mayTrap: true, never: ["merge", "hoist", "sink"] };
+const FIELD = { base: 0, offset: 1 };
 
-export interface Operation {
-  readonly family: string;
-  readonly member: string;
-  readonly name: string;
-  readonly code: number;
-  /** Letters, without the address. */
-  readonly inputs: string;
-  readonly result: string;
-  /** -1 unless it accesses memory. */
-  readonly alignment: number;
-}
+/**
+ * The other operations: a code, `immediates inputs:result`, and what passes may know.
+ *
+ * The immediates are an index of a function (F), type (Y), table (T), memory (M), global (G), data segment (D), element
+ * segment (S) or tag (X), a heap type (H), a number (N), or a byte (#).
+ * Besides the fixed types there are the address types of the first and second memory or table (a, b) and the
+ * smaller of them (c), the table's element (r), the global's type (g), a reference to the first or second type
+ * (p, q), its field or element (e), and eqref (z), i31ref (y), arrayref (w) and exnref (x).
+ * As a result, p and y are never null. The decoder works out ? inputs, and * results, by itself.
+ */
+export const IRREGULAR_OPERATIONS: Readonly<Record<string, readonly [number, string, OpcodeSpec]>> = {
+  // These come first and in the order of their classes, whose numbers they have.
+  "i32.const": [0x41, " ?:i", { ...CONSTANT, class: "i32" }],
+  "i64.const": [0x42, " ?:l", { ...CONSTANT, class: "i64" }],
+  "f32.const": [0x43, " ?:f", { ...CONSTANT, class: "f32" }],
+  "f64.const": [0x44, " ?:d", { ...CONSTANT, class: "f64" }],
+  "v128.const": [0xfd0c, " ?:v", { ...CONSTANT, class: "v128" }],
+  unreachable: [0x00, " ?:", { stops: true, mayTrap: true }],
+  br: [0x0c, " ?:", { jump: true }],
+  br_if: [0x0d, " ?:", { branch: true }],
+  br_table: [0x0e, " ?:", { branch: true }],
+  return: [0x0f, " ?:", { returns: true }],
+  call: [0x10, "F ?:", CALL],
+  call_indirect: [0x11, "YT ?:", { ...CALL, mayTrap: true }],
+  call_ref: [0x14, "Y ?:", { ...CALL, mayTrap: true }],
+  return_call: [0x12, "F ?:", TAIL_CALL],
+  return_call_indirect: [0x13, "YT ?:", TAIL_CALL],
+  return_call_ref: [0x15, "Y ?:", TAIL_CALL],
+  throw: [0x08, "X ?:", CALL],
+  throw_ref: [0x0a, " x:", CALL],
+  select: [0x1b, " ?:*", PURE],
+  "select.typed": [0x1c, " ?:*", PURE],
+  "global.get": [
+    0x23,
+    "G :g",
+    { plainLoad: true, address: { base: 0 }, latency: 4, readsBack: [{ store: "global.set" }] },
+  ],
+  "global.set": [0x24, "G g:", { stores: true, address: { base: 0 }, storedInput: 1 }],
+  "memory.size": [0x3f, "M :a", { loads: true }],
+  "memory.grow": [0x40, "M a:a", KEEPS_ORDER],
+  "memory.init": [0xfc08, "DM aii:", WRITES],
+  "data.drop": [0xfc09, "D :", KEEPS_ORDER],
+  "memory.copy": [0xfc0a, "MM abc:", COPIES],
+  "memory.fill": [0xfc0b, "M aia:", WRITES],
+  "table.get": [0x25, "T a:r", KEEPS_ORDER],
+  "table.set": [0x26, "T ar:", KEEPS_ORDER],
+  "table.init": [0xfc0c, "ST aii:", KEEPS_ORDER],
+  "elem.drop": [0xfc0d, "S :", KEEPS_ORDER],
+  "table.copy": [0xfc0e, "TT abc:", KEEPS_ORDER],
+  "table.grow": [0xfc0f, "T ra:a", KEEPS_ORDER],
+  "table.size": [0xfc10, "T :a", KEEPS_ORDER],
+  "table.fill": [0xfc11, "T ara:", KEEPS_ORDER],
+  "atomic.fence": [0xfe03, "# :", KEEPS_ORDER],
+  "i8x16.shuffle": [0xfd0d, " ?:v", PURE],
+  "ref.null": [0xd0, "H ?:*", PURE],
+  "ref.is_null": [0xd1, " ?:i", PURE],
+  "ref.func": [0xd2, "F ?:*", PURE],
+  "ref.eq": [0xd3, " zz:i", { pure: true, commutes: true }],
+  "ref.as_non_null": [0xd4, " ?:*", TRAPS],
+  "struct.new": [0xfb00, "Y ?:*", ALLOCATES],
+  "struct.new_default": [0xfb01, "Y :p", ALLOCATES],
+  "struct.get": [
+    0xfb02,
+    "YN p:e",
+    { plainLoad: true, address: FIELD, latency: 4, readsBack: [{ store: "struct.set" }] },
+  ],
+  "struct.get_s": [0xfb03, "YN p:e", { loads: true, address: FIELD, latency: 4 }],
+  "struct.get_u": [0xfb04, "YN p:e", { loads: true, address: FIELD, latency: 4 }],
+  "struct.set": [0xfb05, "YN pe:", { stores: true, address: FIELD, storedInput: 4 }],
+  "array.new": [0xfb06, "Y ei:p", ALLOCATES],
+  "array.new_default": [0xfb07, "Y i:p", ALLOCATES],
+  "array.new_fixed": [0xfb08, "YN ?:*", ALLOCATES],
+  "array.new_data": [0xfb09, "YD ii:p", KEEPS_ORDER],
+  "array.new_elem": [0xfb0a, "YS ii:p", KEEPS_ORDER],
+  "array.get": [0xfb0b, "Y pi:e", { loads: true, mayTrap: true }],
+  "array.get_s": [0xfb0c, "Y pi:e", { loads: true, mayTrap: true }],
+  "array.get_u": [0xfb0d, "Y pi:e", { loads: true, mayTrap: true }],
+  "array.set": [0xfb0e, "Y pie:", WRITES],
+  "array.len": [0xfb0f, " w:i", PURE],
+  "array.fill": [0xfb10, "Y piei:", WRITES],
+  "array.copy": [0xfb11, "YY piqii:", KEEPS_ORDER],
+  "array.init_data": [0xfb12, "YD piii:", KEEPS_ORDER],
+  "array.init_elem": [0xfb13, "YS piii:", KEEPS_ORDER],
+  "ref.test": [0xfb14, "H ?:i", PURE],
+  "ref.test_null": [0xfb15, "H ?:i", PURE],
+  "ref.cast": [0xfb16, "H ?:*", TRAPS],
+  "ref.cast_null": [0xfb17, "H ?:*", TRAPS],
+  "any.convert_extern": [0xfb1a, " ?:*", PURE],
+  "extern.convert_any": [0xfb1b, " ?:*", PURE],
+  "ref.i31": [0xfb1c, " i:y", PURE],
+  "i31.get_s": [0xfb1d, " y:i", TRAPS],
+  "i31.get_u": [0xfb1e, " y:i", TRAPS],
+};
 
-export const isAtomic = ({ code }: Operation): boolean => code >> 8 === 0xfe;
+/** Opcodes of the IR that the decoder never meets. Each is written with this code, or with none. */
+export const INTERNAL_OPERATIONS: Readonly<Record<string, readonly [number, string, OpcodeSpec]>> = {
+  PHI: [-1, " :", { role: "phi" }],
+  COPY: [-1, " :", { role: "copy" }],
+  param: [-1, "N ?:*", { role: "pinned" }],
+  /** Takes a reference for one of a supertype, so that a phi or a location has values of one class. */
+  "ref.upcast": [-1, " ?:*", { pure: true, cheap: true, cost: 0 }],
+  "call.pure": [0x10, "F ?:", { pure: true, latency: 30, cost: 10 }],
+  /** A call or a throw, which also gives the number of the clause that has caught an exception, and its values. */
+  "call.catching": [-1, " ?:", { ...CALL, sideEffects: true }],
+  "struct.set_packed": [0xfb05, "YN pe:", { stores: true, address: FIELD }],
+  // Zero-extensions are written as a mask and an `and`.
+  "i32.extend8_u": [0x71, " i:i", PURE],
+  "i32.extend16_u": [0x71, " i:i", PURE],
+  "i64.extend8_u": [0x83, " l:l", PURE],
+  "i64.extend16_u": [0x83, " l:l", PURE],
+  "i64.extend32_u": [0x83, " l:l", PURE],
+};
 
-export function operationsOf(family: string): Operation[] {
-  const all: Operation[] = [];
-  for (const row of OPERATIONS[family as keyof typeof OPERATIONS]) {
-    const words = row.split(" ");
-    const colon = words[0].indexOf(":");
-    const alignment = row[0] === "m" ? Number(row[1]) : -1;
-    const inputs = row.slice(alignment < 0 ? 0 : 2, colon);
-    const result = words[0].slice(colon + 1);
-    for (let at = 1, code = 0; at < words.length; at++) {
-      const member = words[at];
-      if (member[0] === "0") code = Number(member);
-      else all.push({ family, member, name: `${family}.${member}`, code: code++, inputs, result, alignment });
-    }
-  }
-  return all;
-}
-
-export const listOperations = (): Operation[] => Object.keys(OPERATIONS).flatMap(operationsOf);
-
-/** Such a load has a twin that tests its bounds, for where the program would not have run it. */
-export function isPlainLoad(operation: Operation): boolean {
-  return operation.alignment >= 0 && !isAtomic(operation) && !!operation.result && operation.inputs !== "v#";
-}
+/** Records that only a tape has. assembly/abi/tape.ts says what they hold. */
+export const TAPE_RECORDS = "label variable get set switch handler clause catch catching clauses result".split(" ");

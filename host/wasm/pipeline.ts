@@ -1,22 +1,37 @@
 import type { PassName } from "../runtime/pass-table.js";
 
-/** What `compile` runs when no passes are named. */
-export const PIPELINE: readonly PassName[] = [
-  // Computed addresses become constants, which the alias analysis can tell apart.
-  "fold",
-  // What may trap has run once after this, so it no longer holds its users in the loop.
-  "peel",
-  "licm",
-  // Loads of one pointer become one base, by which `promote` knows its locations.
-  "cse",
-  "dse",
-  "promote",
-  "fold",
-  "unbox",
-  "narrow",
-  "prove",
-  "fold",
-  "dce",
-  // Last, so that no other pass works on both versions of a loop.
-  "unswitch",
-];
+/** How much time a compile may take for better code. */
+export type Effort = "quick" | "full";
+
+/** What runs when no passes are named. */
+export const PIPELINES: Record<Effort, readonly PassName[]> = {
+  quick: [
+    // What may trap has run once after this, so it no longer holds its users in the loop.
+    "peel",
+    "licm",
+    // Loads of one pointer become one base, by which `promote` knows its locations.
+    "cse",
+    "dse",
+    "promote",
+    "fold",
+    "dce",
+    // Last, so that no other pass works on both versions of a loop.
+    "unswitch",
+  ],
+  full: [
+    "inline",
+    "fold",
+    "peel",
+    "licm",
+    "cse",
+    "dse",
+    "promote",
+    "fold",
+    "unbox",
+    "narrow",
+    "prove",
+    "fold",
+    "dce",
+    "unswitch",
+  ],
+};

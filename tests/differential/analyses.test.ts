@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createEngine, defineTarget } from "windlass";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 import { estimate } from "../../host/report/log.js";
 import { TOY } from "../support/toy.js";
 import { randomGraph } from "./graph.js";

@@ -1,7 +1,7 @@
 // A line that no pass touches is copied, which would hide what the reader failed to understand of it.
 import { createEngine } from "windlass";
 import { readMir, type ReadOptions } from "windlass/llvm";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 
 /** Each instruction's line in the file, and the same printed from what the engine holds, as after a change. */
 export function respell(text: string, options?: ReadOptions) {

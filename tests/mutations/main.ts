@@ -15,13 +15,16 @@ const { values } = parseArgs({
 });
 
 const sources = mutatedSources().set("switch.ts", SWITCH);
-const { error } = await asc.main(["switch.ts", "--target", "quick", "--optimizeLevel", "0", "--outFile", ENGINE], {
-  stderr: process.stderr,
-  readFile(name, folder) {
-    const path = relative(".", join(folder, name)).replaceAll(sep, "/");
-    return sources.get(path) ?? (existsSync(path) ? readFileSync(path, "utf8") : null);
+const { error } = await asc.main(
+  ["switch.ts", "--target", "quick", "--optimizeLevel", "0", "--use", "MACHINE=1", "--outFile", ENGINE],
+  {
+    stderr: process.stderr,
+    readFile(name, folder) {
+      const path = relative(".", join(folder, name)).replaceAll(sep, "/");
+      return sources.get(path) ?? (existsSync(path) ? readFileSync(path, "utf8") : null);
+    },
   },
-});
+);
 if (error) throw error;
 
 const contents = pack(readFileSync(ENGINE));
@@ -35,7 +38,7 @@ await build({
   plugins: [
     {
       name: "engine",
-      setup: ({ onLoad }) => onLoad({ filter: /build.engine\.ts$/ }, () => ({ contents, loader: "ts" })),
+      setup: ({ onLoad }) => onLoad({ filter: /build.(full|wasm)-engine\.ts$/ }, () => ({ contents, loader: "ts" })),
     },
   ],
 });

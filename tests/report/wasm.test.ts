@@ -100,7 +100,15 @@ const HINTS: Record<
     "effects",
     (kit, yes) =>
       counting(kit, () =>
-        kit.f.call(kit.module.importFunction("env", "log", [], [], yes ? { effects: { alwaysReturns: true } } : {})),
+        kit.f.call(
+          kit.module.importFunction(
+            "env",
+            "log",
+            [],
+            [],
+            yes ? { effects: { reads: [], writes: [], alwaysReturns: true } } : {},
+          ),
+        ),
       ),
   ],
   'if "log" never throws, add `alwaysReturns`': [
@@ -108,7 +116,11 @@ const HINTS: Record<
     "trap-intervenes",
     "effects",
     (kit, alwaysReturns) =>
-      counting(kit, () => kit.f.call(kit.module.importFunction("env", "log", [], [], { effects: { alwaysReturns } }))),
+      counting(kit, () =>
+        kit.f.call(
+          kit.module.importFunction("env", "log", [], [], { effects: { reads: [], writes: [], alwaysReturns } }),
+        ),
+      ),
   ],
   'if no access to "in" ever traps': [
     "dse",
@@ -175,9 +187,12 @@ describe("each pass that copies or folds tells what it did, and why it did not",
   });
 
   test("fold", () => {
-    const { of } = compiled(({ f, data, i, k }) => f.i32.store(data, i, f.i32.mul(k(6), k(7))));
+    const { of } = compiled(({ f, data, i, k }) => {
+      f.i32.store(data, i, k(6));
+      f.i32.store(data, k(0), f.i32.mul(f.i32.load(data, i), k(7)));
+    });
     expect(of("fold")).toMatchObject([
-      { kind: "folded", instruction: { text: expect.stringMatching(/= i32.mul 6, 7$/) } },
+      { kind: "folded", instruction: { text: expect.stringMatching(/= i32.mul %\d+, 7$/) } },
     ]);
   });
 });

@@ -11,14 +11,14 @@ function remarksOn(body: (parts: Parts) => void, { shared = false, inBounds = tr
   const engine = createEngine();
   const recording = record(engine);
   const module = wasmModule(engine);
-  const memory = module.importMemory("env", "memory", { initial: 1, maximum: 1, shared });
+  const memory = module.importMemory("env", "memory", { initial: Number(inBounds), maximum: 1, shared });
   const [state, heap] = [memory.region("state", { inBounds }), memory.region("heap")];
   const callee = (name: string, effects?: object) => module.importFunction("env", name, [], [], { effects });
   const calls = {
     anything: callee("anything"),
-    watch: callee("watch", { reads: [state], alwaysReturns: true }),
-    mayThrow: callee("mayThrow", { writes: [heap] }),
-    harmless: callee("harmless", { writes: [heap], alwaysReturns: true }),
+    watch: callee("watch", { reads: [state], writes: [], alwaysReturns: true }),
+    mayThrow: callee("mayThrow", { reads: [], writes: [heap] }),
+    harmless: callee("harmless", { reads: [], writes: [heap], alwaysReturns: true }),
   };
   module.exportFunction("run", ["i32"], [], (f, count) => {
     const { add, sub, and, load, store, const: k } = f.i32;

@@ -1,7 +1,7 @@
 // Puts a function that is written as a MIR body into an engine, for any target.
 import type { Engine, TargetSpec } from "windlass";
 import type { LlvmFunction } from "windlass/llvm";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 import { splitDocuments } from "../../host/llvm/mir/documents.js";
 import { MirFunction } from "../../host/llvm/mir/function.js";
 import { IrIndex } from "../../host/llvm/mir/ir-index.js";

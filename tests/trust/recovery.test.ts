@@ -3,7 +3,7 @@ import { createEngine, defineTarget, LimitError, WindlassError } from "windlass"
 import { readMir } from "windlass/llvm";
 import { wasmModule } from "windlass/wasm";
 import { PASSES } from "../../host/runtime/pass-table.js";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 import { mirFile } from "../support/read-function.js";
 import { loops, optimizedText } from "./subjects.js";
 import { tamper } from "./tamper.js";
@@ -46,7 +46,7 @@ describe("out of memory", () => {
   });
 
   test("before or during a pass: the function is as it was built, and runs once there is room", () => {
-    const passes = Object.keys(PASSES).filter((name) => PASSES[name].stage !== "allocated");
+    const passes = Object.keys(PASSES).filter((name) => !["allocated", "wasm"].includes(PASSES[name].stage));
     const roomy = loops(createEngine(), 400);
     const asBuilt = roomy.read().map(({ instructions }) => JSON.stringify(instructions));
     roomy.run(passes);
@@ -58,7 +58,8 @@ describe("out of memory", () => {
       for (const other of ballast.splice(-room, room)) other.dispose();
       let pass = "none";
       const ignore = () => {};
-      const beforePass = (name) => (pass = name);
+      const waiting = [...passes];
+      const beforePass = () => (pass = waiting.shift());
       runtimeOf(engine).observer = {
         built: ignore,
         beforeRun: ignore,
@@ -118,7 +119,9 @@ describe("a trap inside the engine", () => {
     const engine = createEngine();
     const module = wasmModule(engine);
     module.exportFunction("twice", ["i32"], ["i32"], (f, x) => f.return(f.i32.add(f.i32.mul(x, x), f.i32.mul(x, x))));
-    tamper(runtimeOf(engine), 1, trap);
+    const runtime = runtimeOf(engine);
+    const { exports } = runtime;
+    Object.assign(runtime, { exports: { ...exports, compileModule: () => trap({ exports }) } });
     expect(() => module.compile({ passes: ["cse"] })).toThrow(WindlassError);
     expect(new WebAssembly.Instance(new WebAssembly.Module(module.compile({ passes: [] }))).exports.twice(5)).toBe(50);
   });

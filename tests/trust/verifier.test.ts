@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { createEngine, defineTarget, WindlassError } from "windlass";
 import { readMir } from "windlass/llvm";
 import { OperandKind, View } from "../../assembly/abi/ir.js";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 import { readFunction } from "../support/read-function.js";
 import { TOY } from "../support/toy.js";
 import { tamper } from "./tamper.js";

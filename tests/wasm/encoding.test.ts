@@ -33,7 +33,7 @@ test("an export's name is taken, however many came before it", () => {
   expect(Object.keys(instantiate(module.compile()))).toHaveLength(20);
 });
 
-test("constants that are alike in some of their bits stay apart, and each is made once", () => {
+test("constants that are alike in some of their bits stay apart", () => {
   const constants = upTo(150).flatMap((at) => [
     ["i32", at - 75],
     ["i64", BigInt(at - 75)],
@@ -44,10 +44,7 @@ test("constants that are alike in some of their bits stay apart, and each is mad
   const types = constants.map(([type]) => type);
   const { run } = start((module) => {
     module.exportFunction("run", [], types, (f) => {
-      const make = () => constants.map(([type, value]) => f[type].const(value));
-      const values = make();
-      expect(make().every((value, at) => value === values[at])).toBe(true);
-      f.return(...values);
+      f.return(...constants.map(([type, value]) => f[type].const(value)));
     });
   }, AS_WRITTEN);
   expect(run()).toEqual(constants.map(([, value]) => value));

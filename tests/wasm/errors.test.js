@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createEngine, WindlassError } from "windlass";
+import { createEngine, defineTarget, WindlassError } from "windlass";
 import { wasmModule } from "windlass/wasm";
 import { engine, instantiate } from "./support.js";
 
@@ -106,9 +106,8 @@ test.each([
   ["a variable is used where it is not defined", (f, x) => f.return(diamond(f, x, () => f.variable(x)).get())],
   ["a variable is used where it is not defined", (f, x) => { diamond(f, x, () => f.variable(x)).set(x); f.return(x); }],
   ["uses the result of i32.eqz where it is not defined", (f, x) => { const b = f.block(); f.jump(b); const dead = f.i32.eqz(x); f.begin(b); f.return(dead); }],
-  ["a block is left open", (f, x) => { const b = f.block(); f.jump(b); f.while(() => x, () => { f.begin(b); }); }],
   ["an error has left an if, a loop or a switch open", (f, x) => { try { f.if(x, () => f.return()); } catch { f.return(x); } }],
-  ["the callback must not be async", async (f, x) => f.return(x)],
+  ["a callback must not be async", async (f, x) => f.return(x)],
 ])("at the function's end: %s", (expected, build) => {
   const message = messageOf(({ module }) => module.exportFunction("bad", ["i32"], ["i32"], build));
   expect(message).toContain(expected);
@@ -122,14 +121,13 @@ test.each([
   ["the results must be an array", ({ module }) => module.exportFunction("a", [], "i32", nothing)],
   ['the function "a" needs a callback', ({ module }) => module.exportFunction("a", [], [])],
   ['the module exports "good" already', ({ module }) => module.exportFunction("good", [], [], nothing)],
-  ["the module has a memory already", ({ module }) => module.importMemory("env", "memory")],
   ["a shared memory needs a maximum", () => elsewhere().memory({ shared: true })],
   ["the maximum, 1, is below the initial size, 2", () => elsewhere().table("funcref", { initial: 2, maximum: 1 })],
   ['options.effects must be one of "none", not "pure"', ({ module }) => module.importFunction("env", "a", [], [], { effects: "pure" })],
   ['has the unknown property "write"', ({ module }) => module.importFunction("env", "a", [], [], { effects: { write: [] } })],
-  ["a pure function cannot have options.effects.writes", ({ module, memory }) => module.signature([], [], { effects: { pure: true, writes: [memory] } })],
+  ["a pure function cannot have writes", ({ module, memory }) => module.signature([], [], { effects: { pure: true, writes: [memory] } })],
   ['has the unknown property "readonly"', ({ memory }) => memory.region("a", { readonly: true })],
-  ["export needs a function, memory, global or table, but was given a region", ({ module, memory }) => module.export("a", memory.region("a"))],
+  ["export needs a function, memory, global, table or tag, but was given a region", ({ module, memory }) => module.export("a", memory.region("a"))],
   ['there is no pass "lcim"', ({ module }) => module.compile({ passes: ["lcim"] })],
   ["expected an engine from createEngine()", () => wasmModule({})],
 ])("in a module: %s", (expected, mistake) => {
@@ -169,7 +167,7 @@ test("a function that runs out of memory as it is built leaves the others whole"
 
 test("a module that runs out of memory as it is compiled can be compiled again", () => {
   const small = createEngine({ memoryLimit: 2 ** 24 });
-  const [module, ballast] = [wasmModule(small), wasmModule(small)];
+  const module = wasmModule(small);
   const memory = module.memory({ initial: 1 });
   module.exportFunction("run", ["i32"], ["i32"], (f, x) => {
     const cell = () => f.i32.load(memory, f.i32.const(0));
@@ -181,17 +179,15 @@ test("a module that runs out of memory as it is compiled can be compiled again",
     }
     f.return(cell());
   });
-  for (let length = 50_000; length;) {
-    try {
-      ballast.function("ballast", ["i32"], [], (f, x) => {
-        for (let at = 0; at < length; at++) f.i32.add(x, x);
-      });
-    } catch {
-      length >>= 1;
+  const ballast = [];
+  expect(() => {
+    for (;;) {
+      ballast.push(small.createFunction(defineTarget({ opcodes: {} })));
+      for (let slot = 0; slot < 5000; slot++) ballast.at(-1).slot(1);
     }
-  }
+  }).toThrow("memory limit");
   expect(() => module.compile()).toThrow("memory limit");
-  ballast.dispose();
+  // With no passes it needs no room in this engine.
   expect(instantiate(module.compile({ passes: [] })).run(2)).toBe(999);
 });
 

@@ -1,11 +1,14 @@
 // V8 checks the types of each operation, and binaryen, which has a table of its own, the name of its code.
 import binaryen from "binaryen";
 import { describe, expect, test } from "vitest";
-import { listOperations } from "../../host/wasm/operations.js";
+import { listOperations } from "../../host/wasm/description.js";
 import { AS_WRITTEN, BOTH, compile, start } from "./support.js";
 
-const TYPES = { i: "i32", l: "i64", f: "f32", d: "f64", v: "v128" };
-const operations = listOperations();
+const TYPES = { a: "i32", i: "i32", l: "i64", f: "f32", d: "f64", v: "v128" };
+const HAS_RELAXED_SIMD = parseInt(process.versions.node) >= 22;
+const operations = listOperations().filter(
+  ({ family, name }) => family && (HAS_RELAXED_SIMD || !name.includes("relaxed")),
+);
 
 function disassemble(bytes) {
   const module = binaryen.readBinaryWithFeatures(bytes, binaryen.Features.All);
@@ -14,12 +17,12 @@ function disassemble(bytes) {
   return text.split("\n").map((line) => line.trim());
 }
 
-function addFunction(module, memory, { family, member, inputs, result, alignment }) {
-  const params = [...(alignment < 0 ? "" : "i"), ...inputs.replace("#", "")].map((letter) => TYPES[letter]);
-  module.function(member, params, result ? [TYPES[result]] : [], (f, ...values) => {
-    const operate = `${family}.${member}`.split(".").reduce((outer, name) => outer[name], f);
-    if (inputs.includes("#")) values.splice(inputs.indexOf("#") + (alignment < 0 ? 0 : 1), 0, 1);
-    const value = alignment < 0 ? operate(...values) : operate(memory, ...values, { offset: 304 });
+function addFunction(module, memory, { name, immediates, inputs, result, isAccess }) {
+  const params = [...inputs].map((letter) => TYPES[letter]);
+  module.function(name, params, result ? [TYPES[result]] : [], (f, ...values) => {
+    const operate = name.split(".").reduce((outer, name) => outer[name], f);
+    if (immediates) values.splice(isAccess ? 2 : 1, 0, 1);
+    const value = isAccess ? operate(memory, ...values, { offset: 304 }) : operate(...values);
     if (result) f.return(value);
   });
 }
@@ -32,14 +35,13 @@ test.each(BOTH)("every operation validates and has its name, %s", (_, options) =
   expect(() => new WebAssembly.Module(bytes)).not.toThrow();
   // An alignment that is not the natural one would show.
   const expected = operations.map(
-    ({ family, member, inputs, alignment }) =>
-      `${family}.${member}${alignment < 0 ? "" : " offset=304"}${inputs.includes("#") ? " 1" : ""}`,
+    ({ name, immediates, isAccess }) => `${name}${isAccess ? " offset=304" : ""}${immediates ? " 1" : ""}`,
   );
   expect(disassemble(bytes).filter((line) => /^(?!local)\w+\./.test(line))).toEqual(expected);
 });
 
 test("the table leaves out no operation that V8 knows", () => {
-  const codes = new Set(operations.map(({ code }) => code));
+  const codes = new Set(operations.map(({ code }) => (code > 0xff ? ((code >> 8) & 0xff00) + (code & 0xffff) : code)));
   expect(codes.size).toBe(operations.length);
   const elsewhere = [0x3f, 0x40, 0x41, 0x42, 0x43, 0x44, 0xfd0c, 0xfd0d, 0xfe03];
   const range = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);

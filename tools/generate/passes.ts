@@ -20,7 +20,8 @@ function defaultsOf(pass: PassName): number[] {
 }
 
 function importOf(pass: PassName): string {
-  return `import { run as run${pascalCase(pass)} } from "../${needsFullEngine(pass) ? "machine" : "passes"}/${pass}";`;
+  const folder = needsFullEngine(pass) ? "machine" : layoutOf(pass).stage === "wasm" ? "wasm/passes" : "passes";
+  return `import { run as run${pascalCase(pass)} } from "../${folder}/${pass}";`;
 }
 
 function caseOf(pass: PassName): string {

@@ -1,5 +1,7 @@
 // Writes the instructions that get and set locals.
+import { Op } from "../../generated/opcodes";
 import { Reg } from "../../ir/tables";
+import { writeOpcode } from "../module/encoding";
 import { cursor, start, writeByte, writeUnsigned } from "../output";
 import { Code } from "./code";
 import { locals } from "./locals";
@@ -19,9 +21,6 @@ export function forgetLastSet(): void {
   lastSet.end = 0;
 }
 
-/** Follows each `local.get`, for a register of a type that is not plain. */
-function afterGet(_type: u32): void {}
-
 /** Puts a register that is no constant on the stack. */
 export function writeGet(reg: Reg): void {
   const local = locals.of[reg];
@@ -30,7 +29,7 @@ export function writeGet(reg: Reg): void {
     lastSet.end = 0;
   } else {
     writeAccess(Code.LocalGet, local);
-    if (!isPlainType(typeOf(reg))) afterGet(typeOf(reg));
+    if (!isPlainType(typeOf(reg))) writeOpcode(Op.RefAsNonNull);
   }
 }
 

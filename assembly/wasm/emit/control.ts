@@ -5,7 +5,8 @@
 //   block  block  c  br_if 0  A  br 1  end  B  end          c  eqz  if  A  else  B  end
 //
 // The end of the function counts as one more node, which needs no block. Cost: linear in the steps and edges.
-import { ValueClass, WasmOp } from "../../abi/wasm";
+import { ValueClass } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
 import { Block, blocks, Edge, edges } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
@@ -14,7 +15,7 @@ import { isPlainType, kindAt, steps, typeOf } from "./steps";
 import { arrivalOf, endingOf, structure } from "./structure";
 
 /** The result type of a function that has several results or one that is not plain, or that never returns. */
-export const NO_BLOCK_TYPE: u32 = ValueClass.Count;
+export const NO_BLOCK_TYPE: u32 = ValueClass.BottomReference;
 
 /** A construct is twice the node that a branch to it goes to, plus this for a loop. */
 export const LOOP: u32 = 1;
@@ -59,7 +60,7 @@ export function planControl(): void {
   for (let node: u32 = 0; node <= count; node++) control.goal[node] = node;
   for (let node = count, following = count; --node;) {
     control.following[node] = following;
-    if (isEmpty(node)) control.goal[node] = endingOf(node) == WasmOp.Br ? destinationOf(jumpOf(node)) : count;
+    if (isEmpty(node)) control.goal[node] = endingOf(node) == Op.Br ? destinationOf(jumpOf(node)) : count;
     else survey((following = node));
   }
   for (let node = count; --node;) nest(node);
@@ -68,7 +69,7 @@ export function planControl(): void {
 function findResultType(): void {
   let type = NO_BLOCK_TYPE;
   for (let node = structure.count, isFirst = true; --node;) {
-    if (endingOf(node) != WasmOp.Return) continue;
+    if (endingOf(node) != Op.Return) continue;
     const last = blocks.last[structure.lastBlock[node]];
     const own = last.operandCount == 1 ? typeOf(last.start.reg) : last.operandCount ? NO_BLOCK_TYPE : 0;
     type = isPlainType(own) && (isFirst || own == type) ? own : NO_BLOCK_TYPE;
@@ -102,7 +103,7 @@ export function hasWork(edge: Edge): bool {
 function isEmpty(node: u32): bool {
   if (node == 1 || structure.loopEnd[node] || copies.atEnd[node]) return false;
   const ending = endingOf(node);
-  if (ending == WasmOp.Br ? hasWork(jumpOf(node)) : ending != WasmOp.Return) return false;
+  if (ending == Op.Br ? hasWork(jumpOf(node)) : ending != Op.Return) return false;
   for (let at = steps.start[node]; at < steps.start[node + 1]; at++) if (kindAt(at)) return false;
   return true;
 }
@@ -142,8 +143,8 @@ function survey(node: u32): void {
     noteEdge(node, control.goal[structure.node[entry]], false);
   }
   if (!block) return;
-  const last = endingOf(node) == WasmOp.BrIf ? lastEdgeOf(node) : jumpOf(node);
-  const mayFall = endingOf(node) != WasmOp.BrTable;
+  const last = endingOf(node) == Op.BrIf ? lastEdgeOf(node) : jumpOf(node);
+  const mayFall = endingOf(node) != Op.BrTable;
   for (let edge = jumpOf(node); edge; edge = edges.nextOut[edge])
     noteEdge(node, destinationOf(edge), mayFall && edge == last);
 }
@@ -159,7 +160,7 @@ function nest(node: u32): void {
     control.open[control.height++] = 2 * head + LOOP;
   }
   if (control.goal[node] != node) return;
-  if (endingOf(node) == WasmOp.BrIf) tryIf(node);
+  if (endingOf(node) == Op.BrIf) tryIf(node);
   // A construct that opened here could not reach the value that comes in on the stack.
   while (!steps.stackPhi[node] && canOpenAt(node)) {
     const construct = control.open[--control.height];

@@ -4,7 +4,7 @@
 //   - the copies of one value into one web become one, at the end of a node that dominates them all;
 //   - the copies of a branch's edge can go ahead of the branch if its other edge does not mind.
 // Cost: n log n in the copies, and walks that share the budget of the live ranges.
-import { WasmOp } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
 import { dominates, dominators } from "../../analysis/dominators";
 import { loops } from "../../analysis/loops";
 import { Block, blocks, Edge, edges, Operand, operands, Reg, regs } from "../../ir/tables";
@@ -71,7 +71,7 @@ export function placeCopies(): void {
     copy.next = copies.onEdge[copy.edge];
     copies.onEdge[copy.edge] = copy;
   }
-  for (let node = structure.count; --node;) if (endingOf(node) == WasmOp.BrIf) tryToLead(node);
+  for (let node = structure.count; --node;) if (endingOf(node) == Op.BrIf) tryToLead(node);
 }
 
 function listCopies(): List<Copy> {
@@ -135,7 +135,7 @@ function share(start: u32, end: u32): u32 {
   let home = sourceOf(first);
   if (!canCopyAt(home, first, range)) return start + 1;
   liveUntil(home, steps.start[home + 1]);
-  let isWorthIt = endingOf(home) == WasmOp.BrTable;
+  let isWorthIt = endingOf(home) == Op.BrTable;
   let at = start + 1;
   for (; at < end; at++) {
     const copy = copyAt(at);

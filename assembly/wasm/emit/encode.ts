@@ -1,5 +1,5 @@
 // Writes the nodes in their order, with the constructs and branches that the plan has chosen.
-import { WasmOp } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
 import { Block, blocks, Edge, edges, Instr } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
@@ -74,13 +74,13 @@ function writeNode(node: u32): void {
   if (!structure.block[node]) return writeDispatcher(node);
   const ending = endingOf(node);
   const last = blocks.last[structure.lastBlock[node]];
-  if (ending == WasmOp.BrIf) return writeBranch(node, last);
-  if (ending == WasmOp.BrTable) openPads(node);
+  if (ending == Op.BrIf) return writeBranch(node, last);
+  if (ending == Op.BrTable) openPads(node);
   writeSteps(steps.start[node], steps.start[node + 1]);
   writeCopies(copies.atEnd[node]);
-  if (ending == WasmOp.Br) follow(node, jumpOf(node));
-  else if (ending == WasmOp.BrTable) writeTable(node, last);
-  else if (ending == WasmOp.Return) jump(node, structure.count);
+  if (ending == Op.Br) follow(node, jumpOf(node));
+  else if (ending == Op.BrTable) writeTable(node, last);
+  else if (ending == Op.Return) jump(node, structure.count);
 }
 
 /**

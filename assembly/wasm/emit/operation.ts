@@ -1,104 +1,135 @@
 // Writes one operation whose inputs are ready. The rest of the emitter knows of operations and types only through here.
 import { OperandKind, Trait } from "../../abi/ir";
-import { Encoding, ValueClass, WasmOp } from "../../abi/wasm";
-import { accesses, Instr, instrs, Operand, operands, Reg, regs } from "../../ir/tables";
-import { Column, indexOf } from "../../store/column";
-import { writeByte, writeBytes, writeSigned, writeUnsigned } from "../output";
-import { writeGet } from "./access";
-import { Code } from "./code";
+import { Likelihood, Setting } from "../../abi/tape";
+import { Feature, Form, Immediate, SymbolOperand, ValueClass } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
+import { blocks, edges, Instr, Operand, operands, regs } from "../../ir/tables";
+import { indexOf } from "../../store/column";
+import { origins } from "../lift";
+import { addMark } from "../module/code";
+import { writeClass, writeHeap, writeOpcode, writeScalar } from "../module/encoding";
+import { module } from "../module/entities";
+import { request } from "../module/settings";
+import { isReference, withNull } from "../module/types";
+import { alignmentOf, hasForm, immediateOf } from "../operations";
+import { writeByte, writeBytes, writeSigned, writeUnsigned, writeWide } from "../output";
+import { isConstantOp } from "../tape";
 
-const PAGE_BITS = 16;
+/** The alignment of an access has this bit if a memory's index follows. */
+const NAMES_MEMORY: u32 = 1 << 6;
+/** A stack trace can name only these. */
+const MAY_BE_ON_STACK: u32 = Trait.MayTrap | Trait.Loads | Trait.Stores | Trait.Call;
+/** A branch gets a hint if one way is this many times as likely as the other. */
+const HINTED_RATIO: f32 = 100;
 
-@unmanaged
-class Tables {
-  encodings: Column<u32, u32>;
-  /** By symbol: its index in the module. */
-  indices: Column<u32, u32>;
-}
-
-const tables = changetype<Tables>(memory.data(offsetof<Tables>()));
-
-export function prepareOperations(encodings: Column<u32, u32>, indices: Column<u32, u32>): void {
-  tables.encodings = encodings;
-  tables.indices = indices;
+export function opOf(instr: Instr): Op {
+  return indexOf(instr.opcode);
 }
 
 export function isConstant(instr: Instr): bool {
-  return indexOf(instr.opcode) <= u32(WasmOp.V128Const);
+  return isConstantOp(opOf(instr));
 }
 
-/** Whether the instruction is written by `writeSequence`, which fetches each input from a local or as a constant. */
+/** Whether it is written by `writeSequence`, which fetches each input from a local or as a constant. */
 export function isSequence(instr: Instr): bool {
-  return instr.opcode.isSpeculated;
+  return setsItsResults(instr) || instr.opcode.isSpeculated;
 }
 
-/** Whether the instruction is a sequence that stores its results with `writeSet`, and leaves none on the stack. */
+/** Whether it is a sequence that stores its results with `writeSet`, and leaves none on the stack. */
 export function setsItsResults(instr: Instr): bool {
-  return instr.is(Trait.Call) && isSequence(instr);
+  return opOf(instr) == Op.CallCatching;
 }
 
-/** Writes the type of a local or of a block's result. */
+/** The type of a local or of a block's result. A local always allows null, so that it needs no first value. */
 export function writeType(type: u32): void {
-  writeByte(type <= u32(ValueClass.V128) ? 0x80 - type : 0x70 + ValueClass.FuncRef - type);
+  writeClass(isReference(type) ? withNull(type) : type);
 }
 
 /** Called just before the `if` or `br_if` of a branch is written. If `isInverted`, that tests the opposite condition. */
-export function noteBranch(_branch: Instr, _isInverted: bool): void {}
-
-function writeInput(reg: Reg): void {
-  if (isConstant(regs.def[reg])) writeOperation(regs.def[reg]);
-  else writeGet(reg);
-}
-
-function writeOpcode(opcode: u32): void {
-  const encoding = tables.encodings[opcode];
-  writeBytes(encoding, encoding >> Encoding.LengthShift);
+export function noteBranch(branch: Instr, isInverted: bool): void {
+  if (!(module.features & Feature.BranchHints)) return;
+  const one = blocks.firstOut[branch.block];
+  const other = edges.nextOut[one];
+  const lighter = edges.weight[one] < edges.weight[other] ? one : other;
+  if (edges.weight[lighter] < 0 || edges.weight[lighter] * HINTED_RATIO > max(edges.weight[one], edges.weight[other]))
+    return;
+  addMark((edges.to[lighter] == branch.start.next.block) != isInverted ? Likelihood.Unlikely : Likelihood.Likely, 0);
 }
 
 /** Writes an instruction whose inputs are on the stack. It leaves its results there. */
 export function writeOperation(instr: Instr): void {
-  const opcode = indexOf(instr.opcode);
-  if (opcode - WasmOp.I32Extend8U <= u32(WasmOp.I64Extend32U - WasmOp.I32Extend8U)) writeMask(opcode);
-  writeOpcode(opcode);
-  if (isConstant(instr)) return writeConstant(opcode, instr.start.next);
-  for (let op = instr.start, end = instr.end; op != end; op = op.next) {
-    if (op.kind == OperandKind.Symbol) writeUnsigned(tables.indices[operands.value[op]]);
-    else if (op.isInteger) writeUnsigned(u32(op.integer));
+  const op = opOf(instr);
+  if (op >= Op.I32Extend8U && op <= Op.I64Extend32U) writeMask(op);
+  if (!(module.features & Feature.SignExtension) && writeShifts(op)) return;
+  writeOperationAs(op, instr, instr.start);
+}
+
+/** The immediates are those among the instruction's operands from `first` on. */
+export function writeOperationAs(op: Op, instr: Instr, first: Operand): void {
+  if (request.settings & Setting.Origins && (instr.is(MAY_BE_ON_STACK) || op == Op.CallPure)) noteOrigin(instr);
+  inline.always(writeOpcode(op));
+  if (hasForm(op, Form.Plain)) return;
+  if (op < Op.V128Const) return writeScalar(op, first.next.integer);
+  if (op == Op.SelectTyped) {
+    writeByte(1);
+    return writeClass(indexOf(regs.regClass[instr.result]));
+  }
+  // The first immediate of an access or a field is its offset, which only an access has in Wasm.
+  let skipsOffset = instr.opcode.addressLength > 1;
+  if (hasForm(op, Form.Accesses)) writeAddress(op, instr.input(1));
+  for (let operand = first, end = instr.end; operand != end && op != Op.RefUpcast; operand = operand.next) {
+    if (operand.kind == OperandKind.Virtual) continue;
+    if (skipsOffset || (hasForm(op, Form.Accesses) && operand == instr.input(1))) skipsOffset = false;
+    else writeImmediate(op, operand);
   }
 }
 
-function writeMask(opcode: u32): void {
-  const isWide = opcode >= u32(WasmOp.I64Extend8U);
-  const bits = 8 << (opcode - (isWide ? WasmOp.I64Extend8U : WasmOp.I32Extend8U));
-  writeByte(isWide ? Code.I64Const : Code.I32Const);
-  writeSigned((i64(1) << bits) - 1);
+function noteOrigin(instr: Instr): void {
+  const source = indexOf(instr.origin);
+  if (source < origins.count && origins[source]) addMark(Likelihood.Unknown, origins[source]);
 }
 
-function writeConstant(opcode: u32, op: Operand): void {
-  const bits = op.integer;
-  if (opcode == WasmOp.I32Const) return writeSigned(i32(bits));
-  if (opcode == WasmOp.I64Const) return writeSigned(bits);
-  writeBytes(u32(bits), 4);
-  if (opcode == WasmOp.F64Const) writeBytes(u32(bits >> 32), 4);
-  if (opcode == WasmOp.V128Const) for (let at: u32 = 1; at < 4; at++) writeBytes(u32(op.plus(at).integer), 4);
+export function offsetOf(operand: Operand): u64 {
+  return module.memories[operand.memoryIndex].addressClass == ValueClass.I32
+    ? u64(u32(operand.integer))
+    : operand.integer;
 }
 
-/** A speculated load, which gives 0 out of bounds. */
-export function writeSequence(instr: Instr): void {
-  const base = instr.input(0);
-  writeInput(base.reg);
-  writeBytes(Code.I64ExtendU | (Code.I64Const << 8), 2);
-  writeSigned(i64(u32(base.next.integer)) + accesses.size[instrs.access[instr]]);
-  writeBytes(Code.I64Add | (Code.MemorySize << 8) | (Code.I64ExtendU << 24), 4);
-  writeBytes(Code.I64Const | (PAGE_BITS << 8) | (Code.I64Shl << 16) | (Code.I64LeU << 24), 4);
-  const type = indexOf(regs.regClass[instr.result]);
-  writeByte(Code.If);
-  writeType(type);
-  writeInput(base.reg);
-  writeOperation(instr);
-  writeByte(Code.Else);
-  writeOpcode(type);
-  const size = type == ValueClass.V128 ? 16 : type == ValueClass.F64 ? 8 : type == ValueClass.F32 ? 4 : 1;
-  for (let at = 0; at < size; at++) writeByte(0);
-  writeByte(Code.End);
+function writeAddress(op: Op, offset: Operand): void {
+  writeByte(alignmentOf(op) | (offset.memoryIndex ? NAMES_MEMORY : 0));
+  if (offset.memoryIndex) writeUnsigned(offset.memoryIndex);
+  writeWide(offsetOf(offset));
+}
+
+function writeImmediate(op: Op, operand: Operand): void {
+  const word = operands.value[operand];
+  if (operand.kind == OperandKind.Symbol) writeUnsigned(word >> SymbolOperand.IndexShift);
+  else if (op == Op.V128Const || op == Op.I8x16Shuffle) writeBytes(word, 4);
+  else if (immediateOf(op, 0) == Immediate.Heap) writeHeap(word);
+  else writeUnsigned(word);
+}
+
+export function writeInteger(op: Op, value: i64): void {
+  writeOpcode(op);
+  writeSigned(value);
+}
+
+function writeMask(op: Op): void {
+  const isWide = op >= Op.I64Extend8U;
+  writeInteger(
+    isWide ? Op.I64Const : Op.I32Const,
+    (i64(1) << (8 << (op - (isWide ? Op.I64Extend8U : Op.I32Extend8U)))) - 1,
+  );
+}
+
+/** A sign extension, for a module that has none of its own. Returns false for any other operation. */
+function writeShifts(op: Op): bool {
+  const isWide = op >= Op.I64Extend8S && op <= Op.I64Extend32S;
+  if (!isWide && op != Op.I32Extend8S && op != Op.I32Extend16S) return false;
+  const distance = (isWide ? 64 : 32) - (8 << (op - (isWide ? Op.I64Extend8S : Op.I32Extend8S)));
+  writeInteger(isWide ? Op.I64Const : Op.I32Const, distance);
+  writeOpcode(isWide ? Op.I64Shl : Op.I32Shl);
+  writeInteger(isWide ? Op.I64Const : Op.I32Const, distance);
+  writeOpcode(isWide ? Op.I64ShrS : Op.I32ShrS);
+  return true;
 }

@@ -1,10 +1,10 @@
 // The straight-line code of all nodes as one list of steps, with registers still in the place of locals. The index of a
 // step is its position. A node starts and ends with an empty step: its phis are defined at the first, and copies for
 // its edges may be made at the last. The list is filled from its end.
-import { ValueClass } from "../../abi/wasm";
 import { Instr, instrs, Operand, operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
+import { isNonNull } from "../module/types";
 import { List } from "../../store/list";
 import { structure } from "./structure";
 
@@ -87,5 +87,5 @@ export function typeOf(reg: Reg): u32 {
 
 /** The local of any other type may be of a wider one, which `local.tee` and a block's result would pass on. */
 export function isPlainType(type: u32): bool {
-  return type <= u32(ValueClass.ExternRef);
+  return !isNonNull(type);
 }

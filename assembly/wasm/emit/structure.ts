@@ -4,7 +4,7 @@
 // A node is a run of blocks that always follow one another. No code is duplicated.
 // Cost: linear in the blocks and edges.
 import { Trait } from "../../abi/ir";
-import { WasmOp } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
 import { dominates, dominators, isReachable } from "../../analysis/dominators";
 import { Loop, loopHeadedBy, loops, needLoops } from "../../analysis/loops";
 import { solePredecessor } from "../../ir/cfg";
@@ -122,7 +122,7 @@ function continuesLastNode(block: Block): bool {
   const from = solePredecessor(block);
   const node = structure.count - 1;
   if (!from || structure.node[from] != node || structure.firstEnding[node]) return false;
-  return indexOf(blocks.last[from].opcode) == WasmOp.Br && !blocks.first[block].is(Trait.Phi);
+  return indexOf(blocks.last[from].opcode) == Op.Br && !blocks.first[block].is(Trait.Phi);
 }
 
 function addNode(block: Block): u32 {
@@ -160,5 +160,5 @@ export function arrivalOf(from: Block, to: Block): u32 {
 /** The opcode of the node's terminator. A dispatcher counts as a `br_table`. */
 export function endingOf(node: u32): u32 {
   const block = structure.lastBlock[node];
-  return block ? indexOf(blocks.last[block].opcode) : u32(WasmOp.BrTable);
+  return block ? indexOf(blocks.last[block].opcode) : u32(Op.BrTable);
 }

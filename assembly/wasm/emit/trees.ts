@@ -6,7 +6,7 @@
 //
 // Cost: linear, with a binary search for each register that is used in a loop.
 import { Trait } from "../../abi/ir";
-import { WasmOp } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
 import { solePredecessor } from "../../ir/cfg";
 import { blocks, edges, Instr, instrs, NO_INSTR, Operand, operands, Reg, regs } from "../../ir/tables";
 import { temporary } from "../../store/arena";
@@ -70,13 +70,13 @@ function prependNode(node: u32): void {
   const last = (trees.ordered = blocks.last[structure.lastBlock[node]]);
   let depth = wantPhiInputs(node);
   const ending = indexOf(last.opcode);
-  const isControl = ending == WasmOp.Br || ending == WasmOp.BrIf || ending == WasmOp.BrTable || ending == WasmOp.Return;
+  const isControl = ending == Op.Br || ending == Op.BrIf || ending == Op.BrTable || ending == Op.Return;
   depth = isControl ? wantInputs(last, depth) : prependOperation(last, depth);
   trees.isDone[last] = true;
   prependWanted(depth);
   for (let instr = before(last); instr; instr = before(instr)) {
     if (trees.isDone[instr] || isConstant(instr) || instr.is(Trait.Terminator | Trait.Phi)) continue;
-    if (indexOf(instr.opcode) == WasmOp.Param) steps.params.push(instr);
+    if (indexOf(instr.opcode) == Op.Param) steps.params.push(instr);
     else prependStatement(instr);
   }
   prependPhis(node);
@@ -225,10 +225,10 @@ function prependPhis(node: u32): void {
 /** A conditional branch would have to push the value on both its ways, and a table opens blocks where it starts. */
 function canTakeResult(node: u32): bool {
   const block = structure.block[node];
-  if (structure.loopEnd[node] || structure.dispatcher[block] || endingOf(node) == WasmOp.BrTable) return false;
+  if (structure.loopEnd[node] || structure.dispatcher[block] || endingOf(node) == Op.BrTable) return false;
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
     const source = structure.node[edges.from[edge]];
-    if (!source || endingOf(source) != WasmOp.Br) return false;
+    if (!source || endingOf(source) != Op.Br) return false;
   }
   return true;
 }

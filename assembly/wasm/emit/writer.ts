@@ -6,7 +6,8 @@ import { forgetLastSet, writeAccess, writeGet, writeSet } from "./access";
 import { Code } from "./code";
 import { Copy } from "./copies";
 import { locals } from "./locals";
-import { isConstant, writeOperation, writeSequence, writeType } from "./operation";
+import { isConstant, writeOperation, writeType } from "./operation";
+import { writeSequence } from "./sequences";
 import { Step, steps } from "./steps";
 
 export function declareLocals(paramCount: u32): void {

@@ -1,4 +1,5 @@
-import { runtimeOf, type Engine } from "../../machine/engine.js";
+import { type Engine } from "../../machine/engine.js";
+import { runtimeOf } from "../../runtime/engine.js";
 import { WindlassError } from "../../runtime/errors.js";
 import { Source } from "../../machine/text/source.js";
 import { type LlvmModule, moduleOf, type ReadOptions } from "../module.js";

@@ -2,7 +2,7 @@
 import { Mark, OperandBit, OperandKind, View } from "../../../assembly/abi/ir.js";
 import type { Columns } from "../columns.js";
 import type { Description } from "../target/description.js";
-import type { MachineFunction } from "../function.js";
+import type { FunctionView } from "../provenance.js";
 import { PROMISES, REGISTER_WORDS, type Spelling, type Trailer } from "./spelling.js";
 
 /** LLVM's scheduler takes two accesses in a block for the same trip, and would tell them apart by these. */
@@ -15,7 +15,7 @@ export class Printer {
   protected readonly target: Description;
 
   constructor(
-    func: MachineFunction,
+    func: FunctionView,
     protected readonly spelling: Spelling,
     /** The text of each access, by its tag. */
     protected readonly describeAccess: (tag: number) => string,

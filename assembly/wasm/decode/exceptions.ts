@@ -1,0 +1,90 @@
+// Both forms of exception handling, into the tape's handlers and clauses.
+import { Catch } from "../../abi/tape";
+import { Feature, Flaw, Heap } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
+import { module } from "../module/entities";
+import { readCount, readIndex, require } from "../module/input";
+import { isSubclass, referenceTo } from "../module/types";
+import { addBinary, addLabel, addRecord, addUnary, beginLabel, extend, tape } from "../tape";
+import {
+  addVariables,
+  carriedClasses,
+  carriedCount,
+  handler,
+  labelOf,
+  nextArm,
+  openBlock,
+  Opener,
+  pushVariables,
+  readBlockType,
+  readTarget,
+  setHandler,
+} from "./blocks";
+import { top } from "./stack";
+
+/** For a call or a throw that has just been written. */
+export function guard(): void {
+  if (!handler) return;
+  const record = addUnary(Op.Catch, handler);
+  extend(record, 0);
+  extend(record, 0);
+}
+
+function addHandler(): u32 {
+  return addBinary(Op.Handler, handler, 0);
+}
+
+/** `link` is the word that is to name the clause. Returns the word that is to name the next. */
+function addClause(link: u32, kind: Catch, tag: u32, label: u32, variables: u32, count: u32): u32 {
+  const clause = addRecord(Op.Clause, 1);
+  extend(clause, 0);
+  extend(clause, kind);
+  extend(clause, tag);
+  extend(clause, label);
+  extend(clause, variables);
+  extend(clause, count);
+  tape.code[link] = clause;
+  return clause + 1;
+}
+
+export function openTryTable(): void {
+  module.features |= Feature.TryTable;
+  const type = readBlockType();
+  const position = addHandler();
+  for (let left = readCount(), link = position + 2; left; left--) {
+    const kind = readIndex((Catch.All | Catch.WithReference) + 1);
+    const tag = kind & Catch.All ? 0 : readIndex(module.tags.count);
+    const frame = readTarget();
+    const count: u32 = kind & Catch.All ? 0 : module.tags[tag].paramCount;
+    require(carriedCount(frame) == count + (kind & Catch.WithReference), Flaw.StackHeight);
+    for (let at: u32 = 0; at < carriedCount(frame); at++) {
+      const caught = at < count ? module.tags[tag].params[at] : referenceTo(Heap.Exn, true);
+      require(isSubclass(caught, carriedClasses(frame)[at]), Flaw.Mismatch);
+    }
+    const label = labelOf(frame);
+    link = addClause(link, kind, tag, label, frame.variables, carriedCount(frame));
+  }
+  openBlock(Opener.TryTable, type);
+  setHandler(position);
+}
+
+export function openTry(): void {
+  openBlock(Opener.Try, readBlockType());
+  setHandler(addHandler());
+  top.nextClause = handler + 2;
+}
+
+/** A legacy `catch` or `catch_all`. */
+export function openCatch(opener: Opener): void {
+  require(top.opener == Opener.Try || top.opener == Opener.Catch, Flaw.Nesting);
+  nextArm(opener);
+  const catchesAll = opener == Opener.CatchAll;
+  const tag = catchesAll ? 0 : readIndex(module.tags.count);
+  const type = catchesAll ? top.type : module.tags[tag];
+  const count: u32 = catchesAll ? 0 : type.paramCount;
+  const variables = addVariables(type.params, count);
+  const label = addLabel();
+  top.nextClause = addClause(top.nextClause, catchesAll ? Catch.All : 0, tag, label, variables, count);
+  beginLabel(label);
+  pushVariables(variables, type.params, count);
+}

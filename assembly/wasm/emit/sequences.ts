@@ -1,0 +1,159 @@
+// The two kinds of instruction that Wasm has no one operation for: a speculated load, and a call that catches.
+import { Catch } from "../../abi/tape";
+import { Feature, ValueClass } from "../../abi/wasm";
+import { Op } from "../../generated/opcodes";
+import { Instr, Operand, operands, Reg, regs } from "../../ir/tables";
+import { CLAUSE_TAG_SHIFT } from "../lift/lower";
+import { payloadTypeOf } from "../module/added";
+import { writeClass, writeOpcode } from "../module/encoding";
+import { module } from "../module/entities";
+import { alignmentOf, resultOf } from "../operations";
+import { makeRoom, writeByte, writeBytes, writeSigned, writeUnsigned } from "../output";
+import { writeGet, writeSet } from "./access";
+import { Code } from "./code";
+import {
+  isConstant,
+  offsetOf,
+  opOf,
+  setsItsResults,
+  writeInteger,
+  writeOperation,
+  writeOperationAs,
+} from "./operation";
+
+const PAGE_BITS = 16;
+/** By class, a byte each: the bytes of the immediate of a zero. */
+const ZERO_BYTES: u64 = 0x10_08_04_01_01_00;
+
+export function writeSequence(instr: Instr): void {
+  if (setsItsResults(instr)) writeCatchingCall(instr);
+  else writeSpeculatedLoad(instr);
+}
+
+function writeInput(reg: Reg): void {
+  makeRoom();
+  if (isConstant(regs.def[reg])) writeOperation(regs.def[reg]);
+  else writeGet(reg);
+}
+
+function writeInputs(instr: Instr): void {
+  for (let operand = instr.start; operand != instr.end; operand = operand.next)
+    if (operand.readsVirtual) writeInput(operand.reg);
+}
+
+/** Out of bounds, it gives 0. The test is whether its last byte lies in one of the memory's pages. */
+function writeSpeculatedLoad(instr: Instr): void {
+  const base = instr.input(0);
+  const memoryIndex = base.next.memoryIndex;
+  const isNarrow = module.memories[memoryIndex].addressClass == ValueClass.I32;
+  const type = resultOf(opOf(instr));
+  writeInput(base.reg);
+  if (isNarrow) writeOpcode(Op.I64ExtendI32U);
+  writeInteger(Op.I64Const, offsetOf(base.next) + (1 << alignmentOf(opOf(instr))) - 1);
+  writeOpcode(Op.I64Add);
+  writePageTest(memoryIndex, isNarrow);
+  if (!isNarrow) {
+    // That sum may have wrapped.
+    writeInput(base.reg);
+    writePageTest(memoryIndex, false);
+    writeOpcode(Op.I32And);
+  }
+  writeByte(Code.If);
+  writeClass(type);
+  writeInputs(instr);
+  writeOperation(instr);
+  writeByte(Code.Else);
+  writeOpcode(type);
+  for (let left = u8(ZERO_BYTES >> (8 * type)); left; left--) writeByte(0);
+  writeByte(Code.End);
+}
+
+/** Takes an address as an i64, and gives whether the memory has it. */
+function writePageTest(memoryIndex: u32, isNarrow: bool): void {
+  writeInteger(Op.I64Const, PAGE_BITS);
+  writeOpcode(Op.I64ShrU);
+  if (isNarrow) writeOpcode(Op.I32WrapI64);
+  writeOpcode(Op.MemorySize);
+  writeUnsigned(memoryIndex);
+  writeOpcode(isNarrow ? Op.I32LtU : Op.I64LtU);
+}
+
+function kindOf(clause: Operand): Catch {
+  return operands.value[clause] & (Catch.All | Catch.WithReference);
+}
+
+function tagOf(clause: Operand): u32 {
+  return operands.value[clause] >> CLAUSE_TAG_SHIFT;
+}
+
+function valueCountOf(clause: Operand): u32 {
+  return (
+    (kindOf(clause) & Catch.All ? 0 : module.tags[tagOf(clause)].paramCount) + (kindOf(clause) & Catch.WithReference)
+  );
+}
+
+/** The call is alone in a `try` or a `try_table`, each way out of which sets its values and its number. */
+function writeCatchingCall(instr: Instr): void {
+  const heading = instr.firstInput;
+  const count = operands.value[heading.next];
+  const clauses = heading.plus(2);
+  const isLegacy = !(module.features & Feature.TryTable);
+  let values = heading;
+  for (let at: u32 = 0; at < count; at++) values = values.plus(-valueCountOf(clauses.plus(at)));
+  const number = values.plus(-1);
+  if (isLegacy) writeBytes(Code.Try | (Code.NoResult << 8), 2);
+  else openTryTable(clauses, count);
+  writeInputs(instr);
+  writeOperationAs(operands.value[heading], instr, clauses.plus(count));
+  writeOutcome(instr.start, number, number.reg, 0);
+  if (!isLegacy) {
+    writeBranch(count + 1);
+    writeBytes(Code.End | (Code.Unreachable << 8), 2);
+  }
+  for (let at: u32 = 0; at < count; at++) {
+    const clause = clauses.plus(at);
+    writeByte(!isLegacy ? Code.End : kindOf(clause) & Catch.All ? Code.CatchAll : Code.Catch);
+    if (isLegacy && !(kindOf(clause) & Catch.All)) writeUnsigned(tagOf(clause));
+    writeOutcome(values, (values = values.plus(valueCountOf(clause))), number.reg, at + 1);
+    if (!isLegacy && at + 1 < count) writeBranch(count - 1 - at);
+  }
+  writeByte(Code.End);
+}
+
+/** Around it is a block for each clause, the first innermost, and one around all. */
+function openTryTable(clauses: Operand, count: u32): void {
+  writeBytes(Code.Block | (Code.NoResult << 8), 2);
+  for (let at = count; at--;) {
+    const clause = clauses.plus(at);
+    const withReference = (kindOf(clause) & Catch.WithReference) != 0;
+    makeRoom();
+    writeByte(Code.Block);
+    if (!valueCountOf(clause)) writeByte(Code.NoResult);
+    else if (valueCountOf(clause) > 1) writeSigned(payloadTypeOf(module.tags[tagOf(clause)], withReference));
+    else writeClass(withReference ? ValueClass.ExnRef : module.tags[tagOf(clause)].params[0]);
+  }
+  writeBytes(Code.TryTable | (Code.NoResult << 8), 2);
+  writeUnsigned(count);
+  for (let at: u32 = 0; at < count; at++) {
+    makeRoom();
+    writeByte(kindOf(clauses.plus(at)));
+    if (!(kindOf(clauses.plus(at)) & Catch.All)) writeUnsigned(tagOf(clauses.plus(at)));
+    writeUnsigned(at);
+  }
+}
+
+/** Takes the results from `first` up to `end` from the stack, and says which way the call has ended. */
+function writeOutcome(first: Operand, end: Operand, number: Reg, way: u32): void {
+  for (; end != first; end = end.plus(-1)) {
+    makeRoom();
+    writeSet(end.plus(-1).reg);
+  }
+  makeRoom();
+  writeInteger(Op.I32Const, way);
+  writeSet(number);
+}
+
+function writeBranch(depth: u32): void {
+  writeByte(Code.Br);
+  writeUnsigned(depth);
+}
