@@ -16,6 +16,8 @@ export function isWholeValue(op: Operand): bool {
 /** What an instruction computes, if it does nothing else and has just a result and its inputs. Otherwise `Unknown`. */
 export function operationOf(instr: Instr): Computes {
   const operation = instr.opcode.computes;
+  if (!MACHINE)
+    return operation == Computes.BranchIf || operation == Computes.BranchTable ? Computes.Unknown : operation;
   if (operation < Computes.Select || instr.is(OPAQUE)) return Computes.Unknown;
   if (isWasm()) return operation;
   if (!instr.result || instr.start.detail || instr.operandCount != 1 + inputCountOf(operation)) return Computes.Unknown;
@@ -36,8 +38,9 @@ export function definitionOf(op: Operand, type: NumberType): Instr {
 export function constantOf(op: Operand, type: NumberType): Operand {
   if (!op.readsVirtual) return op.isInteger ? op : NO_OPERAND;
   const def = regs.def[op.reg];
-  if (def.opcode.computes != Computes.Constant || op.detail || op.has(OperandBit.Undef)) return NO_OPERAND;
+  if (def.opcode.computes != Computes.Constant || !isWholeValue(op)) return NO_OPERAND;
   const made = def.opcode.numberType;
+  if (!MACHINE) return made == type ? def.start.next : NO_OPERAND;
   // An i32 says nothing about the upper half of its register.
   const fits = made == type || (made == NumberType.I64 && type == NumberType.I32);
   return fits && def.operandCount > 1 && def.start.next.isInteger ? def.start.next : NO_OPERAND;

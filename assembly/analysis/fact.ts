@@ -43,6 +43,11 @@ export class Fact {
     this.span = 0;
   }
 
+  /** Whether it says nothing but its type. */
+  get isBlank(): bool {
+    return this.span == this.mask && this.ones == 0 && this.maybe == this.mask && !this.isTame;
+  }
+
   get sign(): u64 {
     return this.mask ^ (this.mask >> 1);
   }

@@ -58,6 +58,7 @@ export function createFunction(target: usize, flags: u32): usize {
   fn.flags = flags;
   fn.lastBuilt = fn.placesInSets = i32.MAX_VALUE;
   fn.traits = fn.blockFlags = 0;
+  fn.settledAt = u32.MAX_VALUE;
   fn.packed = fn.packedEnd = 0;
   fn.entry = fn.lastBlock = NO_BLOCK;
   spare = 0;

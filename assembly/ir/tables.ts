@@ -347,6 +347,8 @@ class Func {
   traits: u32;
   /** The same for the flags of its blocks. */
   blockFlags: u32;
+  /** The count of edits at which every instruction was last known to be simplified. */
+  settledAt: u32;
   /** Sets of places can hold those below this id, in so many words. */
   placesInSets: u32;
   placeWords: u32;

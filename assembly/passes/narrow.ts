@@ -7,7 +7,6 @@
 import { Computes, NumberType } from "../abi/computes";
 import { BlockFlag, Mark, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
-import { isPlainStore } from "../analysis/candidates";
 import { constantOf, isWholeValue, operationOf } from "../analysis/constants";
 import { dominators, needDominators } from "../analysis/dominators";
 import { fieldOf, isConversion, isFloat, widthOf } from "../analysis/evaluate";
@@ -15,10 +14,10 @@ import { smearedDown } from "../analysis/fact";
 import { factOf } from "../analysis/facts";
 import { Counter } from "../generated/passes";
 import { canStandFor, extendFor, noteEdit } from "../ir/edit";
-import { accesses, blocks, fn, Instr, instrs, NO_OPERAND, Operand, Reg, regs } from "../ir/tables";
+import { accesses, blocks, fn, Instr, instrs, NO_OPERAND, Operand, operands, Reg, regs } from "../ir/tables";
 import { redirectUse } from "../ir/uses";
 import { scratch } from "../store/arena";
-import { Column } from "../store/column";
+import { Column, id } from "../store/column";
 import { isWasm } from "../target/target";
 import { spend } from "../transform/budget";
 import { remark } from "../transform/remarks";
@@ -33,6 +32,7 @@ let demanded = changetype<Column<Reg, u64>>(0);
 
 export function run(): void {
   if (MACHINE && fn.blockFlags & BlockFlag.HiddenEntry) return;
+  if (!hasMaskInArithmetic()) return;
   needDominators();
   demanded = scratch.zeroed<Reg, u64>(regs.count);
   for (let sweeps = 1; sweep(sweeps > EXACT_SWEEPS); sweeps++) {
@@ -45,6 +45,30 @@ export function run(): void {
       for (let op = instr.start; op != instr.end; op = op.next) if (op.readsVirtual) skipAhead(instr, op);
     }
   }
+}
+
+/** Nearly all that the pass can skip is a mask, an extension or an `or` whose user may not need all of it. */
+function hasMaskInArithmetic(): bool {
+  for (let index: u32 = 1; index < instrs.count; index++) {
+    const instr = id<Instr>(index);
+    const operation = instr.opcode.computes;
+    const isExtension = operation >= Computes.Extend8Signed && operation <= Computes.Extend32Unsigned;
+    if (!(isExtension || operation == Computes.And || operation == Computes.Or) || !instr.block) continue;
+    for (let use = regs.firstUse[instr.result]; use; use = operands.nextUse[use]) {
+      const user = operands.user[use];
+      const next = user.opcode.computes;
+      if (next ? next >= Computes.Extend8Signed && next < Computes.RotateLeft : user.is(Trait.Phi)) return true;
+      if (bitsStoredBy(user, use) < u32.MAX_VALUE) return true;
+    }
+  }
+  return false;
+}
+
+/** All of them, unless the operand is the value of a narrow store. */
+function bitsStoredBy(user: Instr, op: Operand): u64 {
+  const size = accesses.size[instrs.access[user]];
+  const position = user.opcode.storedInput;
+  return isWasm() && position && size - 1 < 7 && op == user.input(position) ? ~(ALL << (8 * size)) : ALL;
 }
 
 /** Goes backwards. Returns whether the demand has grown for a value that it has passed. */
@@ -78,12 +102,7 @@ function demandOn(user: Instr, op: Operand): u64 {
   const operation = operationOf(user);
   if (!isWholeValue(op)) return ALL;
   if (user.is(Trait.Phi)) return demanded[user.result];
-  if (!operation) {
-    const size = accesses.size[instrs.access[user]];
-    const isStored =
-      isWasm() && isPlainStore(user) && user.opcode.storedInput && op == user.input(user.opcode.storedInput);
-    return isStored && size - 1 < 7 ? ~(ALL << (8 * size)) : ALL;
-  }
+  if (!operation) return bitsStoredBy(user, op);
   const type = user.opcode.numberType;
   const first = user.start.next;
   const demand = demandOf(user);

@@ -9,7 +9,7 @@ import { constantOf, isWholeValue } from "../../analysis/constants";
 import { dominates, dominators, isReachable, needDominators } from "../../analysis/dominators";
 import { Counter, Option } from "../../generated/passes";
 import { solePredecessor } from "../../ir/cfg";
-import { canStandFor } from "../../ir/edit";
+import { canStandFor, edits } from "../../ir/edit";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_OPERAND, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, indexOf } from "../../store/column";
@@ -52,6 +52,7 @@ export function run(): void {
     else foldBlock(block);
   }
   if (folding.hasDecided) pruneGraph();
+  fn.settledAt = edits;
 }
 
 function isTaken(from: Block, to: Block): bool {
@@ -75,7 +76,7 @@ function foldBlock(block: Block): void {
     if (instr.is(Trait.Phi)) {
       foldPhi(instr);
     } else if (!instr.is(Trait.Terminator)) {
-      settle(instr);
+      if (fn.settledAt != edits) settle(instr);
     } else if (instr.opcode.computes >= Computes.Select) {
       if (options[Option.Branches] && decidingBranch(block) == instr) foldBranch(instr);
       return;

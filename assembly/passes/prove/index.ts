@@ -18,7 +18,7 @@ import { FACT_BYTES } from "../../analysis/fact";
 import { describe, factOf, isInTable, tableFact, useFactTable } from "../../analysis/facts";
 import { decideComparison } from "../../analysis/transfer";
 import { Counter, Option } from "../../generated/passes";
-import { noteEdit } from "../../ir/edit";
+import { edits, noteEdit } from "../../ir/edit";
 import {
   Block,
   blocks,
@@ -31,6 +31,7 @@ import {
   NO_INSTR,
   NO_REG,
   operands,
+  Reg,
   regs,
 } from "../../ir/tables";
 import { redirectUse } from "../../ir/uses";
@@ -43,7 +44,7 @@ import { remark } from "../../transform/remarks";
 import { count, isOn } from "../../transform/settings";
 import { becomeConstant } from "../../transform/simplify";
 import { assumeEdge, decide, keepOnlyFor, outcomesAt, resetConditions } from "./conditions";
-import { enterPhis, listPhis, resetPhis, Round, sendInputs } from "./phis";
+import { enterPhis, listPhis, mayAssume, resetPhis, Round, sendInputs } from "./phis";
 import { canThread, planThread, resetThreads, threadJumps } from "./thread";
 import { resetWholes, useIntegers } from "./whole";
 
@@ -69,6 +70,8 @@ let visits = changetype<Column<Block, Visit>>(0);
 let round = Round.Trial;
 let hasGrown = false;
 let hasCut = false;
+/** The facts that the last trial left in the table are not the best that the last round can have. */
+let isStale = false;
 
 export function run(): void {
   if (MACHINE && fn.blockFlags & BlockFlag.HiddenEntry) return;
@@ -80,17 +83,16 @@ export function run(): void {
   resetThreads();
   resetWholes();
   hasCut = false;
-  let trials = prepareVisits() ? MOST_TRIALS : 0;
-  for (hasGrown = true; trials && hasGrown; trials--) walk(Round.Trial);
+  prepareVisits();
+  hasGrown = true;
+  for (let trials = MOST_TRIALS; trials && hasGrown && mayAssume(); trials--) walk(Round.Trial);
   walk(hasGrown ? Round.Cautious : Round.Proven);
   useFactTable(0, 0);
   if (hasCut) pruneGraph();
   threadJumps();
 }
 
-/** Returns whether any head has a phi. */
-function prepareVisits(): bool {
-  let hasCycles = false;
+function prepareVisits(): void {
   visits = scratch.column<Block, Visit>(blocks.count);
   for (let at: u32 = 0; at < dominators.count; at++) {
     const block = dominators.preorder[at];
@@ -104,15 +106,14 @@ function prepareVisits(): bool {
     }
     const branch = decidingBranch(block);
     if (branch.opcode.computes >= Computes.BranchIf) visit.branch = branch;
-    if (visit.isHead && blocks.first[block].is(Trait.Phi)) hasCycles = true;
     listPhis(block, visit.isHead);
   }
-  return hasCycles;
 }
 
 function walk(kind: Round): void {
   round = kind;
   hasGrown = false;
+  isStale = kind == Round.Cautious;
   for (let at: u32 = 0; at < dominators.count; at++) {
     const block = dominators.preorder[at];
     const visit = visits[block];
@@ -122,14 +123,19 @@ function walk(kind: Round): void {
     if (!visit.isLive) continue;
     keepOnlyFor(block);
     if (visit.enteredFrom) assumeEdge(visits[visit.enteredFrom].branch, block, block);
-    enterPhis(block, kind);
+    if (enterPhis(block, kind)) isStale = true;
     for (let instr = blocks.first[block], next = instr; instr; instr = next) {
       next = instrs.next[instr];
-      learn(instr);
+      // A further trial can only lose what the last one knew.
+      if (kind == Round.Trial ? !isSpent(instr.result) : isStale) learn(instr);
       if (kind != Round.Trial) improve(instr);
     }
     leave(block, visit);
   }
+}
+
+function isSpent(reg: Reg): bool {
+  return tableFact(reg).mask != 0 && tableFact(reg).isBlank;
 }
 
 /** Any further results stay as the table starts, with no type and so with no fact. */
@@ -154,7 +160,17 @@ function improve(instr: Instr): void {
     if (reg) return noteFolded(instr, giveWay(instr, reg));
   }
   if (isWasm() && instr.is(Trait.Loads | Trait.Stores)) growOffset(instr);
-  else if (!isWasm() || !useIntegers(instr, operation)) settle(instr);
+  else if (operation && (fn.settledAt != edits || hasKnownInput(instr))) {
+    if (!isWasm() || !useIntegers(instr, operation)) settle(instr);
+  }
+}
+
+/** Constants aside, which the simplifier has seen already. */
+function hasKnownInput(instr: Instr): bool {
+  for (let op = instr.start.next; op != instr.end; op = op.next) {
+    if (op.readsVirtual && isInTable(op.reg) && tableFact(op.reg).span && !tableFact(op.reg).isBlank) return true;
+  }
+  return false;
 }
 
 /** The sum of an address and its offset does not wrap, so it can take over an addition that cannot either. */
@@ -195,7 +211,7 @@ function leave(block: Block, visit: Visit): void {
     next.isReached = true;
     if (!isTable && (next.isHead || !next.enteredFrom || blocks.first[to].is(Trait.Phi))) cross(block, to);
   }
-  if (isTable && sendInputs(block, NO_BLOCK)) hasGrown = true;
+  if (isTable && sendInputs(block, NO_BLOCK, false)) hasGrown = true;
 }
 
 function cross(from: Block, to: Block): void {
@@ -204,10 +220,11 @@ function cross(from: Block, to: Block): void {
     round != Round.Trial && !next.isHead && next.branch != NO_INSTR && isOn(Option.Thread) && canThread(to);
   if (!mayThread && !blocks.first[to].is(Trait.Phi)) return;
   assumeEdge(visits[from].branch, to, NO_BLOCK);
-  if (sendInputs(from, to)) hasGrown = true;
+  if (sendInputs(from, to, mayThread)) hasGrown = true;
   if (mayThread) {
     // The walk comes to the block later, and then learns all this afresh.
     for (let instr = blocks.first[to]; instr; instr = instrs.next[instr]) learn(instr);
+    isStale = true;
     const position = decide(next.branch);
     if (position >= 0) planThread(from, next.branch, u32(position));
   }

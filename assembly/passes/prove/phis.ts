@@ -2,12 +2,13 @@
 // has an assumption, which grows from round to round until no edge brings anything beyond it.
 import { Computes, NumberType } from "../../abi/computes";
 import { Trait } from "../../abi/ir";
+import { constantOf, operationOf } from "../../analysis/constants";
 import { dominators } from "../../analysis/dominators";
 import { isFloat } from "../../analysis/evaluate";
 import { Fact, FACT_BYTES } from "../../analysis/fact";
-import { factOf, tableFact } from "../../analysis/facts";
+import { describe, factOf, spareFact, tableFact } from "../../analysis/facts";
 import { checkWhole, LARGEST_WHOLE } from "../../analysis/transfer";
-import { Block, blocks, Instr, instrs, Operand, regs } from "../../ir/tables";
+import { Block, blocks, Instr, instrs, NO_INSTR, NO_OPERAND, Operand, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { wasmTypeOf } from "../../target/target";
@@ -24,6 +25,9 @@ class Phi {
   /** None unless it is at the head of a cycle. */
   assumed: Fact;
   steps: u32;
+  isHopeful: bool;
+  /** An input that is the phi itself plus a constant, until the assumption has allowed for it. */
+  increment: Instr;
   next: Phi;
 }
 
@@ -38,7 +42,15 @@ class Input {
 let phisOf = changetype<Column<Block, Phi>>(0);
 let inputsFrom = changetype<Column<Block, Input>>(0);
 
+/** How many phis at heads have an assumption that says something, or have none yet. */
+let hopeful = 0;
+
+export function mayAssume(): bool {
+  return hopeful > 0;
+}
+
 export function resetPhis(): void {
+  hopeful = 0;
   phisOf = scratch.zeroed<Block, Phi>(blocks.count);
   inputsFrom = scratch.zeroed<Block, Input>(blocks.count);
 }
@@ -53,10 +65,12 @@ export function listPhis(block: Block, isHead: bool): void {
     phi.instr = instr;
     phi.arrived = emptyFact();
     if (isHead) phi.assumed = emptyFact();
+    hopeful += i32((phi.isHopeful = isHead));
     phi.next = phisOf[block];
     phisOf[block] = phi;
     for (let op = instr.start.next; op != instr.end; op = op.plus(2)) {
       const input = scratch.make<Input>();
+      if (isHead && isIncrement(regs.def[op.reg], instr.result)) phi.increment = regs.def[op.reg];
       input.op = op;
       input.phi = phi;
       input.next = inputsFrom[op.next.block];
@@ -65,25 +79,30 @@ export function listPhis(block: Block, isHead: bool): void {
   }
 }
 
+function isIncrement(def: Instr, reg: Reg): bool {
+  if (operationOf(def) != Computes.Add || def.start.next.reg != reg) return false;
+  return constantOf(def.start.plus(2), def.opcode.numberType) != NO_OPERAND;
+}
+
 function typeOf(phi: Phi): NumberType {
   return wasmTypeOf(regs.regClass[phi.instr.result]);
 }
 
 /**
- * For the edge to `to`, or for all the block's edges if that is none. A phi that is not at a head takes the fact of
- * this edge for now. Returns whether an assumption has had to grow.
+ * For the edge to `to`, or for all the block's edges if that is none. In a preview, each phi takes the fact of this
+ * edge until its block is entered. Returns whether an assumption has had to grow.
  */
-export function sendInputs(from: Block, to: Block): bool {
+export function sendInputs(from: Block, to: Block, isPreview: bool): bool {
   let hasGrown = false;
   for (let input = inputsFrom[from]; input; input = input.next) {
     const phi = input.phi;
     if (!phi.instr.block || (to && phi.instr.block != to)) continue;
     const fact = factOf(input.op, typeOf(phi));
     phi.arrived.join(fact);
-    if (!phi.assumed) {
+    if (isPreview) {
       tableFact(phi.instr.result).copy(fact);
       tableFact(phi.instr.result).relations = 0;
-    } else if (dominators.start[phi.instr.block] <= dominators.start[from]) {
+    } else if (phi.assumed && dominators.start[phi.instr.block] <= dominators.start[from]) {
       const computes = regs.def[input.op.reg].opcode.computes;
       if (grow(phi, fact, computes == Computes.Add || computes == Computes.Subtract)) hasGrown = true;
     }
@@ -114,7 +133,14 @@ function grow(phi: Phi, fact: Fact, isCounter: bool): bool {
     assumed.maybe = (assumed.maybe | varying) & assumed.mask;
     if (isReal) checkWhole(assumed);
   }
+  checkHope(phi);
   return true;
+}
+
+function checkHope(phi: Phi): void {
+  if (!phi.isHopeful || !phi.assumed.isBlank) return;
+  phi.isHopeful = false;
+  hopeful--;
 }
 
 export const enum Round {
@@ -126,14 +152,29 @@ export const enum Round {
   Cautious,
 }
 
-export function enterPhis(block: Block, round: Round): void {
+/** Returns whether more is known of any than in the round before. */
+export function enterPhis(block: Block, round: Round): bool {
+  let hasImproved = false;
   for (let phi = phisOf[block]; phi; phi = phi.next) {
     const fact = tableFact(phi.instr.result);
     let known = phi.arrived;
     if (!known.mask || (phi.assumed && round == Round.Cautious)) known.forget(typeOf(phi));
-    if (phi.assumed && round == Round.Trial) (known = phi.assumed).join(phi.arrived);
+    if (phi.assumed && round == Round.Trial) {
+      (known = phi.assumed).join(phi.arrived);
+      checkHope(phi);
+    }
+    if (known.span < fact.span || fact.maybe & ~known.maybe) hasImproved = true;
     fact.copy(known);
+    if (phi.increment && round == Round.Trial) {
+      // To wait for the sum to come round would cost most loops another trial.
+      const next = spareFact();
+      describe(next, phi.increment, known.type);
+      grow(phi, next, true);
+      fact.copy(known);
+      phi.increment = NO_INSTR;
+    }
     if (round != Round.Trial) fact.limitBits(0, fact.mask);
     phi.arrived.mask = 0;
   }
+  return hasImproved;
 }

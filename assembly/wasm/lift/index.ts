@@ -7,6 +7,7 @@ import { dominators } from "../../analysis/dominators";
 import { Op } from "../../generated/opcodes";
 import { Pass } from "../../generated/passes";
 import { addBlockOperand } from "../../ir/build";
+import { edits } from "../../ir/edit";
 import { markAllBuilt } from "../../ir/function";
 import { Block, fn, Instr, instrs, Reg } from "../../ir/tables";
 import { scratch } from "../../store/arena";
@@ -71,6 +72,7 @@ export function lift(func: Func, optimizes: bool): bool {
   noteOrigin(0);
   markAllBuilt();
   fn.flags |= FunctionFlag.Checked;
+  fn.settledAt = optimizes ? edits : u32.MAX_VALUE;
   scratch.reset();
   return true;
 }
