@@ -3,10 +3,14 @@
 //
 // Every declaration holds, given the layout below and the arguments that machine.ts passes:
 //   state 0..64, with `low` 0..32 and `high` 32..64 within it; table 64..128, which nothing writes;
-//   data 256..512; heap, the last 256 bytes of the one page and all that lies beyond.
+//   data 256..512; `left` and `right`, both 512..544, of which a run uses the first if `ok` is set and else the second;
+//   heap, the last 256 bytes of the first page and all that lies beyond; `rom`, the end of that page and the start of
+//   the second, for functions that store nothing to the heap.
 // `s` points into state and `h` into heap. `maybe` points into state only if `ok` is set. `minus` is negative.
+// `size` is that of the first page. The memory can grow to two.
 
-export const HEAP = 65536 - 256;
+export const PAGE = 65536;
+export const HEAP = PAGE - 256;
 
 const BINARY = "add add sub mul and or xor shl shr_u shr_s rotl rotr".split(" ");
 const COMPARISONS = "eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u".split(" ");
@@ -20,7 +24,20 @@ interface Place {
   readonly at: string;
   readonly options: string;
   readonly width: string;
-  readonly isGuarded?: boolean;
+  /** Puts an access where its declarations are true. Without it they are true anywhere. */
+  readonly guard?: (access: string) => string;
+  /** An access with the same address that needs no guard. A pass must not mix up what the two promise. */
+  readonly twin?: Place;
+}
+
+function placeOf(at: string, width: string, offset = 0, inBounds = false): Place {
+  const options = [offset && `offset: ${offset}`, inBounds && "inBounds: true"].filter(Boolean).join(", ");
+  return { at, width, options: options && `, { ${options} }` };
+}
+
+function bytesOf(width: string): number {
+  const [type, bits] = width.split(".");
+  return Number(bits || type.slice(1)) / 8;
 }
 
 class Writer {
@@ -30,10 +47,14 @@ class Writer {
   readonly #favourites: Place[] = [];
   /** How much of the program disturbs its loops, from 0 to 3. Calm programs give the passes more to do. */
   readonly #unrest: number;
+  readonly #readsRom: boolean;
 
   constructor(readonly choices: readonly number[]) {
     this.#unrest = this.below(4);
-    for (let count = 2 + this.below(5); count--;) this.#favourites.push(this.#fixedPlace());
+    this.#readsRom = this.oneIn(5);
+    for (let count = 2 + this.below(5); count--;) {
+      this.#favourites.push(this.oneIn(4) ? this.#guardedPlace() : this.#fixedPlace());
+    }
   }
 
   below(limit: number): number {
@@ -65,23 +86,79 @@ class Writer {
       () => [`heap, h`, n],
       () => [`heap, i32.add(h, k(${n}))`, 0],
       () => [`heap, k(${HEAP + n})`, 0],
-      () => [`state, maybe`, n],
       () => (this.#disturbs() ? [`memory, k(${n})`, 0] : [`state, i32.mul(k(4), k(${n >> 2}))`, 0]),
       () => (this.oneIn(4) ? [`memory, minus`, 32 + n] : [`memory, i32.add(minus, k(${32 + n}))`, 0]),
     ];
     const [at, offset] = this.pick(forms)() as [string, number];
-    return { at, options: offset ? `, { offset: ${offset} }` : "", width, isGuarded: at.endsWith("maybe") };
+    return placeOf(at, width, offset);
+  }
+
+  /** One whose declarations are only just true. */
+  #guardedPlace(): Place {
+    const width = this.pick(WIDTHS);
+    const [n, bytes] = [8 * this.below(4), bytesOf(width)];
+    const when = (condition: string) => (access: string) => this.#only(condition, access);
+    const bounded = (address: string, offset: number): Place => ({
+      ...placeOf(`heap, ${address}`, width, offset, true),
+      guard: when(`i32.le_u(${address}, i32.sub(size, k(${offset + bytes})))`),
+      twin: placeOf(`heap, ${address}`, width, offset),
+    });
+    const turn = (region: string, condition: string): Place => ({
+      ...placeOf(`${region}, k(${512 + (n & 8)})`, width),
+      guard: when(condition),
+    });
+    const forms = [
+      () => ({ ...placeOf("state, maybe", width, n), guard: when("ok"), twin: placeOf("memory, maybe", width, n) }),
+      () => bounded("h", n),
+      // These fold to constants: far out of bounds, on the last bytes, or one byte further.
+      () => bounded(this.oneIn(2) ? "i32.shl(k(1), k(31))" : `i32.sub(k(${PAGE + this.below(2)}), k(${bytes}))`, 0),
+      // The sum wraps and the offset does not, so this is out of bounds where its twin is not.
+      () => ({
+        ...placeOf("state, i32.add(s, k(-16))", width, 16 + n),
+        guard: when("i32.ge_u(s, k(16))"),
+        twin: placeOf("state, s", width, n),
+      }),
+      () => {
+        this.#favourites.push(turn("right", "i32.eqz(ok)"));
+        return turn("left", "ok");
+      },
+      () => ({
+        ...placeOf(`${this.#readsRom ? "rom" : "heap"}, i32.sub(size, k(${bytes >> 1}))`, width, 0, true),
+        guard: (access: string) => this.#afterGrowing(access),
+      }),
+    ];
+    return this.#readsRom && this.oneIn(2) ? forms.at(-1)!() : this.pick(forms)();
+  }
+
+  /** Runs the code only if the condition holds, which is 0 or 1, in a way that is more or less plain to see. */
+  #only(condition: string, code: string): string {
+    const counter = `i${this.#names++}`;
+    return this.pick([
+      () => `f.if(${condition}, () => { ${code} });`,
+      () => `f.if(i32.and(${condition}, v${this.below(3)}.get()), () => { ${code} });`,
+      () => `f.if(i32.gt_u(${condition}, i32.and(v2.get(), k(1))), () => { ${code} });`,
+      () =>
+        `const ${counter} = f.variable(${condition});
+f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter}.get(), k(1))); });`,
+    ])();
+  }
+
+  #afterGrowing(code: string): string {
+    return this.pick([
+      `f.memory.grow(k(1)); ${code}`,
+      `f.call(enlarge, a); ${code}`,
+      `f.if(i32.gt_u(f.memory.size(), k(1)), () => { ${code} }); f.memory.grow(i32.and(v2.get(), k(1)));`,
+    ]);
   }
 
   #place(depth: number): Place {
     const kind = this.below(8);
     if (kind < 5) return this.pick(this.#favourites);
-    if (kind === 5) return this.#fixedPlace();
+    if (kind === 5) return this.oneIn(6) ? this.#guardedPlace() : this.#fixedPlace();
     const [region, mask, offset] = this.#disturbs()
       ? this.pick([["heap", 255, HEAP], ["state", 28, 0], ["memory", 28, 0], ["high", 24, 32]]) // prettier-ignore
       : ["data", 127, 256];
-    const at = `${region}, i32.and(${this.value(depth - 1)}, k(${mask}))`;
-    return { at, options: `, { offset: ${offset} }`, width: this.pick(WIDTHS) };
+    return placeOf(`${region}, i32.and(${this.value(depth - 1)}, k(${mask}))`, this.pick(WIDTHS), offset);
   }
 
   #load({ at, options, width }: Place): string {
@@ -92,10 +169,16 @@ class Writer {
   }
 
   /** A floating-point value comes from an integer, so no NaN reaches memory. */
-  #store({ at, options, width }: Place, value: string): string {
+  #store(place: Place, value: string): string {
+    const { at, options, width } = place;
+    if (this.#readsRom && /^(heap|rom|memory, maybe)/.test(at)) return this.#accumulate(place);
     const [type, bits] = width.split(".");
     const converted = type === "i32" ? value : type === "i64" ? `toLong(${value})` : `${type}.convert_i32_s(${value})`;
     return `${type}.store${bits}(${at}, ${converted}${options});`;
+  }
+
+  #accumulate(place: Place): string {
+    return `v${this.below(3)}.set(i32.add(v${this.below(3)}.get(), ${this.#load(place)}));`;
   }
 
   #constant(): number {
@@ -145,7 +228,7 @@ class Writer {
     const variable = (): string => `v${this.below(3)}.get()`;
     const load = (): string => {
       const place = depth > 0 ? this.#place(depth) : this.pick(this.#favourites);
-      return place.isGuarded ? variable() : this.#load(place);
+      return place.guard ? variable() : this.#load(place);
     };
     const rare = [
       () => `i32.${this.pick(UNARY)}(${inner()})`,
@@ -189,9 +272,21 @@ class Writer {
       () => this.#store(place, this.value(2)),
       () => this.#store(place, this.pick([this.#condition(), "k(200)", `i32.shr_u(${this.value(0)}, k(24))`])),
       () => [this.#store(place, this.value(0)), this.#statement(0), this.#store(place, this.value(1))].join("\n"),
-      () => `v${this.below(3)}.set(i32.add(v${this.below(3)}.get(), ${this.#load(place)}));`,
+      () => this.#accumulate(place),
+      () => this.#accumulate(place),
     ])();
-    return place.isGuarded ? `f.if(ok, () => { ${code} });` : code;
+    return place.guard ? place.guard(code) : code;
+  }
+
+  /** Accesses to the twins of some favourites. Those that may trap come under a condition half of the time. */
+  #twins(): string {
+    const accesses = this.#favourites.map(({ twin }) => {
+      if (!twin || this.oneIn(2)) return "";
+      const isSafe = twin.at.startsWith("state");
+      const code = isSafe && this.oneIn(2) ? this.#store(twin, this.value(0)) : this.#accumulate(twin);
+      return isSafe || this.oneIn(2) ? code : `f.if(${this.#condition()}, () => { ${code} });`;
+    });
+    return accesses.join("");
   }
 
   #effect(): string {
@@ -216,7 +311,7 @@ class Writer {
   /** Its counter goes up before the body, so `continue` cannot make it endless. */
   #loop(depth: number): string {
     const [counter, loop] = [`i${this.#names}`, `loop${this.#names++}`];
-    const limit = this.pick(["n", "k(3)", "i32.and(i32.load8_u(table, k(64)), k(3))", "n"]);
+    const limit = this.pick(["n", `k(${3 - this.below(4) || 5})`, "i32.and(i32.load8_u(table, k(64)), k(3))", "n"]);
     const test = `i32.lt_u(${counter}.get(), ${limit})`;
     const step = `${counter}.set(i32.add(${counter}.get(), k(1))); v2.set(i32.add(v2.get(), ${counter}.get()));`;
     const start = `const ${counter} = f.variable(k(0));`;
@@ -278,7 +373,8 @@ class Writer {
 
   body(): string {
     const main = this.oneIn(6) ? this.#graph(2) : this.#loop(2 + this.below(2));
-    return [this.oneIn(2) ? this.statements(0) : "", main, this.oneIn(2) ? this.statements(1) : ""].join("\n");
+    const [before, after] = [0, 1].map((depth) => (this.oneIn(2) ? this.statements(depth) : ""));
+    return [before, this.#twins(), main, this.#twins(), after].join("\n");
   }
 }
 
@@ -298,25 +394,28 @@ export function programOf(declarations: readonly number[], functions: readonly (
   const isShared = oneIn(5);
   const promise = (): string => `inBounds: ${!oneIn(4)}`;
   const source = `
-const memory = module.importMemory("env", "memory", { initial: 1, maximum: 1, shared: ${isShared} });
+const memory = module.importMemory("env", "memory", { initial: 1, maximum: 2, shared: ${isShared} });
 const state = memory.region("state", { ${promise()} }), low = state.region("low"), high = state.region("high");
 const table = memory.region("table", { readOnly: ${oneIn(2)}, ${promise()} });
 const data = memory.region("data", { ${promise()} }), heap = memory.region("heap");
+const rom = heap.region("rom", { readOnly: true });
+const left = memory.region("left", { ${promise()} }), right = memory.region("right", { ${promise()} });
 const g0 = module.importGlobal("env", "g0", "i32"), g1 = module.importGlobal("env", "g1", "i32");
 const g2 = module.global("i32"), long = module.global("i64");
 module.export("g2", g2); module.export("long", long);
 const callee = (name, results, effects) => module.importFunction("env", name, ["i32"], results, { effects });
 const anything = callee("anything", []), mix = callee("mix", ["i32"], "none");
 const peek = callee("peek", ["i32"], { reads: [low], pure: true });
-const watch = callee("watch", [], { reads: [high, g2], alwaysReturns: true });
-const poke = callee("poke", [], { writes: [low, g2], alwaysReturns: true });
-const risky = callee("risky", [], { writes: [data] });
+const watch = callee("watch", [], { reads: [high, g2], writes: [], alwaysReturns: true });
+const poke = callee("poke", [], { reads: [], writes: [low, g2], alwaysReturns: true });
+const risky = callee("risky", [], { reads: [], writes: [data] });
+const enlarge = callee("enlarge", [], { reads: [], writes: [memory], alwaysReturns: true });
 ${functions.map(functionOf).join("\n")}`;
   return { source, isShared, globalsAreOne: oneIn(2), count: functions.length };
 }
 
 function functionOf(choices: readonly number[], index: number): string {
-  return `module.exportFunction("run${index}", Array(8).fill("i32"), ["i32"], (f, n, a, b, s, h, ok, maybe, minus) => {
+  return `module.exportFunction("run${index}", Array(9).fill("i32"), ["i32"], (f, n, a, b, s, h, ok, maybe, minus, size) => {
 const { i32, i64, f32, f64 } = f, k = i32.const;
 const toLong = (x) => i64.mul(i64.extend_i32_s(x), i64.const(0x100000003n));
 const fromLong = (x) => i32.xor(i32.wrap_i64(x), i32.wrap_i64(i64.shr_u(x, i64.const(32))));
