@@ -138,6 +138,9 @@ export const MUTATIONS: Mutation[] = [
       false,
     ],
     ["promote defers a store past a trap", "!isSafe && target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
+    ["promote takes a sum that wraps for one that does not", "seen.ownOffset < place.modelOffset", false],
+    ["promote trusts a region for a cell that a run never accesses", "place.base.kind != OperandKind.Virtual", true],
+    ["promote keeps a store from a call that throws", "mayNotReturn(instr)", false],
   ),
   ...inFile(
     "analysis/evaluate.ts",
