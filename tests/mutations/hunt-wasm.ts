@@ -3,7 +3,7 @@
 import { createEngine, type PassName, WindlassError } from "windlass";
 import { type WasmModule, wasmModule } from "windlass/wasm";
 import { Random } from "../differential/random.js";
-import { LARGEST_CHOICE, PASSES, withTimeout } from "../scalar/compare.js";
+import { LARGEST_CHOICE, OPTIONS, PASSES, withTimeout } from "../scalar/compare.js";
 import { observe } from "../scalar/machine.js";
 import { programOf } from "../scalar/programs.js";
 import { observe as observeArithmetic, PIPELINES, seedsFrom } from "../simplify/compare.js";
@@ -52,7 +52,7 @@ function trialOf(
     underMutation(engine, mutation, () => {
       const module = wasmModule(engine);
       build(module);
-      return module.compile({ passes, options: { unswitch: { limit: 200 } } }) as Bytes;
+      return module.compile({ passes, options: OPTIONS }) as Bytes;
     });
   const behaviourOf = (bytes: Bytes): string => run(bytes).join("\n");
   const expected = behaviourOf(compile(-1, []).result);

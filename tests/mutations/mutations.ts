@@ -33,15 +33,12 @@ export const MUTATIONS: Mutation[] = [
     ["a block on one arm of a branch counts as certain to run", "!certainty.onEveryPath[block]", false],
     [
       "a trap moves ahead of a store or another trap",
-      "instr.is(Trait.Stores | Trait.FpException) || mayTrap(instr)",
+      "instr.is(Trait.Stores | Trait.FpException) || traps(instr)",
       false,
     ],
   ),
-  ...inFile(
-    "analysis/alias.ts",
-    ["accesses that overlap in part count as apart", "u32(a - b) < bSize", false],
-    ["a region counts as apart from one within it", "lower > upper", false],
-  ),
+  ...inFile("analysis/alias.ts", ["accesses that overlap in part count as apart", "u32(a - b) < bSize", false]),
+  ...inFile("analysis/places.ts", ["a region counts as apart from one within it", "lower > upper", false]),
   ...inFile("analysis/memory-paths.ts", ["a load passes a call or a fence", "isBarrier(writer)", false]),
   ...inFile("analysis/registers.ts", ["a landing pad's registers count as dead", "!mayThrow", true]),
   ...inFile("analysis/expression.ts", [
@@ -70,14 +67,14 @@ export const MUTATIONS: Mutation[] = [
   ...inFile(
     "passes/sink.ts",
     ["sink moves a load past a store", "mayChangeBefore(instr, block)", false],
-    ["sink drops a trap that is behaviour", "target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
+    ["sink drops a trap that is behaviour", "traps(instr)", false],
   ),
   ...inFile("machine/loop-sink.ts", [
     "loop-sink moves a load into a loop that writes it",
     "!instr.is(Trait.ConstantLoad)",
     false,
   ]),
-  ...inFile("passes/dce.ts", ["dce removes a trap that is behaviour", "mayTrap(instr)", false]),
+  ...inFile("passes/dce.ts", ["dce removes a trap that is behaviour", "traps(instr)", false]),
   ...inFile(
     "machine/post-ra-licm.ts",
     ["post-ra-licm overwrites a register that is live into the loop", "register.touches(scan.liveIntoHeader)", false],
@@ -137,7 +134,7 @@ export const MUTATIONS: Mutation[] = [
       "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",
       false,
     ],
-    ["promote defers a store past a trap", "!isSafe && target(Field.TrapsAreBehaviour) && mayTrap(instr)", false],
+    ["promote defers a store past a trap", "!isSafe && traps(instr)", false],
     ["promote takes a sum that wraps for one that does not", "seen.ownOffset < place.modelOffset", false],
     ["promote trusts a region for a cell that a run never accesses", "place.base.kind != OperandKind.Virtual", true],
     ["promote keeps a store from a call that throws", "mayNotReturn(instr)", false],

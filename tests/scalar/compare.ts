@@ -1,15 +1,21 @@
-// The property: a random program does the same under V8 with and without passes. That covers its result, its trap,
-// the memory and globals that it leaves, and each call of an import with effects, with what that call can see.
+// The property: a random program does the same under V8 with and without passes, from the builder and from its bytes.
+// That covers its result, its trap, the memory and globals that it leaves, and each call of an import with effects,
+// with what that call can see.
 import { strictEqual } from "node:assert";
 import { createContext, Script } from "node:vm";
 import fc from "fast-check";
 import { createEngine, type PassName } from "windlass";
-import { wasmModule } from "windlass/wasm";
+import { type Declarations, optimize, wasmModule } from "windlass/wasm";
 import { observe } from "./machine.js";
-import { programOf } from "./programs.js";
+import { declarationsOf, type Program, programOf } from "./programs.js";
 
 export const PASSES = "fold prove narrow peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
 export const LARGEST_CHOICE = 5039;
+
+/** Few random loops are small enough for unswitch's own limit. */
+export const OPTIONS = { unswitch: { limit: 200 } };
+
+type Bytes = Uint8Array<ArrayBuffer>;
 
 const sandbox = createContext({ task: undefined });
 const runTask = new Script("task()");
@@ -40,10 +46,22 @@ export class Comparison {
         const bytes = this.#compile(build, passes);
         // The verifier makes every analysis afresh, and so would hide a stale one from the emitter.
         if (passes?.length !== 1) strictEqual(Buffer.compare(this.#compile(build, passes, false), bytes), 0);
-        if (Buffer.compare(bytes, written) === 0) continue;
-        const name = !passes ? "default" : passes.length > 1 ? "shuffled" : passes[0];
-        this.changedBy[name] = (this.changedBy[name] ?? 0) + 1;
-        strictEqual(observe(bytes, program).join("\n"), expected.join("\n"));
+        this.#compare(
+          bytes,
+          written,
+          program,
+          expected,
+          !passes ? "default" : passes.length > 1 ? "shuffled" : passes[0],
+        );
+      }
+      const staysInBounds = !expected.some((line) => line.includes("out of bounds"));
+      for (const [passes, declared] of [
+        [undefined, {}],
+        [written.length % 2 ? others[0] : undefined, declarationsOf(staysInBounds)],
+      ] as [PassName[] | undefined, Declarations][]) {
+        this.#step = `${passes ?? "default"}, on bytes with ${JSON.stringify(declared)}`;
+        const bytes = optimize(this.#engine, written, { ...declared, passes, options: { ...OPTIONS, verify: true } });
+        this.#compare(bytes, written, program, expected, declared.imports ? "declared bytes" : "bytes");
       }
     };
     try {
@@ -64,17 +82,18 @@ export class Comparison {
     fc.assert(property, parameters);
   }
 
-  #compile(
-    build: (module: unknown) => void,
-    passes?: PassName[],
-    verify = passes?.length !== 0,
-  ): Uint8Array<ArrayBuffer> {
+  #compare(bytes: Bytes, written: Bytes, program: Program, expected: string[], name: string): void {
+    if (Buffer.compare(bytes, written) === 0) return;
+    this.changedBy[name] = (this.changedBy[name] ?? 0) + 1;
+    strictEqual(observe(bytes, program).join("\n"), expected.join("\n"));
+  }
+
+  #compile(build: (module: unknown) => void, passes?: PassName[], verify = passes?.length !== 0): Bytes {
     this.#step = passes?.join() ?? "default";
     const module = wasmModule(this.#engine);
     build(module);
-    // Few random loops are small enough for unswitch's own limit.
-    const options = { verify, unswitch: { limit: 200 } };
-    return module.compile({ passes, options }) as Uint8Array<ArrayBuffer>;
+    const options = { ...OPTIONS, verify };
+    return module.compile({ passes, options }) as Bytes;
   }
 
   #count(functions: number, lines: string[]): void {

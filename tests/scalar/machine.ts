@@ -65,11 +65,14 @@ function instantiate(module: WebAssembly.Module, memory: WebAssembly.Memory, glo
       if (memory.buffer.byteLength === PAGE) memory.grow(1);
     },
     anything(x: number) {
+      env.vague(x);
+      if (x % 7 === 3) throw new Error("thrown");
+    },
+    vague(x: number) {
       seen.push(`anything ${x} ${all()}`);
       for (let at = 0; at < 16; at++) for (const start of [0, 64, HEAP >> 2]) words()[start + at] += 0x01010101;
       for (const global of [g0, g1, g2]) global.value += 1;
       long.value += 1n;
-      if (x % 7 === 3) throw new Error("thrown");
     },
   };
   const { exports } = new WebAssembly.Instance(module, { env });

@@ -8,6 +8,7 @@
 //   the second, for functions that store nothing to the heap.
 // `s` points into state and `h` into heap. `maybe` points into state only if `ok` is set. `minus` is negative.
 // `size` is that of the first page. The memory can grow to two.
+import type { Declarations } from "windlass/wasm";
 
 export const PAGE = 65536;
 export const HEAP = PAGE - 256;
@@ -291,7 +292,7 @@ f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter
 
   #effect(): string {
     return this.pick([
-      () => `f.call(anything, ${this.value(1)});`,
+      () => `f.call(${this.pick(["anything", "vague"])}, ${this.value(1)});`,
       () => `f.call(watch, ${this.value(1)});`,
       () => `f.call(poke, ${this.value(1)});`,
       () => `f.call(risky, ${this.value(1)});`,
@@ -409,9 +410,24 @@ const peek = callee("peek", ["i32"], { reads: [low], pure: true });
 const watch = callee("watch", [], { reads: [high, g2], writes: [], alwaysReturns: true });
 const poke = callee("poke", [], { reads: [], writes: [low, g2], alwaysReturns: true });
 const risky = callee("risky", [], { reads: [], writes: [data] });
+const vague = callee("vague", [], { alwaysReturns: true });
 const enlarge = callee("enlarge", [], { reads: [], writes: [memory], alwaysReturns: true });
 ${functions.map(functionOf).join("\n")}`;
   return { source, isShared, globalsAreOne: oneIn(2), count: functions.length };
+}
+
+/** What is true of any program's bytes. `staysInBounds` tells that no run of this one goes out of bounds. */
+export function declarationsOf(staysInBounds: boolean): Declarations {
+  const env = {
+    mix: "none",
+    peek: { reads: ["memory"], pure: true },
+    watch: { reads: ["memory", "g2"], writes: [], alwaysReturns: true },
+    poke: { reads: [], writes: ["memory", "g2"], alwaysReturns: true },
+    risky: { reads: [], writes: ["env.memory"] },
+    enlarge: { reads: [], writes: ["memory"], alwaysReturns: true },
+    vague: { alwaysReturns: true },
+  } as const;
+  return { imports: { env }, cells: [{ start: 512, end: 544 }], inBounds: staysInBounds };
 }
 
 function functionOf(choices: readonly number[], index: number): string {

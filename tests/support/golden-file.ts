@@ -1,4 +1,6 @@
 // Reads a golden file. README.md in this folder describes the format.
+import { readdirSync, readFileSync } from "node:fs";
+import { describe } from "vitest";
 
 export interface GoldenCase {
   readonly name: string;
@@ -9,7 +11,18 @@ export interface GoldenCase {
   readonly expected: string;
 }
 
-const KEYS = "run set policies counts target traps registers stack fixed-stack attributes ir liveness".split(" ");
+const KEYS =
+  "run set policies counts target traps registers stack fixed-stack attributes ir liveness module declare".split(" ");
+
+/** Calls `addTests` with each case of each `.golden` file in `folder`, and with its place. */
+export function describeGoldenFiles(folder: URL, addTests: (golden: GoldenCase, at: string) => void): void {
+  const files = readdirSync(folder).filter((file) => file.endsWith(".golden"));
+  if (!files.length) throw new Error(`there is no golden file in ${folder.pathname}`);
+  for (const file of files) {
+    const cases = parseGolden(readFileSync(new URL(file, folder), "utf8"), file);
+    describe(file, () => cases.forEach((golden) => addTests(golden, `${file}:${golden.line}`)));
+  }
+}
 
 export function parseGolden(text: string, file: string): GoldenCase[] {
   const defaults: Record<string, string[]> = {};
@@ -18,7 +31,8 @@ export function parseGolden(text: string, file: string): GoldenCase[] {
     const current = cases.at(-1);
     if (line.startsWith("=== ")) return void cases.push({ name: line.slice(4), line: at + 1, own: {}, body: [] });
     if (!line.trim() || line.startsWith("#")) return;
-    if (current && (current.body.length || /^[-+]? *(?:bb\.|define )/.test(line))) return void current.body.push(line);
+    if (current && (current.body.length || /^[-+]? *(?:bb\.|define |\()/.test(line)))
+      return void current.body.push(line);
     const [, key, value] = /^([a-z-]+):\s*(.*)$/.exec(line) ?? [];
     if (!KEYS.includes(key)) throw new Error(`${file}:${at + 1}: expected a block, or one of ${KEYS.join(", ")}`);
     ((current?.own ?? defaults)[key] ??= []).push(value);

@@ -1,11 +1,10 @@
 // Turns golden files into tests. README.md in this folder describes the format.
-import { readdirSync, readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { createEngine, type TargetSpec } from "windlass";
 import type { TargetName } from "windlass/llvm";
 import { hyphenated, parsePasses, parseSettings } from "../../host/cli/settings.js";
 import { PASSES } from "../../host/runtime/pass-table.js";
-import { type GoldenCase, parseGolden, tidy } from "./golden-file.js";
+import { describeGoldenFiles, type GoldenCase, tidy } from "./golden-file.js";
 import { readFunction } from "./read-function.js";
 import { FOLDING_TOY, TOY } from "./toy.js";
 
@@ -15,20 +14,14 @@ type Targets = Readonly<Record<string, TargetSpec>>;
 
 /** Adds a test for each case of each `.golden` file in `folder`. Cases may name `targets` besides the usual ones. */
 export function goldenTests(folder: URL, targets: Targets = {}): void {
-  const files = readdirSync(folder).filter((file) => file.endsWith(".golden"));
-  if (!files.length) throw new Error(`there is no golden file in ${folder.pathname}`);
-  for (const file of files) {
-    describe(file, () => {
-      for (const golden of parseGolden(readFileSync(new URL(file, folder), "utf8"), file)) {
-        const policies = words(golden.settings.policies);
-        for (const policy of policies.length ? policies : [undefined]) {
-          test(policy ? `${golden.name} (${policy})` : golden.name, () =>
-            check(golden, policy, { toy: TOY, "folding-toy": FOLDING_TOY, ...targets }, `${file}:${golden.line}`),
-          );
-        }
-      }
-    });
-  }
+  describeGoldenFiles(folder, (golden, at) => {
+    const policies = words(golden.settings.policies);
+    for (const policy of policies.length ? policies : [undefined]) {
+      test(policy ? `${golden.name} (${policy})` : golden.name, () =>
+        check(golden, policy, { toy: TOY, "folding-toy": FOLDING_TOY, ...targets }, at),
+      );
+    }
+  });
 }
 
 const words = (lines: string[] = []): string[] => lines.flatMap((line) => line.split(/\s+/)).filter(Boolean);
