@@ -4,12 +4,13 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { pack, UNPACKER } from "./pack.js";
+import { moduleOf, pack, UNPACKER } from "./pack/index.js";
 
 type Engine = "wasm" | "full";
 
-const FOLDERS = ["assembly", "tools/tighten"];
-const SETTINGS = ["asconfig.json", "package-lock.json", "tools/pack.ts", "tools/build-engine.ts"];
+const FOLDERS = ["assembly", "tools/tighten", "tools/pack"];
+const SETTINGS = ["asconfig.json", "package-lock.json", "tools/build-engine.ts"];
+const PACKING_ROUNDS = 5;
 
 function digestOfInputs(target: string): string {
   const sources = FOLDERS.flatMap((folder) =>
@@ -42,7 +43,10 @@ async function buildEngine(engine: Engine, target: string, heading: string): Pro
     const { tighten } = await import("./tighten/index.js");
     writeFileSync(binary, tighten(readFileSync(binary), target === "profile"));
   }
-  writeFileSync(`build/${engine}-engine.ts`, heading + pack(readFileSync(binary)));
+  writeFileSync(
+    `build/${engine}-engine.ts`,
+    heading + moduleOf(pack(readFileSync(binary), target === "release" ? PACKING_ROUNDS : 1)),
+  );
 }
 
 /** Compiling takes far longer than the rest of a build, so it is skipped while its inputs stay the same. */
@@ -50,7 +54,7 @@ export async function buildEngines(target: string, engines: readonly Engine[]): 
   const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
   const isCurrent = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").startsWith(heading);
   const stale = engines.filter((engine) => !isCurrent(`build/${engine}-engine.ts`));
-  if (stale.length && !existsSync(UNPACKER))
+  if (stale.length)
     await compile(["assembly/entry/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER]);
   await Promise.all(stale.map((engine) => buildEngine(engine, target, heading)));
 }

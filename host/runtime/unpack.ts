@@ -1,24 +1,20 @@
-import { Packing } from "../../assembly/abi/packing.js";
-
-/** An engine as the package carries it. */
+/** An engine as the package carries it. assembly/abi/packing.ts has the format of its text. */
 export interface PackedEngine {
-  readonly codes: readonly number[];
   /** The bytes of the module that unpacks it. */
   readonly unpacker: readonly number[];
   readonly size: number;
   readonly text: string;
 }
 
-export function unpackEngine({ codes, unpacker, size, text }: PackedEngine): Uint8Array<ArrayBuffer> {
-  const end = Packing.TextStart + text.length;
-  const pages = ((end + size + Packing.LongestPhrase) >> 16) + 1;
-  const memory = new WebAssembly.Memory({ initial: pages + 1 });
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpacker)), {
-    env: { memory },
-  });
-  const { buffer } = memory;
-  new Uint16Array(buffer).set(codes);
-  new TextEncoder().encodeInto(text, new Uint8Array(buffer, Packing.TextStart));
-  (exports.unpack as (end: number, spare: number) => void)(end, pages << 16);
-  return new Uint8Array(buffer, end, size);
+/** The unpacker's tables take three, and the last page of the bytes is one more. */
+const SPARE_PAGES = 4;
+
+export function unpackEngine({ unpacker, size, text }: PackedEngine): Uint8Array<ArrayBuffer> {
+  // The first byte has a zero before it, as its context.
+  const start = text.length + 1;
+  const memory = new WebAssembly.Memory({ initial: ((start + size) >> 16) + SPARE_PAGES });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpacker)), { env: { memory } });
+  new TextEncoder().encodeInto(text, new Uint8Array(memory.buffer));
+  (exports.unpack as (start: number, end: number) => void)(start, start + size);
+  return new Uint8Array(memory.buffer, start, size);
 }

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
-import { pack } from "../../tools/pack.js";
+import { moduleOf, pack } from "../../tools/pack/index.js";
 import { mutatedSources, SWITCH } from "./sources.js";
 
 const [ENGINE, HUNT] = ["build/mutations/engine.wasm", "build/mutations/hunt.mjs"];
@@ -27,7 +27,7 @@ const { error } = await asc.main(
 );
 if (error) throw error;
 
-const contents = pack(readFileSync(ENGINE));
+const contents = moduleOf(pack(readFileSync(ENGINE)));
 await build({
   entryPoints: ["tests/mutations/hunt.ts"],
   outfile: HUNT,
