@@ -1,9 +1,11 @@
 // One call compiles a module: each function in turn is lifted, optimized and emitted, and then the module is written.
 // Only one function is in SSA form at a time, and its tape or its bytes are the way back from whatever goes too far.
 import { Compiled, Event, WasmLimit } from "../abi/wasm";
+import { Outcome } from "../abi/passes";
 import { Setting } from "../abi/tape";
-import { Pass } from "../generated/passes";
+import { copiesCode, Pass } from "../generated/passes";
 import { clearFunction, createFunction, releaseFunction } from "../ir/function";
+import { trimLargeFunction } from "../ir/large";
 import { Column } from "../store/column";
 import { List } from "../store/list";
 import { verifyFunction } from "../verify";
@@ -25,7 +27,7 @@ import { notify } from "../wasm/notify";
 import { needOperations } from "../wasm/operations";
 import { clearOutput, cursor, start, takeBack, written } from "../wasm/output";
 import { surveyModule } from "../wasm/survey";
-import { isWorthItsSize, noteCostBefore } from "../wasm/worth";
+import { allowGrowth, isWorthItsSize, noteCostBefore, resetGrowth } from "../wasm/worth";
 import { listNeededFunctions, needed, needFunction } from "../wasm/worklist";
 import { endRun, runPass } from "./run";
 
@@ -76,6 +78,7 @@ export function compileModule(records: usize, tapes: usize, bytes: usize): usize
   readRequest(records, tapes, bytes);
   prepareLifting();
   clearMarks();
+  resetGrowth();
   const definedCount = module.functions.count - module.importedFunctionCount;
   if (request.passCount && (module.start || definedCount > 1)) surveyModule();
   listNeededFunctions(module.isFullyKnown && isInPipeline(Pass.Inline));
@@ -118,12 +121,15 @@ function compileFunction(func: Func, optimizes: bool): void {
   const globalCount = module.globals.count;
   const isObserved = optimizes && (request.settings & Setting.Observed) != 0;
   clearFunction();
-  if (!lift(func, optimizes)) return;
+  const mayGrow = !module.start || allowGrowth(func);
+  if (!lift(func, optimizes, mayGrow)) return;
+  trimLargeFunction();
   if (isObserved) notify(Event.Lifted, func.index, 0, 0);
   if (module.start && optimizes) noteCostBefore();
   if (request.settings & Setting.Verify) verifyFunction();
   for (let at: u32 = 0; optimizes && at < request.passCount; at++) {
-    const outcome = runPass(request.passes[at]);
+    const pass = request.passes[at];
+    const outcome = mayGrow || !copiesCode(pass) ? runPass(pass) : Outcome.Nothing;
     if (request.settings & (Setting.Observed | Setting.Verify)) notify(Event.PassRan, at, outcome, func.index);
     if (request.settings & Setting.Verify) verifyFunction();
   }

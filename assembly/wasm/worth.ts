@@ -1,5 +1,5 @@
 // Whether a function's new body takes the place of the bytes that it came from. A smaller one always does. A larger one
-// has to save time, by an estimate of the instructions that one call runs.
+// has to save time, by an estimate of the instructions that one call runs, and to fit what the module may still grow by.
 import { Trait } from "../abi/ir";
 import { effortOf } from "../analysis/cost";
 import { frequency, needFrequency } from "../analysis/frequency";
@@ -19,7 +19,23 @@ const ACCESS_EFFORT: f32 = 2;
 const LEAST_GAIN: f32 = 0.02;
 const GAIN_FOR_DOUBLING: f32 = 0.2;
 
+/** A JIT's module is small and hot, so it may grow by these bytes. Beyond them, a module grows by one part in so many. */
+const FREE_GROWTH = 2048;
+const GROWTH_SHARE = 16;
+
 let costBefore: f32 = 0;
+let bytesLeft = 0;
+
+export function resetGrowth(): void {
+  bytesLeft = FREE_GROWTH;
+}
+
+/** Adds the function's share to what the module may grow by. Returns whether that leaves room for passes that copy code. */
+export function allowGrowth(func: Func): bool {
+  const size = i32(func.end - func.start);
+  bytesLeft += size / GROWTH_SHARE;
+  return bytesLeft >= min(size / 2, FREE_GROWTH);
+}
 
 /** For the function as it has been lifted. */
 export function noteCostBefore(): void {
@@ -28,11 +44,17 @@ export function noteCostBefore(): void {
     costBefore += CALL_EFFORT * frequency.ofBlock[inlining.sites[at].block];
 }
 
+/** If it says yes, it has charged the growth to the module. */
 export function isWorthItsSize(func: Func, size: u32, isOptimized: bool): bool {
-  const original = u32(func.end - func.start) + inlining.movedBytes;
-  if (size < original || !isOptimized) return size < original;
-  const growth = f32(size - original) / f32(original);
-  return estimateCost() <= costBefore * (1 - LEAST_GAIN - GAIN_FOR_DOUBLING * growth);
+  const original = i32(func.end - func.start) + inlining.movedBytes;
+  const growth = i32(size) - original;
+  if (growth >= 0) {
+    if (!isOptimized || growth > bytesLeft) return false;
+    if (estimateCost() > costBefore * (1 - LEAST_GAIN - (GAIN_FOR_DOUBLING * f32(growth)) / f32(original)))
+      return false;
+  }
+  bytesLeft -= growth;
+  return true;
 }
 
 function estimateCost(): f32 {

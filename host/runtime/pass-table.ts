@@ -14,6 +14,8 @@ export interface PassDeclaration {
   readonly stage?: Stage;
   /** It works on SSA, but has nothing to do in Wasm, so it too needs the full engine. */
   readonly machineOnly?: true;
+  /** It trades size for speed, so it does not run once a module has grown as far as it may. */
+  readonly copiesCode?: true;
   /** The default of each. A list holds the words to choose from, the default first. */
   readonly options: Readonly<Record<string, boolean | number | readonly string[]>>;
   readonly counters: readonly string[];
@@ -77,6 +79,7 @@ export const PASSES = {
   sink: { options: {}, counters: ["sunk"] },
   "load-pre": { options: {}, counters: ["removed"] },
   unroll: {
+    copiesCode: true,
     machineOnly: true,
     options: {
       /** The most instructions that a loop may grow to. Default: 128. */
@@ -119,6 +122,7 @@ export const PASSES = {
   narrow: { options: {}, counters: ["uses"] },
   unbox: { options: {}, counters: ["phis"] },
   peel: {
+    copiesCode: true,
     options: {
       /** The most instructions that a loop may have and be copied. Default: 500. */
       limit: 500,
@@ -126,6 +130,7 @@ export const PASSES = {
     counters: ["loops", "invariants", "guards"],
   },
   unswitch: {
+    copiesCode: true,
     options: {
       /** The most instructions that a loop may have and be copied; it halves for each further branch. Default: 48. */
       limit: 48,

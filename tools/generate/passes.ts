@@ -8,7 +8,7 @@ import {
   optionNames,
   PASS_NAMES,
 } from "../../host/runtime/pass-layout.js";
-import type { PassName } from "../../host/runtime/pass-table.js";
+import { PASSES, type PassName } from "../../host/runtime/pass-table.js";
 import { enumOf, pascalCase, writeGenerated } from "./source.js";
 
 const TABLE = "host/runtime/pass-table.ts";
@@ -31,11 +31,15 @@ function caseOf(pass: PassName): string {
 
 export function generatePasses(): void {
   const withChoices = optionNames().filter((option) => choiceNames(option).length);
+  const copying = PASS_NAMES.filter((pass) => "copiesCode" in PASSES[pass]).map(
+    (pass) => `pass == Pass.${pascalCase(pass)}`,
+  );
   writeGenerated("passes.ts", TABLE, [
     enumOf("Pass", PASS_NAMES),
     enumOf("Option", optionNames()),
     enumOf("Counter", counterNames()),
     ...withChoices.map((option) => enumOf(pascalCase(option), choiceNames(option))),
+    `export function copiesCode(pass: Pass): bool {\n  return ${copying.join(" || ")};\n}\n`,
     `export const OPTIONS_BY_PASS = memory.data<u32>(${JSON.stringify(PASS_NAMES.flatMap(defaultsOf))});\n`,
   ]);
   writeGenerated("dispatch.ts", TABLE, [

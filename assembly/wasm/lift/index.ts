@@ -56,11 +56,11 @@ export function prepareLifting(): void {
 }
 
 /** Builds the open function, which must be empty. Returns false if its bytes have to be skipped. */
-export function lift(func: Func, optimizes: bool): bool {
+export function lift(func: Func, optimizes: bool, mayGrow: bool): bool {
   const root = activate(func);
   if (!root) return false;
   root.isSole = true;
-  beginInlining(func);
+  beginInlining(func, mayGrow);
   findGraph(root, optimizes && isInPipeline(Pass.Inline));
   if (graph.hasInlined) markNamedRegions(root);
   planPhis();

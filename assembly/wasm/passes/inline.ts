@@ -40,8 +40,8 @@ export function prepareInlining(): void {
   inlining.sites = newList<Instr>();
 }
 
-export function beginInlining(func: Func): void {
-  inlining.roomLeft = GROWTH_IN_LIMITS * optionOf(Pass.Inline, Option.Limit) + func.size / GROWTH_SHARE;
+export function beginInlining(func: Func, mayGrow: bool): void {
+  inlining.roomLeft = mayGrow ? GROWTH_IN_LIMITS * optionOf(Pass.Inline, Option.Limit) + func.size / GROWTH_SHARE : 0;
   inlining.size = func.size;
   inlining.movedBytes = inlining.sites.count = 0;
 }
