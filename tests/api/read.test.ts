@@ -130,6 +130,23 @@ describe("phis as copies", () => {
     expect(() => fn.read({ phis: "copies" })).toThrow("needs a block between the two");
   });
 
+  test("stay right for values that live through too many blocks to follow", () => {
+    const { fn, entry, a } = start();
+    const body = Array.from({ length: 600 }, () => fn.block());
+    const [phi, exit] = [body[0].phi(), fn.block()];
+    for (const block of body.slice(0, -1)) block.emit("use", block === body[300] ? [a] : []);
+    phi.addInput(entry.emit("any"), entry);
+    phi.addInput(body[599].emit("sub", [phi]), body[599]);
+    body[599].emit("br", [body[0]]);
+    exit.emit("br", [fn.block()]);
+    const last = fn.block();
+    last.emit("ret", [phi]);
+    const code = fn.read({ phis: "copies" });
+    expect(text(code).at(-1)).toBe("COPY %2 %4; jmp bb.2");
+    const count = code.flatMap(({ instructions }) => instructions).length;
+    expect(liveRanges(code).find(({ value }) => value === a)).toMatchObject({ start: 0, end: 2 * count - 1 });
+  });
+
   test("are what liveRanges needs", () => {
     expect(() => liveRanges(loop(toy, true).read())).toThrow('phis: "copies"');
     const ranges = liveRanges(loop(toy, false).read({ phis: "copies" }));

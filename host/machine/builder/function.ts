@@ -113,7 +113,7 @@ export class BuiltFunction {
         if (result instanceof PhiEntity) Object.assign(instruction, { inputs: result.inputsAmong(this.#blocks) });
       }
     }
-    return options?.phis === "copies" ? lowerPhis(code, this.#func.target) : code;
+    return options?.phis === "copies" ? lowerPhis(code, this.#func.target, this.#emitter.values.length - 1) : code;
   }
 
   classOf(value: unknown): string {

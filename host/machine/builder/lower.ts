@@ -1,7 +1,7 @@
 // Reading a function back without its phis. The values and blocks that this adds exist only in what it returns.
 import { Field } from "../../../assembly/abi/target.js";
 import { WindlassError } from "../../runtime/errors.js";
-import { isValue, Liveness } from "../out-of-ssa/liveness.js";
+import { Liveness } from "../out-of-ssa/liveness.js";
 import { withoutPhis } from "../out-of-ssa/phis.js";
 import type { Description } from "../target/description.js";
 import type { TargetSpec } from "../target/spec.js";
@@ -31,12 +31,11 @@ function edgeBlock(id: number): Block {
 /** All that `lowerPhis` has returned. Code with phis would get ranges that look right and are not. */
 const lowered = new WeakSet<object>();
 
-export function lowerPhis(code: readonly BlockCode[], target: Description): BlockCode[] {
-  let [lastBlock, lastValue] = [0, 0];
-  for (const { block, instructions } of code) {
+/** No value of the code has a higher id than `lastValue`. */
+export function lowerPhis(code: readonly BlockCode[], target: Description, lastValue: number): BlockCode[] {
+  let lastBlock = 0;
+  for (const { block } of code) {
     lastBlock = Math.max(lastBlock, block.id);
-    for (const { results, inputs } of instructions)
-      for (const operand of [...results, ...inputs]) if (isValue(operand)) lastValue = Math.max(lastValue, operand.id);
   }
   const { opcodes } = target;
   const idOf = ({ opcode }: Instruction): number => opcodes.ids.get(opcode) as number;
@@ -62,5 +61,5 @@ export function lowerPhis(code: readonly BlockCode[], target: Description): Bloc
 export function liveRanges<Spec extends TargetSpec>(code: readonly BlockCode<Spec>[]): LiveRange[] {
   if (!lowered.has(code))
     throw new WindlassError('liveRanges takes the array that fn.read({ phis: "copies" }) returns');
-  return new Liveness(code as readonly BlockCode[], () => false).ranges();
+  return new Liveness(code as readonly BlockCode[]).ranges();
 }

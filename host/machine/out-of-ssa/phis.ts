@@ -14,7 +14,7 @@ import { Trait } from "../../../assembly/abi/ir.js";
 import { WindlassError } from "../../runtime/errors.js";
 import type { Block, BlockCode, Input, Instruction, Value } from "../builder/types.js";
 import { isValue, Liveness } from "./liveness.js";
-import { inSequence } from "./sequence.js";
+import { inSequence, type Move } from "./sequence.js";
 
 /** What is needed of the target and the function. */
 export interface Surroundings {
@@ -30,24 +30,23 @@ export interface Surroundings {
   newValue(like: Value): Value;
 }
 
-/** A block of the code, and what is to be added to it. */
-interface Draft extends BlockCode {
+/** A block that has phis, or leads to one that does, and what is to be added to it. */
+interface Draft {
+  readonly code: BlockCode;
+  readonly next: Block | undefined;
   readonly phis: readonly Instruction[];
-  /** Its other instructions before the terminators. */
-  readonly body: readonly Instruction[];
   readonly terminators: readonly Instruction[];
-  /** What its terminators read and define, and the values that the phis of its successors take from it. */
-  readonly readAtEnd: ReadonlySet<unknown>;
-  readonly definedAtEnd: ReadonlySet<unknown>;
-  readonly passedOn: Map<unknown, Draft | "several">;
-  readonly incoming: Map<Block, Edge>;
-  readonly atTop: Instruction[];
-  readonly beforeCall: Instruction[][];
-  readonly atEnd: Instruction[][];
+  /** By predecessor, if it has phis. */
+  incoming: Map<Block, Edge> | undefined;
+  /** The values that the phis of its successors take from it, if it has several successors. */
+  passedOn: Map<unknown, Draft | "several"> | undefined;
+  /** The inputs of its terminators, once they are needed. */
+  readAtEnd: Set<unknown> | undefined;
+  atTop: readonly Instruction[];
+  readonly beforeCall: Instruction[];
+  readonly atEnd: Instruction[];
   /** By successor: the new block on the way to it. */
-  readonly detours: Map<unknown, Detour>;
-  /** Whether the successor is named by a terminator or comes next, for those that can have a detour. */
-  readonly ways: Map<unknown, "named" | "next">;
+  detours: Map<unknown, Detour> | undefined;
 }
 
 interface Edge {
@@ -61,100 +60,119 @@ interface Edge {
 interface Detour {
   readonly block: Block;
   readonly copies: Instruction[];
+  /** The predecessor goes on into it, and it into the successor. */
+  readonly isInLine: boolean;
 }
 
-export function withoutPhis(code: readonly BlockCode[], around: Surroundings): Omit<BlockCode, "predecessors">[] {
-  const isPhi = (instruction: Instruction): boolean => (around.traitsOf(instruction) & Trait.Phi) !== 0;
-  const drafts = code.map((block, at) => draftOf(block, code[at + 1]?.block, around));
-  const byBlock = new Map(drafts.map((draft) => [draft.block, draft]));
-  for (const draft of drafts) collectInputs(draft, byBlock);
-  const liveness = new Liveness(code, isPhi);
-  for (const draft of drafts) {
-    if (!draft.phis.length) continue;
-    findOverwrites(draft, drafts, liveness);
-    placeCopies(draft, around);
+type Laid = Omit<BlockCode, "predecessors">;
+
+export function withoutPhis(code: readonly BlockCode[], around: Surroundings): readonly Laid[] {
+  const drafts = new Map<Block, Draft>();
+  const indices: number[] = [];
+  code.forEach(({ block }, at) => (indices[block.id] = at));
+  const draftFor = (block: Block): Draft => {
+    const at = indices[block.id];
+    let draft = drafts.get(block);
+    if (!draft) drafts.set(block, (draft = draftOf(code[at], code[at + 1]?.block, around)));
+    return draft;
+  };
+  const joins = code
+    .filter(({ instructions: [first] }) => first && around.traitsOf(first) & Trait.Phi)
+    .map(({ block }) => draftFor(block));
+  if (!joins.length) return code;
+  for (const join of joins) collectInputs(join, draftFor);
+  const liveness = new Liveness(code, new Set(joins.flatMap(({ phis }) => phis)));
+  for (const join of joins) {
+    findOverwrites(join, code, liveness);
+    placeCopies(join, around);
   }
-  return layOut(drafts, around);
+  return layOut(code, drafts, around);
 }
 
 function draftOf(code: BlockCode, next: Block | undefined, around: Surroundings): Draft {
   const { instructions } = code;
-  const having = (trait: Trait): Instruction[] => instructions.filter((it) => around.traitsOf(it) & trait);
-  const [phis, terminators] = [having(Trait.Phi), having(Trait.Terminator)];
-  const ways: Draft["ways"] = new Map();
-  if (!terminators.some(around.isIndirect)) {
-    if (around.jump) for (const { inputs } of terminators) for (const input of inputs) ways.set(input, "named");
-    if (around.goesOn(instructions)) ways.set(next, "next");
-  }
+  let [top, end] = [0, instructions.length];
+  while (top < end && around.traitsOf(instructions[top]) & Trait.Phi) top++;
+  while (top < end && around.traitsOf(instructions[end - 1]) & Trait.Terminator) end--;
   return {
-    ...code,
-    phis,
-    body: instructions.slice(phis.length, instructions.length - terminators.length),
-    terminators,
-    readAtEnd: new Set(terminators.flatMap(({ inputs }) => inputs)),
-    definedAtEnd: new Set(terminators.flatMap(({ results }) => results)),
-    passedOn: new Map(),
-    incoming: new Map(),
+    code,
+    next,
+    phis: instructions.slice(0, top),
+    terminators: instructions.slice(end),
+    incoming: undefined,
+    passedOn: undefined,
+    readAtEnd: undefined,
     atTop: [],
     beforeCall: [],
     atEnd: [],
-    detours: new Map(),
-    ways,
+    detours: undefined,
   };
 }
 
-function collectInputs(draft: Draft, byBlock: ReadonlyMap<Block, Draft>): void {
-  if (!draft.phis.length) return;
-  for (const block of draft.predecessors)
-    draft.incoming.set(block, { from: byBlock.get(block) as Draft, inputs: [], overwritesLive: false });
-  draft.phis.forEach(({ inputs }, phi) => {
+function isReadAtEnd(draft: Draft, operand: unknown): boolean {
+  return (draft.readAtEnd ??= new Set(draft.terminators.flatMap(({ inputs }) => inputs))).has(operand);
+}
+
+function collectInputs(join: Draft, draftFor: (block: Block) => Draft): void {
+  const incoming = (join.incoming = new Map<Block, Edge>());
+  for (const block of join.code.predecessors)
+    incoming.set(block, { from: draftFor(block), inputs: [], overwritesLive: false });
+  join.phis.forEach(({ inputs }, phi) => {
     for (let at = 0; at < inputs.length; at += 2) {
-      const edge = draft.incoming.get(inputs[at + 1] as Block);
-      if (!edge) continue;
-      const { passedOn } = edge.from;
-      edge.inputs[phi] = inputs[at];
-      passedOn.set(inputs[at], (passedOn.get(inputs[at]) ?? draft) === draft ? draft : "several");
+      const edge = incoming.get(inputs[at + 1] as Block);
+      if (edge) edge.inputs[phi] = inputs[at];
+      if (!edge || edge.from.code.successors.length === 1) continue;
+      const passedOn = (edge.from.passedOn ??= new Map<unknown, Draft | "several">());
+      passedOn.set(inputs[at], (passedOn.get(inputs[at]) ?? join) === join ? join : "several");
     }
   });
 }
 
-function findOverwrites(draft: Draft, drafts: readonly Draft[], liveness: Liveness): void {
-  draft.phis.forEach(({ results }, phi) => {
+function findOverwrites(join: Draft, code: readonly BlockCode[], liveness: Liveness): void {
+  const incoming = join.incoming as Map<Block, Edge>;
+  join.phis.forEach(({ results }, phi) => {
     const result = results[0] as Value;
     const mark = (edge: Edge | undefined): void => {
       if (edge && edge.inputs[phi] !== result) edge.overwritesLive = true;
     };
-    // A phi's result is never live into its own block, so these are the other successors.
-    liveness.follow(result, (index) => drafts[index].predecessors.forEach((block) => mark(draft.incoming.get(block))));
-    for (const edge of draft.incoming.values()) {
-      const { readAtEnd, passedOn } = edge.from;
-      if (readAtEnd.has(result) || (passedOn.get(result) ?? draft) !== draft) mark(edge);
+    // A phi's result is never live into its own block, so these edges lead to the other successors.
+    const isExact = liveness.follow(result, (from) => mark(incoming.get(code[from].block)));
+    for (const edge of incoming.values()) {
+      const { from } = edge;
+      const mayBeLive = !isExact && from.code.successors.length > 1;
+      if (mayBeLive || isReadAtEnd(from, result) || (from.passedOn?.get(result) ?? join) !== join) mark(edge);
     }
   });
 }
 
-function placeCopies(draft: Draft, around: Surroundings): void {
-  const { block, phis } = draft;
-  const edges = [...draft.incoming.values()];
+function placeCopies(join: Draft, around: Surroundings): void {
+  const {
+    phis,
+    code: { block },
+  } = join;
+  const edges = [...(join.incoming as Map<Block, Edge>).values()];
   let results = phis.map(({ results }) => results[0] as Value);
-  if (edges.length === 1) return append(draft.atTop, copiesOf(results, edges[0].inputs, phis, around));
+  if (edges.length === 1) return void (join.atTop = copiesOf(results, edges[0].inputs, phis, around));
 
-  const isReady = ({ from, inputs }: Edge): boolean => !inputs.some((input) => from.definedAtEnd.has(input));
-  const canSplit = ({ from }: Edge): boolean => !block.isLandingPad && from.ways.has(block);
+  const isReady = ({ from, inputs }: Edge): boolean =>
+    from.terminators.every(({ results }) => !results.some((result) => inputs.includes(result)));
+  const isInLine = ({ from }: Edge): boolean => from.next === block && around.goesOn(from.code.instructions);
+  const canSplit = (edge: Edge): boolean =>
+    !edge.from.terminators.some(around.isIndirect) && (!!around.jump || isInLine(edge));
   const isIsolated = block.isLandingPad || edges.some((edge) => edge.overwritesLive && !canSplit(edge));
   if (isIsolated) {
     const relays = results.map(around.newValue);
-    append(draft.atTop, copiesOf(results, relays, phis, around));
+    join.atTop = copiesOf(results, relays, phis, around);
     results = relays;
   }
   for (const edge of edges) {
     const { from } = edge;
     const copies = copiesOf(results, edge.inputs, phis, around);
     if (!copies.length) continue;
-    if (block.isLandingPad) from.beforeCall.push(copies);
-    else if (isReady(edge) && (isIsolated || !edge.overwritesLive)) from.atEnd.push(copies);
-    else if (canSplit(edge)) from.detours.set(block, { block: around.newBlock(), copies });
-    else throw noPlace(from.block, block);
+    if (block.isLandingPad) append(from.beforeCall, copies);
+    else if (isReady(edge) && (isIsolated || !edge.overwritesLive)) append(from.atEnd, copies);
+    else if (!canSplit(edge)) throw noPlace(from.code.block, block);
+    else (from.detours ??= new Map()).set(block, { block: around.newBlock(), copies, isInLine: isInLine(edge) });
   }
 }
 
@@ -176,51 +194,56 @@ function copiesOf(
   phis: readonly Instruction[],
   around: Surroundings,
 ): Instruction[] {
-  const pairs = results.map((to, phi) => ({ to, from: inputs[phi], tag: phis[phi].tag }));
-  const moves = pairs.flatMap(({ to, from, tag }) => (isValue(from) && from !== to ? [{ to, from, tag }] : []));
-  // A constant reads no register, so it can wait until the old values have been used.
-  const constants = pairs.filter(({ from }) => from !== undefined && !isValue(from));
-  return [...inSequence(moves, around.newValue), ...constants].map(({ to, from, tag }) => ({
-    opcode: isValue(from) ? around.copy : (around.constant ?? around.copy),
+  const moves: Move[] = [];
+  const constants: Instruction[] = [];
+  results.forEach((to, phi) => {
+    const from = inputs[phi];
+    const { tag } = phis[phi];
+    if (from === undefined || from === to) return;
+    if (isValue(from)) moves.push({ to, from, tag });
+    else constants.push({ opcode: around.constant ?? around.copy, results: [to], inputs: [from], tag });
+  });
+  const sequence = moves.length > 1 ? inSequence(moves, around.newValue) : moves;
+  const copies = sequence.map(({ to, from, tag }): Instruction => ({
+    opcode: around.copy,
     results: [to],
-    inputs: [from as Input],
+    inputs: [from],
     tag,
   }));
+  // A constant reads no register, so it can wait until the old values have been used.
+  return copies.concat(constants);
 }
 
 /** A detour that ends in a jump waits for a place that nothing falls into. */
-function layOut(drafts: readonly Draft[], around: Surroundings): Omit<BlockCode, "predecessors">[] {
-  const code: Omit<BlockCode, "predecessors">[] = [];
-  const waiting: typeof code = [];
-  for (const draft of drafts) {
-    const { block, detours, ways } = draft;
-    const successors = draft.successors.map((to) => detours.get(to)?.block ?? to);
-    code.push({ block, instructions: instructionsOf(draft, around), successors });
-    for (const [to, { block, copies }] of detours as Map<Block, Detour>) {
-      const jump = { opcode: around.jump as string, results: [], inputs: [to], tag: undefined };
-      if (ways.get(to) === "next") code.push({ block, instructions: copies, successors: [to] });
-      else waiting.push({ block, instructions: [...copies, jump], successors: [to] });
-    }
-    if (!around.goesOn(draft.instructions)) append(code, waiting.splice(0));
+function layOut(code: readonly BlockCode[], drafts: ReadonlyMap<Block, Draft>, around: Surroundings): Laid[] {
+  const laid: Laid[] = [];
+  const waiting: Laid[] = [];
+  for (const original of code) {
+    const draft = drafts.get(original.block);
+    laid.push(draft ? finish(draft, around) : original);
+    draft?.detours?.forEach(({ block, copies, isInLine }, successor) => {
+      const successors = [successor as Block];
+      if (!isInLine) copies.push({ opcode: around.jump as string, results: [], inputs: successors, tag: undefined });
+      (isInLine ? laid : waiting).push({ block, instructions: copies, successors });
+    });
+    if (waiting.length && !around.goesOn(original.instructions)) append(laid, waiting.splice(0));
   }
-  return code.concat(waiting);
+  return laid.concat(waiting);
 }
 
-function instructionsOf(draft: Draft, around: Surroundings): Instruction[] {
-  const { body, detours } = draft;
-  const is = (trait: Trait): boolean[] => body.map((instruction) => (around.traitsOf(instruction) & trait) !== 0);
-  const labels = [...is(Trait.Label), false].indexOf(false);
-  const lastCall = is(Trait.Call).lastIndexOf(true);
-  const call = lastCall < 0 ? body.length : lastCall;
-  const redirect = (it: Instruction): Instruction =>
-    detours.size ? { ...it, inputs: it.inputs.map((input) => detours.get(input)?.block ?? input) } : it;
-  return [
-    ...body.slice(0, labels),
-    ...draft.atTop,
-    ...body.slice(labels, call),
-    ...draft.beforeCall.flat(),
-    ...body.slice(call),
-    ...draft.atEnd.flat(),
-    ...draft.terminators.map(redirect),
-  ];
+function finish({ code, phis, terminators, atTop, beforeCall, atEnd, detours }: Draft, around: Surroundings): Laid {
+  const body = code.instructions.slice(phis.length, code.instructions.length - terminators.length);
+  let [labels, call] = [0, body.length];
+  while (labels < call && around.traitsOf(body[labels]) & Trait.Label) labels++;
+  for (let at = labels; beforeCall.length && at < body.length; at++)
+    if (around.traitsOf(body[at]) & Trait.Call) call = at;
+  const redirect = <To>(to: To): To | Block => detours?.get(to)?.block ?? to;
+  const ends = detours ? terminators.map((it) => ({ ...it, inputs: it.inputs.map(redirect) })) : terminators;
+  return {
+    block: code.block,
+    instructions: body
+      .slice(0, labels)
+      .concat(atTop, body.slice(labels, call), beforeCall, body.slice(call), atEnd, ends),
+    successors: code.successors.map(redirect),
+  };
 }
