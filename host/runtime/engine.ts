@@ -2,6 +2,7 @@
 import { WindlassError } from "./errors.js";
 import { MOST_MEMORY, Runtime } from "./runtime.js";
 import { shape, whole } from "./shape.js";
+import { starting } from "./start.js";
 import type { PackedEngine } from "./unpack.js";
 
 /** The settings of `createEngine`. */
@@ -26,7 +27,7 @@ export function startEngine<Given extends unknown[]>(
   createFunction: (runtime: Runtime, ...given: Given) => unknown,
 ): WasmEngine {
   checkOptions(options, "options");
-  const runtime = new Runtime(packed, options.memoryLimit ?? MOST_MEMORY);
+  const runtime = starting(() => new Runtime(packed, options.memoryLimit ?? MOST_MEMORY));
   const engine = {
     createFunction: (...given: Given) => createFunction(runtime, ...given),
     get memoryBytes(): number {

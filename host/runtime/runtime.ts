@@ -8,6 +8,7 @@ import { LimitError, WindlassError } from "./errors.js";
 import { Fault } from "./fault.js";
 import { tooLarge } from "./limits.js";
 import type { Observer } from "./observer.js";
+import { starting } from "./start.js";
 import { type PackedEngine, unpackEngine } from "./unpack.js";
 
 /** See assembly/entry. Every id is a number. */
@@ -136,7 +137,7 @@ export class Runtime {
 
   /** A fresh instance of the same engine, with no limit of its user's. */
   borrowAnother(): Runtime {
-    return new Runtime(this.packed, MOST_MEMORY);
+    return starting(() => new Runtime(this.packed, MOST_MEMORY));
   }
 
   /** The error for users. A trap may have written anywhere, so it stops the engine. `place` says where it was. */

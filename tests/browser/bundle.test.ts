@@ -38,6 +38,10 @@ beforeAll(async () => {
     "node.mjs": `import { results } from "./jit.mjs"; console.log(JSON.stringify(results));`,
     // It declares no encoding, which the embedded engine must not need.
     "index.html": `<!doctype html><link rel="icon" href="data:,">`,
+    "strict.html": `<!doctype html><meta http-equiv="Content-Security-Policy" content="script-src 'self'">
+      <link rel="icon" href="data:,"><script type="module" src="start.mjs"></script>`,
+    "start.mjs": `import { createEngine } from "./windlass.mjs";
+      try { createEngine(); } catch (error) { document.title = error.name + " " + error.message; }`,
   };
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   buildSync({
@@ -68,4 +72,9 @@ test.each([
 ])("in %s it compiles and runs the kernels as it does in Node", async (_, script) => {
   const page = await open(server.resolvedUrls!.local[0]);
   expect(await page.evaluate(script)).toEqual(inNode);
+});
+
+test("under a content security policy, createEngine says what the policy must allow", async () => {
+  const page = await open(`${server.resolvedUrls!.local[0]}strict.html`);
+  expect(await page.title()).toMatch(/^WindlassError cannot start an engine .* must allow 'wasm-unsafe-eval'$/);
 });

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
+import { runInNewContext } from "node:vm";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json";
@@ -102,6 +103,38 @@ describe.each([
 
   test("its package.json can be read", async () => {
     expect(await inProject("node", "-p", 'require("windlass/package.json").version')).toBe(`${manifest.version}\n`);
+  });
+
+  describe.each(["windlass", "windlass/wasm"])("createEngine of %s says why it cannot start", (entry) => {
+    const attempt = `
+      try {
+        createEngine();
+      } catch (error) {
+        console.log(error.name, error.message);
+      }`;
+    const program = `import { createEngine } from "${entry}"; ${attempt}`;
+    beforeAll(() => writeFileSync(join(project, "start.js"), program));
+
+    test.runIf(process.platform === "linux" && process.arch === "x64")("without address space", async () => {
+      expect(await inProject("sh", "-c", "ulimit -v 4000000; node start.js")).toMatch(/^LimitError .*address space/);
+    });
+
+    test("without WebAssembly", async () => {
+      expect(await inProject("node", "--jitless", "start.js")).toMatch(/^WindlassError .*no WebAssembly/);
+    });
+
+    // A content security policy makes V8 refuse in the same way.
+    test("where it may not compile Wasm", async () => {
+      const { outputFiles } = buildSync({
+        stdin: { contents: program, resolveDir: project },
+        bundle: true,
+        write: false,
+      });
+      let printed = "";
+      const globals = { TextEncoder, TextDecoder, console: { log: (...words) => (printed = words.join(" ")) } };
+      runInNewContext(outputFiles[0].text, globals, { contextCodeGeneration: { wasm: false } });
+      expect(printed).toMatch(/^WindlassError .*'wasm-unsafe-eval'/);
+    });
   });
 
   /** What Node prints when a program ends in an error that nothing catches. */
