@@ -9,7 +9,7 @@ import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { buildEngines } from "./build-engine.js";
 import { buildViewer } from "./build-viewer.js";
-import { writeCommonJsTypes } from "./commonjs.js";
+import { writeCommonJsEntries, writeCommonJsTypes } from "./commonjs.js";
 import { generateOperations } from "./generate/operations.js";
 import { generatePasses } from "./generate/passes.js";
 import { generateRules } from "./generate/rules.js";
@@ -44,6 +44,7 @@ if (!process.argv.includes("--engine")) {
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
     external: ["commander", "node:*"],
   });
+  writeCommonJsEntries();
   if (!process.argv.includes("--no-types")) {
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
     execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { stdio: "inherit" });

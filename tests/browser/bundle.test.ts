@@ -32,7 +32,7 @@ let inNode: number[][];
 
 beforeAll(async () => {
   const files = {
-    "windlass.mjs": bundleOf("windlass", "windlass/wasm"),
+    "windlass.mjs": bundleOf("windlass/wasm"),
     "jit.mjs": JIT,
     "worker.mjs": `import { results } from "./jit.mjs"; postMessage(results);`,
     "node.mjs": `import { results } from "./jit.mjs"; console.log(JSON.stringify(results));`,

@@ -99,6 +99,7 @@ describe.each([
     writeFileSync(join(project, "required.cts"), program);
     await inProject(tool("tsc"), "--strict", "--module", "node16", "--target", "es2022", "required.cts");
     expect(await inProject("node", "required.cjs")).toBe("97 function true\n");
+    expect(await inProject("node", "-p", 'require.resolve("windlass/wasm")')).toMatch(/wasm\.js\n$/);
   });
 
   test("its package.json can be read", async () => {
