@@ -22,6 +22,8 @@ export const enum Field {
   Speculated,
   /** For an opcode with a sum, or a branch with a test: the address of a record. */
   Counting,
+  /** The address of its rules for `combine`, or 0. */
+  Rewrites,
   // By physical register.
   RegisterFlags,
   Units,
@@ -51,6 +53,7 @@ export const enum Field {
   UniformMemory,
   /** Some opcodes load an operand themselves. */
   FoldsLoads,
+  HasRewrites,
   /** Some register holds the same value after every call. */
   RestoresRegisters,
   /** Each type is a register class, each operation has one opcode, and constants sit at the top of the function. */

@@ -87,6 +87,7 @@ export const PASSES = {
     },
     counters: ["loops", "whole"],
   },
+  combine: { machineOnly: true, options: {}, counters: ["combined", "removed"] },
   dce: { options: {}, counters: ["removed"] },
   "const-hoist": {
     stage: "immediates",
@@ -183,7 +184,7 @@ export type RunResult<Name extends PassName = PassName> = { readonly changed: bo
 
 /** What runs on machine code when no passes are named. */
 export const PIPELINES: Record<Stage, readonly PassName[]> = {
-  ssa: ["licm", "cse", "load-pre", "sink", "unroll", "dce"],
+  ssa: ["licm", "cse", "unroll", "combine", "cse", "load-pre", "dse", "sink", "dce"],
   immediates: ["const-hoist"],
   allocated: ["post-ra-licm"],
   neither: [],

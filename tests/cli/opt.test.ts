@@ -109,9 +109,9 @@ describe("seeing what happened", () => {
     expect(afterLicm).toMatch(/^beta after licm\n.*%second:.*%square:.*bb\.1:/s);
     expect(afterCse).toMatch(/^beta after cse\n/);
     expect(afterCse).not.toContain("%second");
-    expect(windlass("opt in.mir --print-after cse").stderr.match(/^# .*/gm)).toEqual([
-      "# alpha after cse",
-      "# beta after cse",
+    expect(windlass("opt in.mir --print-after licm").stderr.match(/^# .*/gm)).toEqual([
+      "# alpha after licm",
+      "# beta after licm",
     ]);
   });
 

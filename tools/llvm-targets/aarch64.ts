@@ -1,28 +1,12 @@
 import type { OpcodeSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
-
-const BYTES: Record<string, number> = {
-  B: 1,
-  BB: 1,
-  SBW: 1,
-  SBX: 1,
-  H: 2,
-  HH: 2,
-  SHW: 2,
-  SHX: 2,
-  W: 4,
-  SW: 4,
-  S: 4,
-  X: 8,
-  D: 8,
-  Q: 16,
-};
+import { ACCESS_BYTES, AARCH64_RULES } from "./aarch64-rules.js";
 
 /** `LDRWui` scales its offset by the size of the access, and `LDURWi` does not. */
 function memoryForm(name: string): OpcodeSpec {
   const [, kind, unscaled, width] = /^(LD|ST)(U?)R([A-Z]+)u?i$/.exec(name) ?? [];
-  if (!(width in BYTES)) return {};
-  const scale = unscaled ? 1 : BYTES[width];
+  if (!(width in ACCESS_BYTES)) return {};
+  const scale = unscaled ? 1 : ACCESS_BYTES[width];
   if (kind === "ST") return { address: { base: 1, offset: 2, scale }, storedInput: 0 };
   const readsBack = width.length === 1 ? [{ store: `STR${width}ui` }, { store: `STUR${width}i` }] : undefined;
   return { address: { base: 0, offset: 1, scale }, plainLoad: true, readsBack };
@@ -72,5 +56,6 @@ export const aarch64: Architecture = {
   convention: "csr_aarch64_aapcs",
   controlRegisters: ["fpcr", "fpmr", "vg"],
   sometimesAllocatable: /^(?:fp|w29)$/,
+  rules: AARCH64_RULES,
   refine,
 };

@@ -118,6 +118,12 @@ Object describeOpcode(Bench &bench, Bench &probes, unsigned opcode) {
   for (auto [key, set] : flags) if (set) facts[key] = true;
   facts["reads"] = bench.names(desc.implicit_uses());
   facts["writes"] = bench.names(desc.implicit_defs());
+  Array classes;
+  for (unsigned at = 0; at < desc.getNumOperands(); at++) {
+    const TargetRegisterClass *regClass = desc.isPreISelOpcode() ? nullptr : bench.opcodes->getRegClass(desc, at);
+    classes.push_back(regClass ? bench.name(regClass) : "");
+  }
+  facts["classes"] = std::move(classes);
   Array memoryInputs;
   for (unsigned at = desc.getNumDefs(); at < desc.getNumOperands(); at++) {
     if (desc.operands()[at].OperandType == MCOI::OPERAND_MEMORY) memoryInputs.push_back(at - desc.getNumDefs());

@@ -26,6 +26,8 @@ export interface OpcodeFacts extends Partial<Record<Flag, true>> {
   results: number;
   reads: string[];
   writes: string[];
+  /** Of each operand, results first. It is empty for one that is no register. */
+  classes: string[];
   memoryInputs: number[];
   commutes?: CommuteSpec | null;
   unfold?: UnfoldSpec | null;
@@ -62,5 +64,6 @@ export interface Architecture {
   controlRegisters: string[];
   /** Registers that are reserved with `features`, but allocatable in some functions. */
   sometimesAllocatable: RegExp;
+  rules: readonly string[];
   refine(facts: OpcodeFacts): OpcodeSpec;
 }

@@ -7,6 +7,7 @@ import type { TargetSpec } from "../../host/machine/target/spec.js";
 import { aarch64 } from "./aarch64.js";
 import { describeTarget } from "./describe.js";
 import type { Facts } from "./facts.js";
+import { compileRewrites } from "./rewrites.js";
 import { riscv64 } from "./riscv64.js";
 import { x86_64 } from "./x86_64.js";
 
@@ -72,7 +73,7 @@ for (const [name, architecture] of Object.entries({ x86_64, aarch64, riscv64 }))
   const spec = describeTarget(name, facts, architecture);
   // The same checks as for any user's target.
   defineTarget(spec as never);
-  const packed = JSON.stringify(pack(spec));
+  const packed = JSON.stringify({ ...pack(spec), rewrites: compileRewrites(architecture.rules, facts.opcodes) });
   writeFileSync(`${TABLES}/${name}.json`, `${packed}\n`);
   console.log(`${name}: ${Object.keys(spec.opcodes).length} opcodes, ${packed.length} bytes`);
 }

@@ -1,5 +1,6 @@
 import type { OpcodeSpec, ReadBackSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
+import { RISCV64_RULES } from "./riscv64-rules.js";
 
 const READS_BACK: Record<string, ReadBackSpec[]> = {
   LD: [{ store: "SD" }],
@@ -49,5 +50,6 @@ export const riscv64: Architecture = {
   convention: "csr_ilp32d_lp64d",
   controlRegisters: ["frm", "vxrm", "vl", "vtype"],
   sometimesAllocatable: /^$/,
+  rules: RISCV64_RULES,
   refine,
 };

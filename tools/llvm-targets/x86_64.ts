@@ -1,5 +1,6 @@
 import type { OpcodeSpec, UnfoldSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
+import { X86_64_RULES } from "./x86_64-rules.js";
 
 /** Base, scale, index, displacement and segment. */
 const ADDRESS_INPUTS = 5;
@@ -95,5 +96,6 @@ export const x86_64: Architecture = {
   convention: "csr_64",
   controlRegisters: ["mxcsr", "fpcw"],
   sometimesAllocatable: /^(?:[xyz]mm\d+|r\d\d[bwd]?)$/,
+  rules: X86_64_RULES,
   refine,
 };

@@ -1,4 +1,5 @@
 // The compact form in which the built-in targets are stored. tools/llvm-targets writes it.
+import type { Rewrites } from "../../machine/target/rewrites.js";
 import type { OpcodeSpec, TargetSpec, UnfoldSpec } from "../../machine/target/spec.js";
 
 export interface PackedTarget extends Omit<TargetSpec, "opcodes" | "conventions"> {
@@ -10,6 +11,7 @@ export interface PackedTarget extends Omit<TargetSpec, "opcodes" | "conventions"
   /** Triples: the distance from the last opcode that unfolds, the distance to its register form, and an index into `loads`. */
   readonly unfolds: readonly number[];
   readonly loads: readonly Omit<UnfoldSpec, "compute">[];
+  readonly rewrites?: Rewrites;
   /** The registers that each convention preserves, less those that are parts of others. */
   readonly conventions: Readonly<Record<string, string>>;
 }

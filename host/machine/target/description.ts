@@ -10,6 +10,7 @@ import { encodeImmediates } from "./immediates.js";
 import { Names } from "./names.js";
 import { costOf, hintsOf, isReload, packAddress, packCommute, traitsOf } from "./opcodes.js";
 import { Classes, Registers } from "./registers.js";
+import { encodeRules, type Rewrites } from "./rewrites.js";
 import type { OpcodeSpec, Role, TargetSpec } from "./spec.js";
 
 /** The registers that a call preserves, under the name that the text syntax uses for them. */
@@ -37,7 +38,7 @@ export class Description {
   readonly traits: Int32Array;
   readonly phi: number;
   readonly copy: number;
-  readonly #spec: TargetSpec;
+  readonly #spec: TargetSpec & { readonly rewrites?: Rewrites };
   #registers: Registers | undefined;
   #classes: Classes | undefined;
   #opcodes: Names | (() => string[]);
@@ -50,7 +51,7 @@ export class Description {
   readonly addresses: number[];
 
   constructor(
-    spec: TargetSpec,
+    spec: TargetSpec & { readonly rewrites?: Rewrites },
     opcodes: Iterable<readonly [string, OpcodeSpec]> = Object.entries(spec.opcodes),
     encoded?: Encoded,
   ) {
@@ -159,6 +160,7 @@ export class Description {
       this.addresses.push(field);
     }
     for (let id = 1; id < count; id++) this.#encodeOpcode(id, fixed, point);
+    this.#encodeRewrites(fixed, point);
     point(Field.RegisterFlags, registers.flags);
     pointToEach(
       Field.Units,
@@ -188,6 +190,25 @@ export class Description {
     words.set(fixed);
     words.set(rest, fixed.length);
     return words;
+  }
+
+  #encodeRewrites(words: Int32Array, point: (at: number, record: number[]) => void): void {
+    const { rewrites } = this.#spec;
+    if (!rewrites) return;
+    const { count, list } = this.opcodes;
+    let shared = 0;
+    words[Field.HasRewrites] = 1;
+    for (let id = 1; id < count; id++) {
+      const at = Field.Count + Field.Rewrites * count + id;
+      const rules = rewrites[list[id]] ?? (this.specs[id].address && rewrites.address);
+      if (rules && rules === rewrites.address && shared) {
+        words[at] = shared;
+        this.addresses.push(at);
+      } else if (rules) {
+        point(at, encodeRules(rules, this.opcodes, this.registers.names, this.classes.names));
+        if (rules === rewrites.address) shared = words[at];
+      }
+    }
   }
 
   #encodeOpcode(id: number, words: Int32Array, point: (at: number, record: number[]) => void): void {
