@@ -59,18 +59,30 @@ export async function codeSize(object: string): Promise<number> {
   return [...stdout.matchAll(/^\.text\S*\s+(\d+)/gm)].reduce((sum, [, bytes]) => sum + Number(bytes), 0);
 }
 
-/** Runs a program under QEMU. Its name and environment are kept the same, since they shift the count. */
+/** Runs a program under QEMU, unless `cpu` is "native". Its name and environment are kept the same, since they shift the count. */
 export async function emulate(
   program: string,
   target: TargetName,
   seconds = 60,
+  cpu?: string,
 ): Promise<{ output: string; executed: number }> {
+  if (cpu === "native") return { output: (await command([program], { seconds })).stdout, executed: NaN };
   const source = fileURLToPath(new URL("counter.c", import.meta.url));
   const plugin = await cached("counter.so", readFileSync(source, "utf8"), (path) =>
     command(["clang-22", "-O2", "-fPIC", "-shared", source, "-o", path]),
   );
   const { stdout, stderr } = await command(
-    [`qemu-${target}`, "-U", "PATH", "-0", "program", "-plugin", plugin, `./${basename(program)}`],
+    [
+      `qemu-${target}`,
+      ...(cpu ? ["-cpu", cpu] : []),
+      "-U",
+      "PATH",
+      "-0",
+      "program",
+      "-plugin",
+      plugin,
+      `./${basename(program)}`,
+    ],
     { cwd: dirname(program), env: { PATH: process.env.PATH }, seconds },
   );
   const count = /^instructions: (\d+)$/m.exec(stderr);

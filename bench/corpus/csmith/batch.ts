@@ -98,9 +98,9 @@ export function testBatch(batch: number, stages: readonly StageName[]): Promise<
     const seeds = Array.from({ length: BATCH_SIZE }, (_, at) => batch * BATCH_SIZE + at);
     const programs = await usablePrograms(seeds);
     const trials: Trial[] = [];
-    const setup = setupOf(batch);
-    const perFile = setup.flags.includes("-g") ? MOST_WITH_DEBUG : BATCH_SIZE;
     for (const target of TARGETS) {
+      const setup = setupOf(batch, target);
+      const perFile = setup.flags.includes("-g") ? MOST_WITH_DEBUG : BATCH_SIZE;
       const tester = new Tester(target, setup, stages, folder);
       for (let at = 0; at < programs.length; at += perFile) {
         trials.push(...(await tester.test(programs.slice(at, at + perFile))));

@@ -3,6 +3,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TargetName } from "windlass/llvm";
 import { cached } from "../cache.js";
+import { canRun, processorsOf } from "../processors.js";
 import { randomRecipe } from "../recipes.js";
 import { optimize, type StageName, STAGES } from "../stages.js";
 import { compileToIr, emulate, type Level, link, llc } from "../toolchain.js";
@@ -11,11 +12,14 @@ import { batchSource, INCLUDE_FLAGS, type Program, RUNTIME, seedOfFunction } fro
 export interface Setup {
   readonly level: Level;
   readonly flags: readonly string[];
+  readonly cpu: string;
 }
 
-/** `-O2` leaves the passes less to do, so it gets a third of the batches. The periods have no common factor. */
-export function setupOf(batch: number): Setup {
-  return { level: batch % 3 === 1 ? "o2" : "jit", flags: batch % 7 === 3 ? ["-g"] : [] };
+/** `-O2` leaves the passes less to do, so it gets a third of the batches. Each processor comes to meet each level. */
+export function setupOf(batch: number, target: TargetName): Setup {
+  const processors = processorsOf(target).filter(canRun);
+  const { flags, cpu } = processors[(batch + Math.floor(batch / 3)) % processors.length];
+  return { level: batch % 3 === 1 ? "o2" : "jit", flags: batch % 7 === 3 ? [...flags, "-g"] : flags, cpu };
 }
 
 /** AArch64 would merge the globals of a whole batch, and spell out their joint type at every use. */
@@ -80,5 +84,5 @@ export async function compileAndRun(
     file("programs.o"),
   );
   await link(file("programs.o"), target, false, file("programs"));
-  return { output: (await emulate(file("programs"), target, MOST_SECONDS)).output, changed };
+  return { output: (await emulate(file("programs"), target, MOST_SECONDS, setup.cpu)).output, changed };
 }
