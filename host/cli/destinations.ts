@@ -37,6 +37,15 @@ export function checkReport(report: string, input: string, output: string): void
   checkReplaceable(report, "--html", REPORT, []);
 }
 
+/** Nothing may replace the declarations. */
+export function checkDeclarations(path: string, input: string, outputs: readonly (string | undefined)[]): void {
+  if (path === STANDARD && input === STANDARD)
+    throw new WindlassError("the module and the declarations cannot both come from standard input");
+  const file = fileReadAt(path);
+  const clash = file && outputs.find((output) => output !== undefined && fileWrittenAt(output) === file);
+  if (clash) throw new WindlassError(`writing ${clash} would overwrite the declarations`);
+}
+
 function checkReplaceable(path: string, flag: string, format: Format, otherExtensions: readonly string[]): void {
   if (isOpenStream(path)) return;
   try {
@@ -69,7 +78,11 @@ function identify(stats: fs.BigIntStats): string | undefined {
 }
 
 function fileReadAt(path: string): string | undefined {
-  return identify(path === STANDARD ? fs.fstatSync(STDIN, { bigint: true }) : fs.statSync(path, { bigint: true }));
+  try {
+    return identify(path === STANDARD ? fs.fstatSync(STDIN, { bigint: true }) : fs.statSync(path, { bigint: true }));
+  } catch (error) {
+    throw refusal(`read ${path}`, error);
+  }
 }
 
 function fileWrittenAt(path: string): string | undefined {

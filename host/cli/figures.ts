@@ -1,21 +1,44 @@
 // The tables of `--stats` and `--time-passes`.
-import type { RunResult } from "../runtime/pass-table.js";
+import { layoutOf } from "../runtime/pass-layout.js";
+import type { PassName } from "../runtime/pass-table.js";
+import type { Runtime } from "../runtime/runtime.js";
 import { hyphenated } from "./settings.js";
 
-export function formatStats(results: readonly Partial<RunResult>[]): string {
-  const sums = new Map([
-    ["functions", results.length],
-    ["functions changed", results.filter(({ changed }) => changed).length],
-  ]);
-  for (const { changed: _, ...passes } of results) {
-    for (const [pass, counters] of Object.entries(passes)) {
-      for (const [counter, count] of Object.entries(counters)) {
-        const name = `${pass}.${hyphenated(counter)}`;
-        sums.set(name, (sums.get(name) ?? 0) + count);
-      }
-    }
+/** Adds up the passes' counters. */
+export class Statistics {
+  readonly #sums = new Map<PassName, number[]>();
+  /** The same for the function at hand, which may yet keep its old code. */
+  readonly #pending: [PassName, number[]][] = [];
+  #functions = 0;
+  #changed = 0;
+  #hasChanged = false;
+
+  addPass({ words, countersAt }: Runtime, pass: PassName, hasChanged: boolean): void {
+    this.#pending.push([pass, layoutOf(pass).counters.map(([, number]) => words[countersAt + number])]);
+    this.#hasChanged ||= hasChanged;
   }
-  return Array.from(sums, ([name, sum]) => `${String(sum).padStart(8)} ${name}\n`).join("");
+
+  /** Only a Wasm function says whether it `isUndone`. One that is not has a new body, whatever the passes did. */
+  endFunction(isUndone?: boolean): void {
+    for (const [pass, counts] of this.#pending.splice(0)) {
+      const sums = this.#sums.get(pass);
+      this.#sums.set(
+        pass,
+        counts.map((count, at) => (sums?.[at] ?? 0) + (isUndone ? 0 : count)),
+      );
+    }
+    this.#functions++;
+    if (isUndone === undefined ? this.#hasChanged : !isUndone) this.#changed++;
+    this.#hasChanged = false;
+  }
+
+  format(): string {
+    const line = (sum: number, name: string): string => `${String(sum).padStart(8)} ${name}\n`;
+    const counters = [...this.#sums].flatMap(([pass, sums]) =>
+      layoutOf(pass).counters.map(([name], at) => line(sums[at], `${pass}.${hyphenated(name)}`)),
+    );
+    return line(this.#functions, "functions") + line(this.#changed, "functions changed") + counters.join("");
+  }
 }
 
 /** Adds up the time of each phase. */

@@ -14,6 +14,8 @@ const DESCRIPTOR = /^\/(?:dev|proc\/self)\/(?:stderr|fd\/\d+)$/;
 export const isStandardOutput = (path: string): boolean => STANDARD_OUTPUT.test(path);
 export const isOpenStream = (path: string): boolean => isStandardOutput(path) || DESCRIPTOR.test(path);
 
+export const nameOfInput = (path: string): string => (path === STANDARD ? "<stdin>" : path);
+
 export function refusal(action: string, error: unknown): WindlassError {
   const { errno, message } = error as NodeJS.ErrnoException;
   return new WindlassError(`cannot ${action}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);

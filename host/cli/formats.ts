@@ -10,6 +10,8 @@ export interface Format {
   readonly start: RegExp;
 }
 
+export const WASM: Format = { name: "Wasm", extensions: [".wasm"], start: /^\0asm/ };
+
 export const MIR: Format = { name: "MIR", extensions: [".mir"], start: /^--- \|\r?$|^name: +\S+\s+alignment: /m };
 
 export const IR: Format = {

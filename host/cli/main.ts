@@ -11,15 +11,23 @@ const program = new Command("windlass").description(manifest.description).versio
 
 program
   .command("opt")
-  .description("optimize a file of LLVM 22 MIR or IR text")
+  .description("optimize a Wasm module, or a file of LLVM 22 MIR or IR text")
   .version(manifest.version)
-  .argument("<input>", "a .mir or .ll file, or - for standard input")
+  .argument("<input>", "a .wasm, .mir or .ll file, or - for standard input")
   .option("-o, --output <file>", "where the result goes (default: standard output)", parseFileName)
   .option(
     "-p, --passes <list>",
     'the passes to run, with commas between, or "none" (default: the best pipeline for the input)',
   )
-  .addOption(new Option("--target <name>", "the target (default: that of the file's triple)").choices(TARGET_NAMES))
+  .option("--declare <file>", "for Wasm: a JSON file with the options imports, cells and inBounds", parseFileName)
+  .addOption(
+    new Option("--effort <level>", 'for Wasm: "quick" leaves out the passes that take longest (default: full)')
+      .choices(["quick", "full"])
+      .conflicts("passes"),
+  )
+  .addOption(
+    new Option("--target <name>", "for LLVM: the target (default: that of the file's triple)").choices(TARGET_NAMES),
+  )
   .option(
     "--set <pass.option=value>",
     "set an option of a pass; may be repeated",

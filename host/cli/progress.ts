@@ -27,6 +27,12 @@ export class Progress {
     this.#terminal.write(ERASE_LINE + text.replace(/[^ -~]/g, "?").slice(0, width));
   }
 
+  /** Writes text that stays. */
+  say(text: string): void {
+    this.erase();
+    this.#terminal.write(text);
+  }
+
   erase(): void {
     if (this.#isShown) this.#terminal.write(ERASE_LINE);
     this.#isShown = false;

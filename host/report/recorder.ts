@@ -72,6 +72,10 @@ export class Recorder implements Observer, Recording {
 
   readonly stack = captureStack;
 
+  beforeLifting(): void {}
+
+  afterModule(_module: WasmSource, _bytes?: Uint8Array): void {}
+
   beforeWasmFunction(module: WasmSource, index: number): void {
     this.#current = undefined;
     if (!this.#filter(module.functionName(index))) return;

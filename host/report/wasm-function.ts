@@ -11,6 +11,7 @@ import { type FunctionPart, ModuleState } from "../wasm/builder/parts.js";
 import { nameOfClass } from "../wasm/builder/value-types.js";
 import { describeWasm } from "../wasm/description.js";
 import type { ModuleBytes } from "../wasm/module-bytes.js";
+import { wasmListing } from "./wasm-listing.js";
 
 export type WasmSource = ModuleState | ModuleBytes;
 
@@ -55,6 +56,18 @@ export class WasmFunction implements FunctionView {
 
   columns(): Columns {
     return new Columns(this.runtime);
+  }
+
+  print(): string {
+    const columns = this.columns();
+    const listing = wasmListing(this, this.#listing());
+    const linesOf = (block: number): string[] => [
+      `${listing.blockName(block)}:`,
+      ...columns
+        .list(columns.get(View.BlockFirst, block), View.InstrNext)
+        .flatMap((instr) => listing.instruction(instr).replace(/^./, "  $&") || []),
+    ];
+    return `${columns.list(columns.entry, View.BlockNext).flatMap(linesOf).join("\n")}\n`;
   }
 
   #nameOf(external: External, index: number): string {

@@ -131,6 +131,7 @@ function listen(runtime: Runtime, source: Source, passes: readonly PassName[], r
     } else if (event === Event.Finished) {
       latest = "";
       observer?.afterRun(true, !first);
+      observer?.beforeLifting();
     } else if (event === Event.PastLimit) {
       const what = `${third} ${LIMITED[second as WasmLimit]}`;
       throw new LimitError(
@@ -141,9 +142,11 @@ function listen(runtime: Runtime, source: Source, passes: readonly PassName[], r
     }
   };
   try {
+    observer?.beforeLifting();
     return run();
   } catch (error) {
     observer?.afterRun(false);
+    observer?.afterModule(source);
     if (!(error instanceof Fault)) throw error;
     throw new WindlassError(`internal error${latest}: ${error.message}`);
   }
@@ -151,12 +154,13 @@ function listen(runtime: Runtime, source: Source, passes: readonly PassName[], r
 
 /** Copies the module out of the engine. It comes with what is to be called once the engine is free again. */
 export function takeModule(
-  { words, bytes }: Runtime,
+  { words, bytes, observer }: Runtime,
   record: number,
   source: Source,
   given: PipelineOptions | undefined,
 ): [Uint8Array<ArrayBuffer>, (() => void)?] {
   const module = bytes.slice(words[record + Compiled.Start], words[record + Compiled.End]);
+  observer?.afterModule(source, module);
   const onOrigins = given?.onOrigins;
   if (!onOrigins) return [module];
   const first = words[record + Compiled.Origins] >> 2;

@@ -22,7 +22,11 @@ const places = listWith(() => {});
 const checkWord = oneOf("none");
 const checkFields = shape<EffectsOn<unknown>>({ reads: places, writes: places, alwaysReturns: flag, pure: flag });
 
-export const checkEffects: Check = (value, path) => (typeof value === "string" ? checkWord : checkFields)(value, path);
+export const checkEffects: Check = (value, path) => {
+  (typeof value === "string" ? checkWord : checkFields)(value, path);
+  const { pure, writes } = value as EffectsOn<unknown>;
+  if (pure && writes?.length) throw new WindlassError(`${path} is wrong: a pure function cannot have writes`);
+};
 
 /** The words of an `Effects` record after its function. `wordsOf` gives those of a place. */
 export function effectWords<Place>(
@@ -31,7 +35,6 @@ export function effectWords<Place>(
 ): number[] {
   if (effects === "none") return [EffectFlag.Pure | EffectFlag.AlwaysReturns, 0];
   const { reads, writes, pure, alwaysReturns } = effects;
-  if (pure && writes?.length) throw new WindlassError("a pure function cannot have writes among its effects");
   const open =
     (reads ? 0 : EffectFlag.ReadsAnything) | (writes ? 0 : EffectFlag.ReadsAnything | EffectFlag.WritesAnything);
   const flags = pure

@@ -22,7 +22,10 @@ export class ModuleBytes implements Source {
   readonly #best: string[][] = [];
   readonly #importPaths: string[] = [];
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly runtime: Runtime,
+    readonly bytes: Uint8Array,
+  ) {}
 
   /** The first call must come while the module is in the engine. Recorded names come last. */
   names(): readonly Name[] {

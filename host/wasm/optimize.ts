@@ -76,7 +76,7 @@ export function optimize(
         throw new WindlassError(`${place}at offset ${offset} (0x${offset.toString(16)}): ${FLAWS[flaw as Flaw]}`);
     };
     runtime.exports.readModule(start, start + input.length);
-    const source = new ModuleBytes(runtime);
+    const source = new ModuleBytes(runtime, input);
     // The engine must not be asked for names while it compiles.
     if (runtime.observer || options?.options?.verify) source.names();
     const record = compile(runtime, requestFor(source, options), source, passes, Setting.None, options, false);

@@ -126,7 +126,7 @@ export class Emitter implements Provenance {
     if (this.instr === Limit.Instructions) throw tooLarge(Limit.Instructions);
     const instr = (this.instr = runtime.exports.placeInstr(opcode, (this.traits = traits), 0, block, next));
     this.tags[instr] = tag;
-    runtime.observer?.built(this.func, instr);
+    runtime.observer?.built?.(this.func, instr);
     return instr;
   }
 

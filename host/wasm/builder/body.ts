@@ -118,7 +118,7 @@ export class Body {
 
   constructor(readonly func: FunctionPart) {
     this.module = func.module;
-    this.stacks = func.module.runtime.observer?.watches(func.name) ? [] : undefined;
+    this.stacks = func.module.runtime.observer?.watches?.(func.name) ? [] : undefined;
     this.unwatchedWords = this.stacks ? 0 : roomIn(func.module.runtime.memoryLimit);
   }
 
@@ -178,7 +178,7 @@ export class Body {
 
   private watch(position: number): void {
     const { observer, memoryLimit } = this.module.runtime;
-    if (this.stacks) this.stacks[position] = observer?.stack() as Error;
+    if (this.stacks) this.stacks[position] = observer?.stack?.() as Error;
     if (position <= roomIn(memoryLimit)) return;
     const limit =
       position > LONGEST_TAPE
