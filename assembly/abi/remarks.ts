@@ -34,6 +34,8 @@ export const enum Remark {
   Narrowed,
   /** A phi that now carries the contents of its box. */
   Unboxed,
+  /** A branch on two conditions, which is now two branches. */
+  Split,
   /** The last instruction of the header of a loop whose first trip now runs before it. */
   Peeled,
   /** A branch on an invariant condition, which is now decided once before the loop. */

@@ -84,8 +84,11 @@ function boxMadeBy(input: Operand): Box {
   const first = regs.def[input.reg].start.next;
   if (operation == Computes.Reinterpret) return Box.Reinterpreted;
   if (operation != Computes.Or) return Box.None;
-  const isHalves = computesOf(first) == Computes.WidenUnsigned || computesOf(first.next) == Computes.WidenUnsigned;
-  return isHalves ? Box.Halves : Box.None;
+  return isLowerHalf(first) || isLowerHalf(first.next) ? Box.Halves : Box.None;
+}
+
+function isLowerHalf(op: Operand): bool {
+  return computesOf(op) == Computes.WidenUnsigned || computesOf(op) == Computes.Extend32Unsigned;
 }
 
 function boxOpenedBy(user: Instr): Box {

@@ -3,7 +3,7 @@
 import { BlockFlag, OperandKind, Trait } from "../abi/ir";
 import { Field, Hint } from "../abi/target";
 import { Counter } from "../generated/passes";
-import { addCopyOf, beginInstr } from "../ir/build";
+import { addBlockOperand, addCopyOf, beginInstr } from "../ir/build";
 import { invalidateAnalyses } from "../ir/cache";
 import { isOpen } from "../ir/cfg";
 import { emitJump, remove, replaceOperands } from "../ir/edit";
@@ -140,4 +140,30 @@ export function dropPhiInputs(block: Block, leadsTo: Column<Block, Block>): void
     }
     replaceOperands(phi);
   }
+}
+
+/** What it takes to change one edge into the block. */
+export function costOfEditing(block: Block): u32 {
+  let cost: u32 = 0;
+  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) cost++;
+  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) cost += phi.operandCount;
+  return cost;
+}
+
+/** For a new edge from `fresh`, on which the block's phis get what they get from `old`. */
+export function copyPhiInputs(to: Block, old: Block, fresh: Block): void {
+  for (let phi = blocks.first[to]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
+    beginInstr();
+    for (let op = phi.start; op != phi.end; op = op.next) addCopyOf(op);
+    addPhiInput(phi, old, fresh);
+    replaceOperands(phi);
+  }
+}
+
+/** Adds the value that the phi has from `old`, as one from `fresh`. */
+export function addPhiInput(phi: Instr, old: Block, fresh: Block): void {
+  let op = phi.start.next;
+  while (op.next.block != old) op = op.plus(2);
+  addCopyOf(op);
+  addBlockOperand(fresh);
 }

@@ -1,11 +1,13 @@
 // Whether a function's new body takes the place of the bytes that it came from. A smaller one always does. A larger one
 // has to save time, by an estimate of the instructions that one call runs, and to fit what the module may still grow by.
+import { Computes } from "../abi/computes";
 import { Trait } from "../abi/ir";
 import { effortOf } from "../analysis/cost";
+import { givesTruth } from "../analysis/evaluate";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { loops, NO_LOOP } from "../analysis/loops";
 import { Op } from "../generated/opcodes";
-import { blocks, instrs } from "../ir/tables";
+import { blocks, Instr, instrs, operands, regs } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { Func } from "./module/entities";
 import { inlining } from "./passes/inline";
@@ -57,6 +59,12 @@ export function isWorthItsSize(func: Func, size: u32, isOptimized: bool): bool {
   return true;
 }
 
+function isTested(comparison: Instr): bool {
+  const use = regs.firstUse[comparison.result];
+  const reader = use ? operands.user[use].opcode.computes : Computes.Unknown;
+  return reader == Computes.BranchIf || reader == Computes.Select;
+}
+
 function estimateCost(): f32 {
   needFrequency();
   let cost: f32 = 0;
@@ -69,6 +77,8 @@ function estimateCost(): f32 {
         : instr.is(Trait.Loads | Trait.Stores)
           ? ACCESS_EFFORT
           : effortOf(instr);
+      // A comparison that no branch or select reads has to put its result in a register.
+      if (givesTruth(instr.opcode.computes) && !isTested(instr)) effort++;
     }
     cost += effort * frequency.ofBlock[loops.order[at]];
   }

@@ -18,6 +18,7 @@ export type Change =
   | "threaded"
   | "narrowed"
   | "unboxed"
+  | "split"
   | "inlined"
   | "peeled"
   | "guard-hoisted"

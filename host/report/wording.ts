@@ -108,6 +108,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   },
   [Kind.Unboxed]: { name: "unboxed", words: () => "it now carries the contents of its box" },
   [Kind.Inlined]: { name: "inlined", words: () => "the code of the function that it called stands in its place" },
+  [Kind.Split]: { name: "split", words: () => "each of its conditions now has a branch of its own" },
   [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
   [Kind.Unrolled]: {
     name: "unrolled",

@@ -121,6 +121,7 @@ export const PASSES = {
     counters: ["constants", "identities", "offsets", "branches", "blocks", "threaded"],
   },
   narrow: { options: {}, counters: ["uses"] },
+  split: { options: {}, counters: ["branches"] },
   unbox: { options: {}, counters: ["phis"] },
   peel: {
     copiesCode: true,

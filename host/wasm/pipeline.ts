@@ -33,5 +33,6 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
     "fold",
     "dce",
     "unswitch",
+    "split",
   ],
 };

@@ -204,4 +204,9 @@ export const MUTATIONS: Mutation[] = [
     ["narrow skips a sum whose carry matters", "operation <= Computes.Subtract", false],
   ),
   ...inFile("passes/unbox.ts", ["unbox leaves a use without its box", "isIn(web, operands.user[use].result)", true]),
+  ...inFile("passes/split.ts", [
+    "split takes an and of any bits for one of conditions",
+    "!isCondition(joined, MOST_LEVELS)",
+    false,
+  ]),
 ];

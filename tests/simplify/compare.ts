@@ -13,6 +13,7 @@ export const PIPELINES: readonly (PassName[] | undefined)[] = [
   ["prove"],
   ["narrow"],
   ["unbox"],
+  ["split"],
   ["fold", "narrow", "prove", "unbox", "prove", "narrow"],
   undefined,
 ];

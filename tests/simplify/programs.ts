@@ -161,6 +161,7 @@ class Writer {
         this.assign,
         this.observe,
         this.guard,
+        this.slowPath,
         this.flag,
         this.takePart,
         this.compareAgain,
@@ -183,6 +184,21 @@ class Writer {
     const type = this.random.pick(TYPES);
     if (this.random.chance(40)) this.show(this.condition(), "i32");
     else this.show(this.value(type), type);
+  }
+
+  /** A branch on several conditions, one of whose ways is unlikely. */
+  slowPath(): void {
+    const { f, random } = this;
+    const join = f.i32[random.pick(["and", "or"])];
+    const compare = () => f.i32[random.pick(COMPARISONS)](this.value("i32", random.below(2)), this.small());
+    const condition = join(compare(), random.chance(60) ? compare() : join(compare(), this.condition()));
+    const [slow, after] = [f.block(), f.block()];
+    const ways = random.chance(50) ? [slow, after] : [after, slow];
+    f.branch(f[random.pick(["likely", "unlikely"])](random.chance(30) ? f.i32.eqz(condition) : condition), ...ways);
+    f.begin(slow);
+    this.assign();
+    f.jump(after);
+    f.begin(after);
   }
 
   guard(): void {

@@ -20,7 +20,15 @@ const TYPES = ["", "i32", "i64", "f32", "f64", "int", "f", "any"];
 const COMMUTES = /^(add|mul|and|or|xor|eq|ne)$/;
 
 /** Operations in rising order of weight. Two weigh more than any one. */
-const BY_WEIGHT = [/^eqz$/, /^(eq|ne)$/, /^(add|and|sh[lr].*)$/, /^(?!mul|div|rem)/, /^mul$/, /_u$/, /_s$/];
+const BY_WEIGHT = [
+  /^(eqz|extend32_u)$/,
+  /^(eq|ne)$/,
+  /^(add|and|sh[lr].*)$/,
+  /^(?!mul|div|rem)/,
+  /^mul$/,
+  /_u$/,
+  /_s$/,
+];
 
 function weightOf(expression: Expression): number {
   const operations = termsOf(expression).filter((term) => isOperation(term) && !isConstant(term));

@@ -46,7 +46,7 @@ import { becomeConstant } from "../../transform/simplify";
 import { assumeEdge, decide, keepOnlyFor, outcomesAt, resetConditions } from "./conditions";
 import { enterPhis, listPhis, mayAssume, resetPhis, Round, sendInputs } from "./phis";
 import { canThread, planThread, resetThreads, threadJumps } from "./thread";
-import { resetWholes, useIntegers } from "./whole";
+import { noteIfWhole, resetWholes, useIntegers } from "./whole";
 
 /** Most loops settle in two or three. A longer chain of phis is not worth more. */
 const MOST_TRIALS = 8;
@@ -88,6 +88,7 @@ export function run(): void {
   for (let trials = MOST_TRIALS; trials && hasGrown && mayAssume(); trials--) walk(Round.Trial);
   walk(hasGrown ? Round.Cautious : Round.Proven);
   useFactTable(0, 0);
+  useIntegers();
   if (hasCut) pruneGraph();
   threadJumps();
 }
@@ -161,7 +162,7 @@ function improve(instr: Instr): void {
   }
   if (isWasm() && instr.is(Trait.Loads | Trait.Stores)) growOffset(instr);
   else if (operation && (fn.settledAt != edits || hasKnownInput(instr))) {
-    if (!isWasm() || !useIntegers(instr, operation)) settle(instr);
+    if (settle(instr) == result && isWasm()) noteIfWhole(instr);
   }
 }
 

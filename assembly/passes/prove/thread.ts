@@ -7,7 +7,7 @@ import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { Counter } from "../../generated/passes";
-import { addBlock, addBlockOperand, addCopyOf, addEdge, beginInstr } from "../../ir/build";
+import { addBlock, addCopyOf, addEdge, beginInstr } from "../../ir/build";
 import { invalidateAnalyses } from "../../ir/cache";
 import { canInsertBefore, canRedirectFrom, insertBlockBefore } from "../../ir/cfg";
 import { clearKills, emitClone, replaceOperands } from "../../ir/edit";
@@ -15,7 +15,16 @@ import { Block, blocks, edges, Instr, instrs, NO_REG, Operand, operands, Reg, re
 import { redirectUse } from "../../ir/uses";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
-import { destinationOf, dropCutEdges, dropPhiInputs, jumpInstead, pruneGraph } from "../../transform/branches";
+import {
+  addPhiInput,
+  copyPhiInputs,
+  costOfEditing,
+  destinationOf,
+  dropCutEdges,
+  dropPhiInputs,
+  jumpInstead,
+  pruneGraph,
+} from "../../transform/branches";
 import { spend } from "../../transform/budget";
 import { remark } from "../../transform/remarks";
 import { count } from "../../transform/settings";
@@ -117,13 +126,6 @@ function goesTo(from: Block, to: Block): bool {
   return edges.to[edge] == to || edges.to[edges.nextOut[edge]] == to;
 }
 
-function costOfEditing(block: Block): u32 {
-  let cost: u32 = 0;
-  for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) cost++;
-  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) cost += phi.operandCount;
-  return cost;
-}
-
 /** The copies still read the registers of the originals, which `rename` mends. */
 function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
   for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
@@ -131,7 +133,7 @@ function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
     if (instr.is(Trait.Phi)) {
       beginInstr();
       addCopyOf(twin.start);
-      addInput(instr, copy, from);
+      addPhiInput(instr, copy, from);
       replaceOperands(twin);
     }
     if (!instr.result) continue;
@@ -141,20 +143,7 @@ function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
   }
   jumpInstead(copy, to);
   addEdge(copy, to, -1);
-  for (let phi = blocks.first[to]; phi.is(Trait.Phi); phi = instrs.next[phi]) {
-    beginInstr();
-    for (let op = phi.start; op != phi.end; op = op.next) addCopyOf(op);
-    addInput(phi, block, copy);
-    replaceOperands(phi);
-  }
-}
-
-/** Adds the value that the phi has from `old`, as one from `fresh`. */
-function addInput(phi: Instr, old: Block, fresh: Block): void {
-  let op = phi.start.next;
-  while (op.next.block != old) op = op.plus(2);
-  addCopyOf(op);
-  addBlockOperand(fresh);
+  copyPhiInputs(to, block, copy);
 }
 
 /** Notes the reads and writes of the variables, or carries them out. A phi reads at the end of the predecessor. */

@@ -5,7 +5,7 @@
 import { Computes, NumberType } from "../../abi/computes";
 import { Trait } from "../../abi/ir";
 import { givesTruth, inputTypeOf, widthOf } from "../../analysis/evaluate";
-import { factOf, isInTable } from "../../analysis/facts";
+import { factOf } from "../../analysis/facts";
 import { emitClone } from "../../ir/edit";
 import { firstOrdinary } from "../../ir/layout";
 import { Instr, instrs, NO_REG, Reg, regs } from "../../ir/tables";
@@ -18,59 +18,76 @@ import { compute, constantReg, constructAt, giveWay, noteFolded } from "../../tr
 /** How long a chain of sums and phis is followed. The float at its end is then converted. */
 const LONGEST_CHAIN = 32;
 
-/** None until one is needed. */
+@unmanaged
+@final
+class Consumer {
+  instr: Instr;
+  earlier: Consumer;
+}
+
+let consumers = changetype<Consumer>(0);
 let integers = changetype<Column<Reg, Reg>>(0);
 
 export function resetWholes(): void {
-  integers = changetype<Column<Reg, Reg>>(0);
+  consumers = changetype<Consumer>(0);
 }
 
-/** Returns whether it has replaced the instruction. Only for Wasm. */
-export function useIntegers(instr: Instr, operation: Computes): bool {
+/** Only for Wasm. The instruction stays for now, since a branch on it shows something about the float. */
+export function noteIfWhole(instr: Instr): void {
+  const operation = instr.opcode.computes;
   const type = instr.opcode.numberType;
   const input = instr.start.next;
   const isTruncation = operation >= Computes.TruncateF32Signed && operation <= Computes.SaturateF64Unsigned;
-  if (!(isTruncation || givesTruth(operation)) || inputTypeOf(operation, type) != NumberType.F64) return false;
+  if (!(isTruncation || givesTruth(operation)) || inputTypeOf(operation, type) != NumberType.F64) return;
   const fact = factOf(input, NumberType.F64);
-  if (!fact.isWhole) return false;
+  if (!fact.isWhole) return;
   if (isTruncation) {
     const isUnsigned = (operation - Computes.TruncateF32Signed) & 1;
     const most = i64(u64.MAX_VALUE >> max(65 - widthOf(type) - isUnsigned, 1));
     const least = isUnsigned ? 0 : ~most;
-    if (fact.leastSigned < least || fact.mostSigned > most) return false;
+    if (fact.leastSigned < least || fact.mostSigned > most) return;
   } else if (!factOf(input.next, NumberType.F64).isWhole) {
-    return false;
+    return;
   }
-  if (!integers) integers = scratch.zeroed<Reg, Reg>(regs.count);
-  let result = integerOf(input.reg, LONGEST_CHAIN);
-  const other = isTruncation ? NO_REG : integerOf(input.next.reg, LONGEST_CHAIN);
-  constructAt(instr.block, instr, instr);
-  if (other) result = compute(operation, NumberType.I64, result, other);
-  else if (type == NumberType.I32) result = compute(Computes.Wrap, type, result, NO_REG);
-  noteFolded(instr, giveWay(instr, result));
-  return true;
+  const consumer = scratch.make<Consumer>();
+  consumer.instr = instr;
+  consumer.earlier = consumers;
+  consumers = consumer;
+}
+
+export function useIntegers(): void {
+  if (consumers) integers = scratch.zeroed<Reg, Reg>(regs.count);
+  for (; consumers; consumers = consumers.earlier) {
+    const instr = consumers.instr;
+    const operation = instr.opcode.computes;
+    let result = integerOf(instr.start.next.reg, LONGEST_CHAIN);
+    const other = givesTruth(operation) ? integerOf(instr.start.plus(2).reg, LONGEST_CHAIN) : NO_REG;
+    constructAt(instr.block, instr, instr);
+    if (other) result = compute(operation, NumberType.I64, result, other);
+    else if (instr.opcode.numberType == NumberType.I32) result = compute(Computes.Wrap, NumberType.I32, result, NO_REG);
+    noteFolded(instr, giveWay(instr, result));
+  }
 }
 
 /** Whatever reaches a whole sum or phi is whole too, so the integer is wrong only on edges that are never taken. */
 function integerOf(reg: Reg, stepsLeft: i32): Reg {
   const def = regs.def[reg];
-  const isKnown = isInTable(reg);
   const operation = def.opcode.computes;
-  if (isKnown && regs.def[integers[reg]]) return integers[reg];
+  if (regs.def[integers[reg]]) return integers[reg];
   if (def.is(Trait.Terminator)) return constantReg(NumberType.I64, 0);
-  if (def.is(Trait.Phi) && isKnown && stepsLeft) {
+  if (def.is(Trait.Phi) && stepsLeft) {
     const phi = emitClone(def, def.block, def);
     regs.regClass[(integers[reg] = phi.result)] = id<RegClass>(NumberType.I64);
     for (let op = phi.start.next; op != phi.end; op = op.plus(2)) redirectUse(op, integerOf(op.reg, stepsLeft - 1));
     return phi.result;
   }
-  const isSum = isKnown && stepsLeft && (operation == Computes.Add || operation == Computes.Subtract);
+  const isSum = stepsLeft && (operation == Computes.Add || operation == Computes.Subtract);
   const a = isSum ? integerOf(def.start.next.reg, stepsLeft - 1) : reg;
   const b = isSum ? integerOf(def.start.plus(2).reg, stepsLeft - 1) : NO_REG;
   // The way round a loop may have led here already.
-  if (isKnown && regs.def[integers[reg]]) return integers[reg];
+  if (regs.def[integers[reg]]) return integers[reg];
   constructAt(def.block, def.is(Trait.Phi) ? firstOrdinary(def.block) : instrs.next[def], def);
   const integer = compute(isSum ? operation : Computes.SaturateF64Signed, NumberType.I64, a, b);
-  if (isKnown) integers[reg] = integer;
+  integers[reg] = integer;
   return integer;
 }

@@ -59,7 +59,12 @@ export function noteBranch(branch: Instr, isInverted: bool): void {
 /** Writes an instruction whose inputs are on the stack. It leaves its results there. */
 export function writeOperation(instr: Instr): void {
   const op = opOf(instr);
-  if (op >= Op.I32Extend8U && op <= Op.I64Extend32U) writeMask(op);
+  if (op == Op.I64Extend32U) {
+    // Shorter than its mask, which V8's baseline compiler would build in a register.
+    writeOpcode(Op.I32WrapI64);
+    return writeOpcode(Op.I64ExtendI32U);
+  }
+  if (op >= Op.I32Extend8U && op < Op.I64Extend32U) writeMask(op);
   if (!(module.features & Feature.SignExtension) && writeShifts(op)) return;
   writeOperationAs(op, instr, instr.start);
 }
