@@ -1,11 +1,11 @@
 // Where an access goes, as far as its operands show. The base is followed through copies and additions of constants.
 import { Computes, NumberType } from "../abi/computes";
 import { AccessFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
-import { AddressByte, Field, Packed } from "../abi/target";
+import { AddressByte, Packed } from "../abi/target";
 import { accesses, Instr, instrs, NO_OPERAND, Operand, operands, regs } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { mix } from "../store/hash";
-import { byteOf, target } from "../target/target";
+import { byteOf, isWasm } from "../target/target";
 import { constantOf } from "./constants";
 import { isInvariantRegister } from "./registers";
 
@@ -142,7 +142,7 @@ export class Address {
     const isNarrow = def.opcode.numberType == NumberType.I32;
     this.offset += isNarrow ? i64(i32(constant.integer)) : constant.integer;
     this.isAbsolute = isBase;
-    if (isNarrow || target(Field.IsWasm)) this.mayWrap = true;
+    if (isNarrow || isWasm()) this.mayWrap = true;
   }
 
   /** Equal for the same address, and never 0. It must have a base. */
@@ -162,6 +162,21 @@ export class Address {
     if (this.offset != other.offset || !this.sharesBaseWith(other)) return false;
     if (!this.mayWrap && !other.mayWrap) return true;
     return holdSameValue(this.offsetInput, other.offsetInput) || (isInBounds(this.instr) && isInBounds(other.instr));
+  }
+
+  /** Whether the other's bytes lie within its own, if both are in bounds. */
+  contains(other: Address): bool {
+    const distance = other.offset - this.offset;
+    return other.size != 0 && distance >= 0 && distance + other.size <= i64(this.size) && this.sharesBaseWith(other);
+  }
+
+  /** Whether the other is in bounds wherever this one is. A Wasm memory has no gaps, and starts at 0. */
+  provesInBounds(other: Address): bool {
+    if (!isWasm() || !this.size || !other.size || !this.inputs.readsVirtual || !this.sharesBaseWith(other)) return false;
+    // What the other's register has more than this one's cannot make it wrap, since the sum ends no later.
+    const ahead = other.offset - i64(other.ownOffset) - (this.offset - i64(this.ownOffset));
+    if ((this.ownOffset | other.ownOffset | u64(ahead)) > u64(i32.MAX_VALUE)) return false;
+    return other.offset + other.size <= this.offset + this.size;
   }
 
   /** Whether the two differ by their offsets alone. */

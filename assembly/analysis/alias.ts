@@ -4,7 +4,7 @@ import { AccessFlag, Alignment, FunctionFlag, SlotFlag, Trait } from "../abi/ir"
 import { Field } from "../abi/target";
 import { Access, accesses, fn, Instr, instrs, Place, slots } from "../ir/tables";
 import { id } from "../store/column";
-import { target } from "../target/target";
+import { isWasm, target } from "../target/target";
 import { Address, isInBounds, isSameAnchor, neverTraps } from "./address";
 import { placesAreApart } from "./places";
 import { listMisses } from "./region-lists";
@@ -130,9 +130,10 @@ export function rangesMeet(a: i64, aSize: u32, b: i64, bSize: u32): bool {
   return u32(b - a) < aSize || u32(a - b) < bSize;
 }
 
-/** Equal for instructions that have the same address. 0 if the target does not describe it. */
+/** Equal for instructions that have the same address, or on Wasm one in the same word. 0 if it is not described. */
 export function hashOfAddress(instr: Instr): u32 {
   first.resolve(instr);
+  if (isWasm()) first.offset &= ~7;
   return first.base ? first.hash : 0;
 }
 

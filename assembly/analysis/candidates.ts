@@ -1,6 +1,6 @@
 import { Trait } from "../abi/ir";
 import { crossesFiles, IMMOVABLE } from "./cost";
-import { Instr } from "../ir/tables";
+import { Instr, operands, regs } from "../ir/tables";
 
 const NEVER_MERGES: u32 = IMMOVABLE | Trait.Undefined | Trait.NoMerge;
 
@@ -27,4 +27,17 @@ export function isSubRegisterCopy(instr: Instr): bool {
 /** A first, quick test of whether it may run in another block. */
 export function isMovable(instr: Instr): bool {
   return !instr.is(IMMOVABLE | Trait.Convergent);
+}
+
+/** Whether some expression reads a copy, and could read its source. */
+export function mayBeBypassed(copy: Instr): bool {
+  if (!copiesWhole(copy)) return false;
+  for (let use = regs.firstUse[copy.result]; use; use = operands.nextUse[use]) {
+    if (isPureExpression(operands.user[use]) || isOrdinaryLoad(operands.user[use])) return true;
+  }
+  return false;
+}
+
+export function copiesWhole(copy: Instr): bool {
+  return copy.start.definesVirtual && copy.start.next.readsVirtual && !copy.start.next.detail;
 }

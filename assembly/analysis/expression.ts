@@ -2,7 +2,7 @@
 // Which virtual registers they define does not count, nor do marks, promises, or any fact of an access but its extent.
 import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { CommuteByte, Packed } from "../abi/target";
-import { Instr, NO_OPERAND, Operand, operands } from "../ir/tables";
+import { Instr, NO_OPERAND, NO_REG, Operand, operands, Reg } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { mix } from "../store/hash";
 import { byteOf } from "../target/target";
@@ -71,4 +71,20 @@ export function areSameCommuted(a: Instr, b: Instr): bool {
     }
   }
   return haveSameExtent(a, b);
+}
+
+/** The one value, other than its own, that a phi can have. */
+export function soleInput(phi: Instr): Reg {
+  let sole = NO_REG;
+  for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
+    if (op.detail || op.has(OperandBit.Undef) || (sole && op.reg != sole && op.reg != phi.result)) return NO_REG;
+    if (op.reg != phi.result) sole = op.reg;
+  }
+  return sole.block != phi.block ? sole : NO_REG;
+}
+
+export function hashOfPhi(phi: Instr): u32 {
+  let hash = mix(0, indexOf(phi.block));
+  for (let op = phi.start.next; op != phi.end; op = op.plus(2)) hash = mix(hash, op.reg == phi.result ? 0 : wordOf(op));
+  return hash;
 }

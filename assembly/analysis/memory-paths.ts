@@ -45,10 +45,20 @@ export function prepareMemoryPaths(capacity: u32): void {
 
 /** Whether anything between `earlier`, a load or a store, and `load` may write what they both access. */
 export function mayChangeBetween(earlier: Instr, load: Instr): bool {
+  return anyWritesBetween(earlier, load, load);
+}
+
+/** The same for all that the store has written. */
+export function mayBeOverwritten(store: Instr, load: Instr): bool {
+  return anyWritesBetween(store, load, store);
+}
+
+function anyWritesBetween(earlier: Instr, later: Instr, subject: Instr): bool {
   paths.stepsLeft = MOST_STEPS;
-  chainWriters(load.block);
-  if (load.block == earlier.block) return anyWrites(paths.writerBefore[load], lastWriterUpTo(earlier), earlier, load);
-  return anyWrites(paths.writerBefore[load], NO_INSTR, earlier, load) || anyPathWrites(earlier, load.block, load);
+  chainWriters(later.block);
+  const last = paths.writerBefore[later];
+  if (later.block == earlier.block) return anyWrites(last, lastWriterUpTo(earlier), earlier, subject);
+  return anyWrites(last, NO_INSTR, earlier, subject) || anyPathWrites(earlier, later.block, subject);
 }
 
 /** The same from a load to the start of a block that its own block strictly dominates. */
@@ -129,7 +139,8 @@ function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool 
     // Only a barrier, which may free its memory, matters to a constant.
     if (paths.loadSinks && load.is(Trait.ConstantLoad)) continue;
     const written = addressOf(writer);
-    if (inline.always(mayOverlapAt(written, AccessFlag.Writes, read, AccessFlag.Reads, true))) return true;
+    if (inline.always(mayOverlapAt(written, AccessFlag.Writes, read, AccessFlag.Reads | AccessFlag.Writes, true)))
+      return true;
     if (MACHINE && !isApartOnPath(written, earlier)) return true;
   }
   return false;

@@ -15,7 +15,7 @@ import { temporary, scratch } from "../store/arena";
 import { fail } from "../store/fail";
 import { forgetClasses } from "../verify/classes";
 import { checkForm } from "../verify/form";
-import { makeDigests } from "../passes/cse/digest";
+import { makeDigests } from "../analysis/digest";
 import { resetBudget } from "../transform/budget";
 import { hasCounted, loadSettings } from "../transform/settings";
 

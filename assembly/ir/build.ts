@@ -92,6 +92,11 @@ export function reserveRegister(register: Physical, isCertain: bool): void {
   if (isCertain) register.addTo(fn.reservedUnits);
 }
 
+/** Lists grow at the front, so what either block gains later stays out of the other's. */
+export function shareLiveIns(block: Block, like: Block): void {
+  blocks.liveIn[block] = blocks.liveIn[like];
+}
+
 export function addReg(regClass: RegClass): Reg {
   const reg = regs.add();
   regs.regClass[reg] = regClass;

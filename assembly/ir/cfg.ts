@@ -4,9 +4,9 @@ import { Field, Hint } from "../abi/target";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { Opcode, target } from "../target/target";
-import { addBlockOperand, addCopyOf, addDef, addEdge, addReg, addUse, beginInstr } from "./build";
-import { emit, emitJump, replaceOperands } from "./edit";
-import { endsInBarrier, firstTerminator, placeBlockBefore } from "./layout";
+import { addBlock, addBlockOperand, addCopyOf, addDef, addEdge, addReg, addUse, beginInstr } from "./build";
+import { emit, emitJump, emitLike, replaceOperands } from "./edit";
+import { endsInBarrier, firstTerminator, insertBefore, placeBlockBefore, unlink } from "./layout";
 import {
   Block,
   blocks,
@@ -19,6 +19,7 @@ import {
   NO_INSTR,
   NO_OPERAND,
   operands,
+  Reg,
   regs,
 } from "./tables";
 import { markChanged } from "./uses";
@@ -128,13 +129,7 @@ export function insertBlockBefore(fresh: Block, block: Block, redirected: Column
 }
 
 function retarget(from: Block, old: Block, fresh: Block): void {
-  for (let instr = firstTerminator(from); instr; instr = instrs.next[instr]) {
-    for (let op = instr.start; op != instr.end; op = op.next) {
-      if (op.kind != OperandKind.Block || op.block != old) continue;
-      operands.value[op] = indexOf(fresh);
-      markChanged(instr);
-    }
-  }
+  for (let instr = firstTerminator(from); instr; instr = instrs.next[instr]) renameBlock(instr, old, fresh);
 }
 
 /** The inputs from the redirected predecessors become one input from `fresh`: a new phi there, if they differ. */
@@ -168,5 +163,49 @@ function addPhiInputs(phi: Instr, fresh: Block, redirected: Column<Block, Block>
     if ((redirected[op.next.block] == fresh) != wanted) continue;
     addCopyOf(op);
     addCopyOf(op.next);
+  }
+}
+
+/** Moves all from `first` on to a new block, which takes over the edges out. The old block is left without an end. */
+function splitBefore(first: Instr): Block {
+  const block = first.block;
+  const rest = addBlock(BlockFlag.ExplicitSuccessors);
+  placeBlockBefore(rest, blocks.next[block]);
+  for (let instr = first, next = instr; instr; instr = next) {
+    next = instrs.next[instr];
+    unlink(instr);
+    insertBefore(instr, rest, NO_INSTR);
+  }
+  blocks.firstOut[rest] = blocks.firstOut[block];
+  blocks.firstOut[block] = NO_EDGE;
+  for (let edge = blocks.firstOut[rest]; edge; edge = edges.nextOut[edge]) {
+    edges.from[edge] = rest;
+    for (let phi = blocks.first[edges.to[edge]]; phi.is(Trait.Phi); phi = instrs.next[phi]) renameBlock(phi, block, rest);
+  }
+  return rest;
+}
+
+/** Puts an instruction without results behind a test. `branch` takes a condition and two blocks, as Wasm's does. */
+export function runOnlyIf(instr: Instr, condition: Reg, branch: Opcode): void {
+  const block = instr.block;
+  const rest = splitBefore(instrs.next[instr]);
+  const arm = splitBefore(instr);
+  emitJump(arm, rest);
+  addEdge(arm, rest, UNKNOWN_WEIGHT);
+  beginInstr();
+  addUse(condition);
+  addBlockOperand(arm);
+  addBlockOperand(rest);
+  emitLike(NO_INSTR, branch, branch.traits | Trait.Barrier, block, NO_INSTR);
+  addEdge(block, arm, UNKNOWN_WEIGHT);
+  addEdge(block, rest, UNKNOWN_WEIGHT);
+}
+
+/** Makes a branch or a phi name `fresh` wherever it names `old`. */
+export function renameBlock(instr: Instr, old: Block, fresh: Block): void {
+  for (let op = instr.start; op != instr.end; op = op.next) {
+    if (op.kind != OperandKind.Block || op.block != old) continue;
+    operands.value[op] = indexOf(fresh);
+    markChanged(instr);
   }
 }

@@ -69,6 +69,36 @@ export function emit(opcode: Opcode, origin: Instr, block: Block, next: Instr): 
   return instr;
 }
 
+/** The same, for one that does the work of `origin` in another place, with these traits. It keeps its promises. */
+export function emitLike(origin: Instr, opcode: Opcode, traits: u32, block: Block, next: Instr): Instr {
+  const instr = endInstr(opcode, traits, (instrs.marks[origin] & Mark.Promises) | Mark.Changed | Mark.LocationDropped);
+  instr.origin = origin.origin;
+  insertBefore(instr, block, next);
+  noteEdit();
+  return instr;
+}
+
+/** While an instruction is pinned nothing moves it, merges it or looks through it. */
+export function setPinned(instr: Instr, isPinned: bool): void {
+  const traits = instrs.traits[instr] & ~(Trait.Pinned | Trait.Copy | Trait.CopyLike);
+  instrs.traits[instr] = isPinned ? traits | Trait.Pinned : traits;
+}
+
+/** For an instruction that is to run where the program would not have run it. */
+export function markSpeculated(instr: Instr): void {
+  instrs.traits[instr] |= Trait.Speculated;
+}
+
+/** Gives an instruction another opcode, and the operands and accesses added since `beginInstr`. */
+export function rewriteAs(instr: Instr, opcode: Opcode): void {
+  const access = (instrs.access[instr] = pendingAccesses());
+  instrs.opcode[instr] = opcode;
+  const speculated = instrs.traits[instr] & Trait.Speculated;
+  instrs.traits[instr] = access ? withMemoryTraits(opcode.traits | speculated, access) : opcode.traits;
+  regs.def[instr.result] = NO_INSTR;
+  replaceOperands(instr);
+}
+
 export function emitJump(from: Block, to: Block): void {
   beginInstr();
   addBlockOperand(to);

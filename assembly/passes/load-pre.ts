@@ -34,7 +34,7 @@ import { HashChains } from "../store/hash";
 import { Opcode, target } from "../target/target";
 import { isOrdinaryLoad, isPlainStore } from "../analysis/candidates";
 import { Counter } from "../generated/passes";
-import { currentDigest } from "./cse/digest";
+import { currentDigest } from "../analysis/digest";
 import { canForward, forward, isWidened, needsConversion } from "../transform/forward";
 import { remark } from "../transform/remarks";
 import { count } from "../transform/settings";

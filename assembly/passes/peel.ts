@@ -22,9 +22,8 @@ import { Column, id } from "../store/column";
 import { target } from "../target/target";
 import { canSpeculate } from "../transform/accesses";
 import { remark } from "../transform/remarks";
-import { decidingBranch, dropCutEdges, jumpInstead, pruneGraph } from "../transform/branches";
-import { joinValues, prepareGates } from "../transform/join-values";
-import { canCopy, copies, copyLoop, prepareCopies } from "../transform/loop-copy";
+import { decidingBranch, dropCutEdges, jumpInstead } from "../transform/branches";
+import { canCopy, copies, copyLoop, finishCopies, noteCopiedValues, prepareCopies } from "../transform/loop-copy";
 import { needPreheader } from "../transform/loop-shape";
 import { spend } from "../transform/budget";
 import { count, options } from "../transform/settings";
@@ -60,13 +59,12 @@ export function run(): void {
   if (!hasLoops() || !chooseLoops()) return;
   needFrequency();
   prepareCopies();
-  prepareGates();
   for (let at: u32 = 0; at < NO_LOOP.end; at++) {
     const loop = loopHeadedBy(loops.order[at]);
     if (loop && peeling.isChosen[loop]) peel(loop);
   }
   for (let index: u32 = 1; index < loops.count; index++) removeGuards(id<Loop>(index));
-  pruneGraph();
+  finishCopies();
 }
 
 function chooseLoops(): bool {
@@ -207,7 +205,7 @@ function peel(loop: Loop): void {
     remark(Remark.Hoisted, instr);
     count(Counter.Invariants);
   }
-  joinValues();
+  noteCopiedValues();
   remark(Remark.Peeled, blocks.last[loop.header]);
   count(Counter.Loops);
 }

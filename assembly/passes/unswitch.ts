@@ -10,13 +10,12 @@ import { Counter, Option } from "../generated/passes";
 import { addEdge } from "../ir/build";
 import { clearKills, emitClone, emitJump } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
-import { Block, blocks, edges, Instr, NO_BLOCK, NO_INSTR, operands } from "../ir/tables";
+import { Block, blocks, edges, Instr, NO_INSTR, operands } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, id, indexOf } from "../store/column";
 import { remark } from "../transform/remarks";
-import { decidingBranch, destinationOf, jumpInstead, pruneGraph, removeFrom } from "../transform/branches";
-import { joinValues, prepareGates } from "../transform/join-values";
-import { canCopy, copies, copyLoop, prepareCopies } from "../transform/loop-copy";
+import { decidingBranch, destinationOf, jumpInstead, removeFrom } from "../transform/branches";
+import { canCopy, copies, copyLoop, finishCopies, noteCopiedValues, prepareCopies } from "../transform/loop-copy";
 import { beginReshaping, isIn, needPreheader } from "../transform/loop-shape";
 import { count, options } from "../transform/settings";
 
@@ -31,13 +30,12 @@ export function run(): void {
     beginReshaping();
     if (!hasLoops() || !chooseLoops(options[Option.Limit] >> round)) return;
     prepareCopies();
-    prepareGates();
     for (let at: u32 = 0; at < NO_LOOP.end; at++) {
       const loop = loopHeadedBy(loops.order[at]);
       if (chosen[loop] && !split(loop)) chosen[loop] = NO_INSTR;
     }
     for (let index: u32 = 1; index < loops.count; index++) if (chosen[id<Loop>(index)]) decideBranches(id<Loop>(index));
-    pruneGraph();
+    finishCopies();
   }
 }
 
@@ -75,8 +73,7 @@ function isInvariantFork(branch: Instr, loop: Loop): bool {
 
 /** The loop itself serves where the branch takes its first destination, and the copy where it does not. */
 function split(loop: Loop): bool {
-  // If the condition comes from a loop that has just been copied, it may now be a phi of this one.
-  const preheader = isInvariantFork(chosen[loop], loop) ? needPreheader(loop) : NO_BLOCK;
+  const preheader = needPreheader(loop);
   if (!preheader) return false;
   const other = copyLoop(loop, false);
   removeFrom(firstTerminator(preheader));
@@ -91,7 +88,7 @@ function split(loop: Loop): bool {
   if (!fork.is(Trait.Barrier)) emitJump(preheader, other);
   edges.weight[blocks.firstOut[preheader]] = -1;
   addEdge(preheader, other, -1);
-  joinValues();
+  noteCopiedValues();
   chosen[loop] = fork;
   count(Counter.Loops);
   return true;

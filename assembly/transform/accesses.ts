@@ -2,7 +2,7 @@
 import { AccessFlag, Mark, OperandBit, Trait } from "../abi/ir";
 import { isInBounds } from "../analysis/address";
 import { mayTrap } from "../analysis/alias";
-import { changeLoad } from "../ir/edit";
+import { changeLoad, markSpeculated } from "../ir/edit";
 import { accesses, Instr, instrs } from "../ir/tables";
 import { indexOf } from "../store/column";
 import { isPlainStore } from "../analysis/candidates";
@@ -22,7 +22,7 @@ export function canSpeculate(load: Instr): bool {
 
 /** For a load that is to run where the program would not have run it. */
 export function speculate(load: Instr): void {
-  instrs.traits[load] |= Trait.Speculated;
+  markSpeculated(load);
   if (!indexOf(load.opcode.speculated) || !mayTrap(load)) return;
   assert(isInBounds(load), "a load that may trap is speculated");
   // Even in memory that never changes, its result now changes when the memory grows.
@@ -40,6 +40,6 @@ export function onlyStores(instr: Instr): bool {
 export function noteOtherTrip(copy: Instr): void {
   for (let access = instrs.access[copy]; access; access = accesses.next[access]) {
     instrs.marks[copy] |= Mark.OtherTrip;
-    if (accesses.scopes[access] | accesses.excludes[access]) instrs.traits[copy] |= Trait.Speculated;
+    if (accesses.scopes[access] | accesses.excludes[access]) markSpeculated(copy);
   }
 }

@@ -85,6 +85,17 @@ export function pruneGraph(): void {
   invalidateAnalyses();
 }
 
+/** The first half of that alone. Returns how many blocks there are. */
+export function forgetCutEdges(): u32 {
+  const leadsTo = scratch.zeroed<Block, Block>(blocks.count);
+  let count: u32 = 0;
+  for (let block = fn.entry; block; block = blocks.next[block], count++) {
+    if (dropCutEdges(block)) dropPhiInputs(block, leadsTo);
+  }
+  invalidateAnalyses();
+  return count;
+}
+
 function markReached(): Column<Block, bool> {
   const isReached = scratch.zeroed<Block, bool>(blocks.count);
   const pending = scratch.column<u32, Block>(blocks.count);

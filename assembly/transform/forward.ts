@@ -1,5 +1,5 @@
 // Store-to-load forwarding: a load of what a store has just written takes the stored value instead.
-import { OperandBit, Trait } from "../abi/ir";
+import { OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { Field, Hint, ReadBackWord } from "../abi/target";
 import { haveSameExtent } from "../analysis/address";
@@ -7,15 +7,16 @@ import { haveSameAddress } from "../analysis/alias";
 import { isConstantRegister } from "../analysis/registers";
 import { Counter } from "../generated/passes";
 import { addCopyOf, addInteger, addOperand, beginInstr } from "../ir/build";
-import { canStandFor, clearKills, removeFor, replaceOperands, replaceReg } from "../ir/edit";
-import { fn, Instr, instrs, NO_ACCESS, Operand, operands, Reg, regs } from "../ir/tables";
+import { canStandFor, clearKills, removeFor, replaceReg, rewriteAs } from "../ir/edit";
+import { fn, Instr, NO_INSTR, Operand, operands, Reg, regs } from "../ir/tables";
 import { Column, id, indexOf } from "../store/column";
 import { Opcode, target } from "../target/target";
 import { remark } from "./remarks";
 import { count } from "./settings";
 
-/** How many copies and uses of a loaded value are looked at. */
+/** How many uses of a loaded value are looked at, and through how many copies. */
 const MOST_USES = 32;
+const MOST_COPIES: u32 = 4;
 
 /** Whether the load reads back what the store wrote, if nothing else has written there since. */
 export function canForward(store: Instr, load: Instr): bool {
@@ -39,17 +40,34 @@ export function conversionOf(store: Instr, load: Instr): Opcode {
 
 /** Afterwards the load is gone, or has become the copy or conversion that the target names. */
 export function forward(store: Instr, load: Instr): void {
-  const rule = ruleFor(store, load);
   const value = store.input(store.opcode.storedInput);
-  const convert = id<Opcode>(rule[ReadBackWord.Convert]);
   remark(Remark.Forwarded, load, store);
-  if (!convert && value.readsVirtual && !value.detail && canStandFor(value.reg, load.result)) {
-    replaceReg(load.result, value.reg);
-    removeFor(load, store);
-  } else {
-    rewrite(load, convert ? convert : id<Opcode>(target(Field.CopyOpcode)), value, rule);
-  }
+  takeValue(store, load, operands.info[value], operands.value[value], store);
   count(Counter.Forwarded);
+}
+
+/** The same, as if the store had written `value`. */
+export function forwardValue(store: Instr, load: Instr, value: Reg): void {
+  takeValue(store, load, OperandKind.Virtual, indexOf(value), NO_INSTR);
+}
+
+/** `info` and `value` are the words of an operand. */
+function takeValue(store: Instr, load: Instr, info: u32, value: u32, survivor: Instr): void {
+  const rule = ruleFor(store, load);
+  const convert = id<Opcode>(rule[ReadBackWord.Convert]);
+  const reg = id<Reg>((info & OperandBit.Kind) == OperandKind.Virtual ? value : 0);
+  if (!convert && reg && !(info >> OperandBit.DetailShift) && canStandFor(reg, load.result)) {
+    replaceReg(load.result, reg);
+    return removeFor(load, survivor);
+  }
+  beginInstr();
+  addCopyOf(load.start);
+  addOperand(info & ~(OperandBit.Kill | OperandBit.Implicit), value);
+  for (let at: u32 = 0; at < rule[ReadBackWord.ImmediateCount]; at++) {
+    addInteger(0, i32(rule[ReadBackWord.FirstImmediate + at]));
+  }
+  rewriteAs(load, convert ? convert : id<Opcode>(target(Field.CopyOpcode)));
+  if (reg) clearKills(reg);
 }
 
 function ruleFor(store: Instr, load: Instr): Column<u32, u32> {
@@ -76,20 +94,7 @@ export function isWidened(reg: Reg, depth: u32 = 0): bool {
     const user = operands.user[use];
     if (user.is(Trait.Debug)) continue;
     if (!left-- || user.is(Trait.Widens)) return true;
-    if (user.is(Trait.Copy) && user.result && (depth == 4 || isWidened(user.result, depth + 1))) return true;
+    if (user.is(Trait.Copy) && user.result && (depth == MOST_COPIES || isWidened(user.result, depth + 1))) return true;
   }
   return false;
-}
-
-function rewrite(load: Instr, opcode: Opcode, value: Operand, rule: Column<u32, u32>): void {
-  beginInstr();
-  addCopyOf(load.start);
-  addOperand(operands.info[value] & ~(OperandBit.Kill | OperandBit.Implicit), operands.value[value]);
-  for (let at: u32 = 0; at < rule[ReadBackWord.ImmediateCount]; at++)
-    addInteger(0, i32(rule[ReadBackWord.FirstImmediate + at]));
-  instrs.opcode[load] = opcode;
-  instrs.traits[load] = opcode.traits;
-  instrs.access[load] = NO_ACCESS;
-  replaceOperands(load);
-  if (value.readsVirtual) clearKills(value.reg);
 }

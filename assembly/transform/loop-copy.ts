@@ -2,6 +2,7 @@
 // one after another on the same analyses, if each comes before those that it dominates.
 import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, Hint } from "../abi/target";
+import { dominators, needDominators } from "../analysis/dominators";
 import { frequency } from "../analysis/frequency";
 import { Loop, loops } from "../analysis/loops";
 import {
@@ -14,6 +15,7 @@ import {
   beginInstr,
   endInstr,
   shareAccesses,
+  shareLiveIns,
 } from "../ir/build";
 import { isOpen } from "../ir/cfg";
 import { emitJump, replaceOperands } from "../ir/edit";
@@ -22,10 +24,13 @@ import { Block, blocks, edges, Instr, instrs, NO_BLOCK, NO_INSTR, Operand, opera
 import { markChanged } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column, indexOf } from "../store/column";
-import { target } from "../target/target";
+import { isWasm, target } from "../target/target";
 import { noteOtherTrip } from "./accesses";
-import { beginReshaping, isIn } from "./loop-shape";
+import { forgetCutEdges, pruneGraph } from "./branches";
 import { spend } from "./budget";
+import { beginRewriting, giveWay, settle } from "./construct";
+import { beginReshaping, isIn, isNew } from "./loop-shape";
+import { addDefinition, beginRepair, finishRepair } from "./repair";
 
 @unmanaged
 class Copies {
@@ -44,6 +49,7 @@ export const copies = changetype<Copies>(memory.data(offsetof<Copies>()));
 
 export function prepareCopies(): void {
   beginReshaping();
+  beginRepair();
   copies.ofBlock = scratch.column<Block, Block>(blocks.count);
   copies.regCapacity = copies.blockCapacity = 0;
 }
@@ -74,8 +80,7 @@ export function canCopy(loop: Loop, limit: u32): bool {
 
 /**
  * Returns the copy's header, which nothing enters yet, though its phis expect the preheader. A first trip goes on
- * to the loop's own header, whose phis no longer expect the preheader. Values that are used after the loop
- * must then be given to `joinValues`.
+ * to the loop's own header, whose phis no longer expect the preheader. `noteCopiedValues` must follow.
  */
 export function copyLoop(loop: Loop, isFirstTrip: bool): Block {
   copies.loop = loop;
@@ -91,6 +96,44 @@ export function copyLoop(loop: Loop, isFirstTrip: bool): Block {
   for (let at = loop.start; at < loop.end; at++) placeBlockBefore(copies.ofBlock[loops.order[at]], loop.header);
   if (isFirstTrip) addInputsFromCopy(loop.header);
   return copies.ofBlock[loop.header];
+}
+
+/** For the loop that was copied last. A use beyond it may now get its value from the loop or from the copy. */
+export function noteCopiedValues(): void {
+  for (let at = copies.loop.start; at < copies.loop.end; at++) {
+    for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
+      for (let op = instr.start; op != instr.end; op = op.next) {
+        if (op.definesVirtual && isUsedBeyond(op.reg)) addDefinition(op.reg, copies.ofReg[op.reg]);
+      }
+    }
+  }
+}
+
+function isUsedBeyond(reg: Reg): bool {
+  for (let use = regs.firstUse[reg]; use; use = operands.nextUse[use]) {
+    const user = operands.user[use];
+    if (!isIn(copies.loop, user.is(Trait.Phi) ? use.next.block : user.block)) return true;
+  }
+  return false;
+}
+
+/** Once all copies are made and their branches decided: mends the graph and SSA form, and simplifies the copies. */
+export function finishCopies(): void {
+  // A definition that nothing reaches any more still names its value, so it goes only after the repair.
+  const blockCount = forgetCutEdges();
+  finishRepair();
+  needDominators();
+  if (dominators.count < blockCount) pruneGraph();
+  if (!isWasm()) return;
+  needDominators();
+  beginRewriting();
+  for (let at: u32 = 0; at < dominators.count; at++) {
+    const block = dominators.preorder[at];
+    for (let instr = blocks.first[block]; instr && isNew(block); instr = instrs.next[instr]) {
+      if (instr.is(Trait.Phi) && instr.operandCount == 3) giveWay(instr, instr.start.next.reg);
+      else if (!instr.is(Trait.Terminator)) settle(instr);
+    }
+  }
 }
 
 /** Where the copy goes in place of a successor of one of the loop's blocks. */
@@ -111,7 +154,7 @@ function fallsInto(block: Block): Block {
 function nameCopies(block: Block): void {
   const copy = addBlock(blocks.flags[block] & BlockFlag.ExplicitSuccessors);
   copies.ofBlock[block] = copy;
-  blocks.liveIn[copy] = blocks.liveIn[block];
+  shareLiveIns(copy, block);
   for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
     for (let op = instr.start; op != instr.end; op = op.next) {
       if (op.definesVirtual) copies.ofReg[op.reg] = addReg(regs.regClass[op.reg]);

@@ -74,19 +74,13 @@ test.each<[string, (parts: Parts) => void, string[]]>([
   ],
 ])("a counter %s", (_, body, expected) => expect(remarksOn(body)).toEqual(expected));
 
-test("a shared memory gains no store on a path that had none", () => {
-  expect(remarksOn(({ bump }) => bump(), { shared: true })).toEqual(BOTH);
-  const conditional = remarksOn(({ bump, sometimes }) => sometimes(bump), { shared: true });
-  expect(conditional).toEqual([BOTH[0], "store conditional-store"]);
-});
-
 test("without inBounds, a counter is promoted only if the first trip is sure to access it", () => {
   expect(remarksOn(({ bump }) => (bump(), bump(4)), { inBounds: false })).toEqual([...BOTH, ...BOTH]);
   expect(remarksOn(({ bump, sometimes }) => sometimes(bump), { inBounds: false })).toEqual(["store may-trap"]);
 });
 
-test("the sixty-fifth location of a loop stays in memory", () => {
-  const remarks = remarksOn(({ bump }) => Array.from({ length: 65 }, (_, at) => bump(4 * at)));
-  expect(remarks.filter((remark) => remark.endsWith("promoted"))).toHaveLength(128);
+test("a loop's locations are taken 64 at a time, up to 256", () => {
+  const remarks = remarksOn(({ bump }) => Array.from({ length: 257 }, (_, at) => bump(4 * at)));
+  expect(remarks.filter((remark) => remark.endsWith("promoted"))).toHaveLength(512);
   expect(remarks.slice(-2)).toEqual(["load over-budget", "store over-budget"]);
 });

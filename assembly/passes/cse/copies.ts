@@ -3,22 +3,10 @@ import { canStandFor, extendFor, noteEdit, remove } from "../../ir/edit";
 import { Instr, Operand, operands, regs } from "../../ir/tables";
 import { redirectAllUses, redirectUse } from "../../ir/uses";
 import { count, policyIs } from "../../transform/settings";
-import { isOrdinaryLoad, isPureExpression } from "../../analysis/candidates";
+import { copiesWhole, isOrdinaryLoad, isPureExpression } from "../../analysis/candidates";
 import { Counter, Policy } from "../../generated/passes";
 
 const LONGEST_CHAIN = 4;
-
-export function mayBeBypassed(copy: Instr): bool {
-  if (!copiesWhole(copy)) return false;
-  for (let use = regs.firstUse[copy.result]; use; use = operands.nextUse[use]) {
-    if (isPureExpression(operands.user[use]) || isOrdinaryLoad(operands.user[use])) return true;
-  }
-  return false;
-}
-
-function copiesWhole(copy: Instr): bool {
-  return copy.start.definesVirtual && copy.start.next.readsVirtual && !copy.start.next.detail;
-}
 
 /** Makes the expressions that use a copy read its source instead, so that more of them match. */
 export function bypassCopy(copy: Instr): void {

@@ -2,26 +2,30 @@
 // that read them back.
 // Invariant: an instruction is removed only for one that dominates it. The graph never changes.
 // Cost: linear in the instructions.
-import { Trait } from "../../abi/ir";
+import { Computes } from "../../abi/computes";
+import { Mark, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { hasCallBetween, mayReturnTwice, prepareCalls } from "../../analysis/calls";
 import { dominators, needDominators } from "../../analysis/dominators";
-import { areSameCommuted, areSameExpression } from "../../analysis/expression";
-import { blamedWriter, mayChangeBetween, prepareMemoryPaths } from "../../analysis/memory-paths";
+import { areSameCommuted, areSameExpression, soleInput } from "../../analysis/expression";
+import { blamedWriter, mayBeOverwritten, mayChangeBetween, prepareMemoryPaths } from "../../analysis/memory-paths";
 import { mayBeSkipped } from "../../ir/cfg";
 import { canMerge, merge } from "../../ir/edit";
 import { blocks, Digest, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { Column, indexOf } from "../../store/column";
+import { isWasm } from "../../target/target";
 import { refuse, remark, wantsRemarks } from "../../transform/remarks";
 import { count, policyIs } from "../../transform/settings";
 import { isPureExpression } from "../../analysis/candidates";
 import { Counter, Policy } from "../../generated/passes";
 import { bypassCopy } from "./copies";
-import { digestOf, makeDigests, outdateUsers } from "./digest";
+import { digestOf, makeDigests, outdateUsers } from "../../analysis/digest";
 import { explainUndescribed } from "./explain";
 import { canForward, forward } from "../../transform/forward";
+import { beginConstructing, settle } from "../../transform/construct";
+import { forwardBytes, Share, shareOf } from "./widths";
 import { preparePartial, tryToLift } from "./partial";
-import { areTwinPhis, removePhi, soleInput } from "./phis";
+import { areTwinPhis, removePhi } from "./phis";
 import { extendRegisters, firstWatched, registersReach, Watch, watchOf } from "./physical";
 import { paysByRules } from "./rules";
 import { table } from "./table";
@@ -39,13 +43,14 @@ export function run(): void {
   preparePartial();
   let fetchedUpTo: u32 = instrs.count > LARGEST_CACHED ? 0 : u32.MAX_VALUE;
   if (!fetchedUpTo) makeDigests();
-  // No instruction is added, so the columns stay where they are.
-  const digests = instrs.digest;
-  const following = instrs.next;
+  const builtCount = instrs.count;
+  if (isWasm()) beginConstructing();
   for (let at: u32 = 0; at < dominators.count; at++) {
-    for (let instr = blocks.first[dominators.preorder[at]]; instr; instr = following[instr]) {
+    for (let instr = blocks.first[dominators.preorder[at]]; instr; instr = instrs.next[instr]) {
+      // What forwarding has made has no place in the table.
+      if (indexOf(instr) >= builtCount) continue;
       if (indexOf(instr) >= fetchedUpTo) fetchedUpTo = fetchAhead(fetchedUpTo);
-      let digest = digests[instr];
+      let digest = instrs.digest[instr];
       if (digest == u32(Digest.Unknown)) digest = examine(instr);
       if (table.add(instr, digest) && !instr.is(Trait.Stores)) visit(instr);
     }
@@ -62,6 +67,9 @@ function fetchAhead(start: u32): u32 {
 
 function examine(instr: Instr): u32 {
   outdateUsers(instr);
+  // The steps of a pointer that has been forwarded add up, so that a pop has the address of its push.
+  if (isWasm() && instr.opcode.computes == Computes.Add && instrs.marks[instr] & Mark.Changed) settle(instr);
+  if (!instr.block) return Digest.Ignored;
   if (instr.is(Trait.Copy) && !mayReturnTwice()) bypassCopy(instr);
   else if (instr.is(Trait.Phi) && policyIs(Policy.Weighed) && soleInput(instr)) removePhi(instr, soleInput(instr));
   return instr.block ? digestOf(instr) : Digest.Ignored;
@@ -90,7 +98,7 @@ function visit(instr: Instr): void {
 function isMatch(instr: Instr, other: Instr): bool {
   if (instr.is(Trait.Phi)) return areTwinPhis(instr, other);
   if (other.is(Trait.Stores)) {
-    if (!canForward(other, instr)) return false;
+    if (!canForward(other, instr) && !shareOf(other, instr)) return false;
   } else if (!areSameExpression(instr, other) && (policyIs(Policy.Classic) || !areSameCommuted(instr, other))) {
     return false;
   }
@@ -104,9 +112,13 @@ function takeOver(instr: Instr, lifted: Instr): void {
 }
 
 function tryToForward(store: Instr, load: Instr): void {
-  if (mayChangeBetween(store, load)) return remark(Remark.Clobbered, load, blamedWriter());
+  const share = canForward(store, load) ? Share.None : shareOf(store, load);
+  if (share == Share.Half ? mayBeOverwritten(store, load) : mayChangeBetween(store, load)) {
+    return remark(Remark.Clobbered, load, blamedWriter());
+  }
   table.forget(load);
-  forward(store, load);
+  if (share) forwardBytes(store, load);
+  else forward(store, load);
   if (load.block && table.add(load, examine(load))) visit(load);
 }
 

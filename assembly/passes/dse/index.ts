@@ -1,10 +1,13 @@
 // Dead stores: those that a later store overwrites on every path, before anything can read the memory, leave the
 // function or, where traps are behaviour, trap. The walk goes backwards with a short list of the stores ahead.
+//
+//   store [p], a; x = load [q]; store [p], b      =>      x = load [q]; store [p], b      if q is apart and cannot trap
+//
 // It never follows a back edge, so a register in an address has one value at both stores.
 // Cost: linear; each access is compared with a bounded number of stores.
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { Address } from "../../analysis/address";
+import { Address, isInBounds } from "../../analysis/address";
 import { isBarrier, mayOverlapAt, traps } from "../../analysis/alias";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { Counter } from "../../generated/passes";
@@ -13,12 +16,16 @@ import { removeFor } from "../../ir/edit";
 import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
+import { isWasm } from "../../target/target";
 import { remark, wantsRemarks } from "../../transform/remarks";
 import { mayNotReturn, MAY_SEE_MEMORY, onlyStores } from "../../transform/accesses";
 import { explainKeptStores } from "./explain";
 import { count } from "../../transform/settings";
 
+/** How many later stores are remembered at a time. */
 const MOST_AHEAD: u32 = 32;
+/** The bytes of a store up to this size are the bits of a word, so several stores can cover it together. */
+const WIDEST_IN_PARTS: u32 = 32;
 
 type Stores = Column<u32, Address>;
 
@@ -68,16 +75,26 @@ function inherit(block: Block): void {
   }
 }
 
-/** A store of the list that writes all that `store` does, or none. */
+/** A store of the list that writes all that `store` does, alone or along with others. Otherwise none. */
 function findCover(store: Address, list: Stores, count: u32): Instr {
+  let uncovered = store.size <= WIDEST_IN_PARTS ? bytesBelow(store.size) : u64.MAX_VALUE;
   for (let at: u32 = 0; at < count; at++) {
     const other = list[at];
-    if (other.offset == store.offset && other.size >= store.size && other.isSameAs(store)) {
+    const start = other.offset - store.offset;
+    if (start >= i64(store.size) || start + other.size <= 0) continue;
+    if (!start && other.size >= store.size && other.isSameAs(store)) {
       // A wider store may trap where the narrower one would have gone through.
       if (other.size == store.size || !traps(other.instr)) return other.instr;
+    } else if (isWasm() && other.sharesBaseWith(store) && isInBounds(other.instr) && isInBounds(store.instr)) {
+      uncovered &= ~(bytesBelow(start + other.size) & ~bytesBelow(max<i64>(start, 0)));
+      if (!uncovered) return other.instr;
     }
   }
   return NO_INSTR;
+}
+
+function bytesBelow(count: i64): u64 {
+  return (u64(1) << min<i64>(count, WIDEST_IN_PARTS)) - 1;
 }
 
 function visit(instr: Instr): void {

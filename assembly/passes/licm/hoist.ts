@@ -1,6 +1,8 @@
 // Moving one instruction out of a loop, or merging it with the same expression that has already left.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
+import { mayTrap } from "../../analysis/alias";
+import { isInBoundsOnEntry } from "../../analysis/bounds";
 import { mayReturnTwice } from "../../analysis/calls";
 import { isCertain } from "../../analysis/certainty";
 import { IMMOVABLE } from "../../analysis/cost";
@@ -10,12 +12,12 @@ import { entryFrequency, frequency, needFrequency } from "../../analysis/frequen
 import { Loop, loops } from "../../analysis/loops";
 import { isInvariantRegister } from "../../analysis/registers";
 import { Counter, HotnessGuard, Option } from "../../generated/passes";
-import { canMerge, clearKills, merge, moveBefore } from "../../ir/edit";
+import { canMerge, clearKills, markSpeculated, merge, moveBefore } from "../../ir/edit";
 import { firstTerminator } from "../../ir/layout";
 import { blocks, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
-import { speculate } from "../../transform/accesses";
+import { canSpeculate, speculate } from "../../transform/accesses";
 import { existingPreheader, preheaderOf } from "../../transform/preheaders";
 import { remark } from "../../transform/remarks";
 import { count, options } from "../../transform/settings";
@@ -101,7 +103,10 @@ export function hoist(instr: Instr, loop: Loop): bool {
 
 export function moveOut(instr: Instr, loop: Loop): void {
   if (instr.is(Trait.Stores)) count(Counter.Stores);
-  if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) speculate(instr);
+  if (instr.is(Trait.Loads) && !isCertain(instr.block, loop)) {
+    if (canSpeculate(instr) && mayTrap(instr) && isInBoundsOnEntry(instr, loop)) markSpeculated(instr);
+    else speculate(instr);
+  }
   remark(Remark.Hoisted, instr);
   const preheader = preheaderOf(loop);
   moveBefore(instr, preheader, firstTerminator(preheader));

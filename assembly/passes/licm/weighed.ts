@@ -6,6 +6,7 @@ import { noteStays, restartWalk } from "../../analysis/certainty";
 import { entryFrequency, frequency, needFrequency } from "../../analysis/frequency";
 import { Loop, loopHeadedBy, loops } from "../../analysis/loops";
 import { hasRegisterLimits, measurePressure, preparePressure } from "../../analysis/pressure";
+import { markSpeculated } from "../../ir/edit";
 import { Block, blocks, fn, instrs, NO_INSTR, regs } from "../../ir/tables";
 import { temporary, scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
@@ -82,7 +83,7 @@ function moveChosen(loop: Loop): void {
   for (let invariant = search.first; invariant != endOfInvariants(); invariant = invariant.next) {
     const instr = invariant.instr;
     const innermost = loops.innermost[instr.block];
-    if (instr.is(Trait.Loads) && !invariants.wasCertain[invariant]) instrs.traits[instr] |= Trait.Speculated;
+    if (instr.is(Trait.Loads) && !invariants.wasCertain[invariant]) markSpeculated(instr);
     if (isChosen(invariant) && hasInvariantInputs(instr, loop) && mayLeave(instr, loop) && !isTooHot(instr, loop))
       hoist(instr, loop);
     else noteStays(instr, innermost);

@@ -1,59 +1,117 @@
-// The locations of a scope: the addresses that do not vary in it, each with the loads and stores that access
-// exactly those bytes in the same way. Sets of locations are the bits of a word.
+// A location is an address that does not vary in the scope, with the loads and stores of exactly its bytes. On Wasm, the
+// locations that lie within the bytes of a wider number share its variable, and together they are a cell. Anywhere else
+// each location is a cell by itself. Sets of locations are the bits of a word.
 import { AccessFlag, OperandBit, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { AddressByte, Field, Hint } from "../../abi/target";
 import { Address } from "../../analysis/address";
 import { mayOverlapAt } from "../../analysis/alias";
-import { Access, accesses, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../../ir/tables";
-import { indexOf } from "../../store/column";
-import { byteOf, Opcode, RegClass, target } from "../../target/target";
 import { isOrdinaryLoad } from "../../analysis/candidates";
+import { fieldOf, isConversion } from "../../analysis/evaluate";
+import { accesses, Instr, instrs, NO_INSTR, Operand, operands, Place, Reg, regs } from "../../ir/tables";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
+import { byteOf, isWasm, Opcode, RegClass, target } from "../../target/target";
+import { onlyStores } from "../../transform/accesses";
 import { canForward, conversionOf, isWidened } from "../../transform/forward";
 import { remark } from "../../transform/remarks";
-import { onlyStores } from "../../transform/accesses";
-import { fieldOf, isConversion } from "../../analysis/evaluate";
+import { integerTypeFor, movesNumber, valueOf } from "../../transform/subwords";
 import { isFixed } from "./scope";
 
-export const MOST_LOCATIONS: u32 = 64;
-export const TOUCHES: u32 = AccessFlag.Reads | AccessFlag.Writes;
+const MOST_LOCATIONS: u32 = 64;
 export const NOWHERE: u32 = MOST_LOCATIONS;
+export const TOUCHES: u32 = AccessFlag.Reads | AccessFlag.Writes;
 
 @unmanaged
 export class Location extends Address {
   key: u32;
-  /** The first of its stores, and one of its loads that gives a value of `regClass`. Either may be none. */
+  /** The first of its stores, and one of its loads that gives all its bytes. Either may be none. */
   store: Instr;
   load: Instr;
-  /** The access whose address inputs any new one takes. */
+  /** The access whose address inputs any new one takes, and its offset. */
   model: Instr;
   modelOffset: u64;
   /** The class of the variable. */
   regClass: RegClass;
+  /** Its accesses move numbers of Wasm, so they may be of any types. */
+  isNumber: bool;
+  /** Its accesses reach it with different offsets, so one of them may be out of bounds where another is not. */
+  hasSeveralOffsets: bool;
   /** The flags that all its accesses have. */
   flags: u32;
-  /** One of them may run where the program would not have run it. */
-  isSpeculated: bool;
-  /** The other locations that it may overlap, and those that are known to be apart from it by their addresses alone. */
+  /** The widest location of its cell, and all the locations of that. */
+  root: Location;
+  cell: u64;
+  /** The locations within its bytes, itself included. */
+  covers: u64;
+  /** What an access to it counts as: its two halves if both are stored to, and otherwise itself. */
+  parts: u64;
+  /** The locations of other cells that it may overlap, and those whose addresses alone show whether it does. */
   overlaps: u64;
   neighbours: u64;
-  accessCount: u32;
-  /** What the plan makes of it. */
-  loadWeight: f32;
-  storeWeight: f32;
-  flushWeight: f32;
-  reloadWeight: f32;
-  addedCount: u32;
+  /** For the root of a promoted cell: the name of its variable, and of the one that has what memory holds. */
+  variable: Reg;
+  stored: Reg;
 
-  get access(): Access {
-    return instrs.access[this.instr];
+  get object(): Place {
+    return accesses.object[instrs.access[this.instr]];
+  }
+
+  /** How many bytes into its cell it starts. */
+  get start(): u32 {
+    return u32(this.offset - this.root.offset);
   }
 }
 
+@unmanaged
+class Locations {
+  count: u32;
+  /** Some access found no room among them, so the scope should be taken again. */
+  hasOverflowed: bool;
+  private isLastRound: bool;
+  private round: u32;
+  private firstRound: u32;
+  /** For the accesses that were there when the scope was first taken: the last round that entered them. */
+  private enteredIn: Column<Instr, u32>;
+  private instrCount: u32;
+  private capacity: u32;
+
+  reset(): void {
+    this.round = this.capacity = 0;
+    this.hasOverflowed = false;
+  }
+
+  begin(isLastRound: bool): void {
+    this.round++;
+    if (!this.hasOverflowed) {
+      this.firstRound = this.round;
+      this.instrCount = instrs.count;
+      if (instrs.count > this.capacity) this.enteredIn = scratch.zeroed<Instr, u32>((this.capacity = 2 * instrs.count));
+    }
+    this.count = 0;
+    this.hasOverflowed = false;
+    this.isLastRound = isLastRound;
+  }
+
+  /** Whether no earlier round of this scope has dealt with the access, or made it. */
+  isFresh(instr: Instr): bool {
+    return indexOf(instr) < this.instrCount && this.enteredIn[instr] < this.firstRound;
+  }
+
+  noteEntered(instr: Instr): void {
+    this.enteredIn[instr] = this.round;
+  }
+
+  noteOverflow(instr: Instr): void {
+    if (this.isLastRound) remark(Remark.OverBudget, instr);
+    else this.hasOverflowed = true;
+  }
+}
+
+export const locations = changetype<Locations>(memory.data(offsetof<Locations>()));
+
 const STRIDE: usize = (offsetof<Location>() + 7) & ~7;
 const records = memory.data(i32(STRIDE * (MOST_LOCATIONS + 1)), 8);
-
-export let locationCount: u32 = 0;
 
 export function location(index: u32): Location {
   return changetype<Location>(records + usize(index) * STRIDE);
@@ -63,21 +121,18 @@ export function bit(index: u32): u64 {
   return u64(1) << index;
 }
 
-/** The lowest member of a set. */
+/** The index of the lowest member of a set. */
 export function firstOf(set: u64): u32 {
   return u32(ctz(set));
 }
 
+/** The lowest member of a set. */
+export function firstIn(set: u64): Location {
+  return location(firstOf(set));
+}
+
 export function allLocations(): u64 {
-  return locationCount ? u64(-1) >> (64 - locationCount) : 0;
-}
-
-export function forgetLocations(): void {
-  locationCount = 0;
-}
-
-export function storedValue(store: Instr): Operand {
-  return store.input(store.opcode.storedInput);
+  return locations.count ? u64.MAX_VALUE >> (64 - locations.count) : 0;
 }
 
 function isPlainLoad(instr: Instr): bool {
@@ -85,13 +140,17 @@ function isPlainLoad(instr: Instr): bool {
   return !instr.is(Trait.MayTrap | Trait.Convergent) && !instr.start.detail && !instr.opcode.hints(Hint.NoHoist);
 }
 
-/** The location at the access's address, or nowhere. The address is left resolved in the first free record. */
-export function findLocation(instr: Instr): u32 {
-  const probe = location(locationCount);
+/** The address of an access, in the first free record. */
+export function resolved(instr: Instr): Location {
+  const probe = location(locations.count);
   probe.resolve(instr);
-  if (!probe.base || !probe.size) return NOWHERE;
+  return probe;
+}
+
+/** The location with the same bytes, or nowhere. */
+export function findLocation(probe: Location): u32 {
   probe.key = probe.hash;
-  for (let index: u32 = 0; index < locationCount; index++) {
+  for (let index: u32 = 0; index < locations.count; index++) {
     const other = location(index);
     if (other.key == probe.key && other.size == probe.size && other.isSameAs(probe)) return index;
   }
@@ -103,63 +162,73 @@ export function enterAccess(instr: Instr): u32 {
   const isStore = instr.is(Trait.Stores);
   const access = instrs.access[instr];
   if (!(isStore ? onlyStores(instr) : isPlainLoad(instr)) || accesses.next[access]) return NOWHERE;
-  const value = isStore ? storedValue(instr) : instr.start;
+  // A write-back that the program did not ask for is right only where it stands.
+  if ((isStore && instr.is(Trait.Speculated)) || !locations.isFresh(instr)) return NOWHERE;
+  const value = valueOf(instr);
   if (isStore && (!value || !value.readsVirtual || value.detail || value.has(OperandBit.Undef))) return NOWHERE;
   for (let op = instr.start; op != instr.end; op = op.next) {
-    if (op != value && (op.has(OperandBit.Def) || !isFixed(op))) return NOWHERE;
+    if (op != value && (op.has(OperandBit.Def) || !isFixed(op, 0))) return NOWHERE;
   }
-  let index = findLocation(instr);
-  const probe = location(locationCount);
+  const probe = resolved(instr);
   // A store that does not say which input it writes has its address there.
   if (!probe.base || !probe.size || indexOf(value) - indexOf(probe.inputs) < probe.count) return NOWHERE;
+  let index = findLocation(probe);
   const offset = probe.ownOffset;
   if (index == NOWHERE) {
-    if (locationCount == MOST_LOCATIONS) {
-      remark(Remark.OverBudget, instr);
+    if (locations.count == MOST_LOCATIONS) {
+      locations.noteOverflow(instr);
       return NOWHERE;
     }
-    index = locationCount++;
-    probe.store = isStore ? instr : NO_INSTR;
-    probe.load = NO_INSTR;
+    index = locations.count++;
+    probe.store = probe.load = NO_INSTR;
     probe.model = instr;
     probe.modelOffset = offset;
     probe.regClass = regs.regClass[value.reg];
+    probe.isNumber = movesNumber(instr);
+    probe.hasSeveralOffsets = false;
     probe.flags = ~0;
-    probe.isSpeculated = false;
-    probe.accessCount = 0;
   }
-  const place = location(index);
-  if (!join(place, instr, value)) return NOWHERE;
-  place.flags &= accesses.flags[access];
-  place.accessCount++;
-  if (instr.is(Trait.Speculated)) place.isSpeculated = true;
+  const own = location(index);
+  locations.noteEntered(instr);
+  if (!join(own, instr, value)) return NOWHERE;
+  if (isStore && !own.store) own.store = instr;
+  own.flags &= accesses.flags[access];
+  if (offset != own.modelOffset && (probe.mayWrap || own.mayWrap)) own.hasSeveralOffsets = true;
   // If the address is within bounds as any of them writes it, then it is so with the smallest offset.
-  if (offset < place.modelOffset) {
-    place.model = instr;
-    place.modelOffset = offset;
+  if (offset < own.modelOffset) {
+    own.model = instr;
+    own.modelOffset = offset;
   }
   return index;
 }
 
-function join(place: Location, instr: Instr, value: Operand): bool {
+/** Returns whether the access can be one of the location's. */
+function join(own: Location, instr: Instr, value: Operand): bool {
   const access = instrs.access[instr];
-  if (accesses.object[access] != accesses.object[place.access]) return false;
-  if (accesses.type[access] != accesses.type[place.access]) return false;
-  const regClass = place.regClass.commonSubclass(regs.regClass[value.reg]);
-  if (instr.is(Trait.Loads) && place.store) {
-    if (!canForward(place.store, instr)) return false;
-    // Storing an extended value again changes nothing.
-    const conversion = conversionOf(place.store, instr);
-    const isWhole = !conversion || (fieldOf(conversion.computes) != 0 && !isConversion(conversion.computes));
-    if (isWhole && regClass == place.regClass) place.load = instr;
+  if (accesses.object[access] != own.object) return false;
+  if (accesses.type[access] != accesses.type[instrs.access[own.instr]]) return false;
+  const regClass = own.regClass.commonSubclass(regs.regClass[value.reg]);
+  if (own.isNumber) {
+    if (!movesNumber(instr)) return false;
+    if (!regClass) own.regClass = id<RegClass>(integerTypeFor(own.size));
+    // A speculated load is dearer.
+    if (instr.is(Trait.Loads) && (!own.load || own.load.opcode.isSpeculated)) own.load = instr;
     return true;
   }
-  if (!regClass || !haveSameForm(instr, place.instr, value)) return false;
+  if (instr.is(Trait.Loads) && own.store) {
+    if (!canForward(own.store, instr)) return false;
+    // Storing an extended value again changes nothing.
+    const conversion = conversionOf(own.store, instr);
+    const isWhole = !conversion || (fieldOf(conversion.computes) != 0 && !isConversion(conversion.computes));
+    if (isWhole && regClass == own.regClass) own.load = instr;
+    return true;
+  }
+  if (!regClass || !haveSameForm(instr, own.instr, value)) return false;
   if (instr.is(Trait.Loads)) {
     if (isWidened(instr.result)) return false;
-    place.load = instr;
+    own.load = instr;
   }
-  place.regClass = regClass;
+  own.regClass = regClass;
   return true;
 }
 
@@ -178,33 +247,72 @@ export function addressInputs(instr: Instr): Operand {
   return instr.input(byteOf(instr.opcode.address, AddressByte.Base));
 }
 
-/** The opcode of a load that can be written from the location's store, or none. */
-export function reloadOpcode(place: Location): Opcode {
+/** The opcode that loads the location: that of a load of its own, or one that suits its store. None if there is none. */
+export function loadOpcodeOf(own: Location): Opcode {
+  if (own.load) return own.load.opcode;
   // Such a load has no description of its own, which only a target with plain memory can do without.
-  const isPlain = target(Field.UniformMemory) != 0 || (place.flags & AccessFlag.Unshared) != 0;
-  return changetype<Opcode>(place.store && isPlain ? indexOf(place.store.opcode.reload) : 0);
+  const isPlain = target(Field.UniformMemory) != 0 || (own.flags & AccessFlag.Unshared) != 0;
+  return id<Opcode>(isPlain ? indexOf(own.store.opcode.reload) : 0);
 }
 
+/** Gathers the locations into cells, and finds which may overlap. */
 export function relateLocations(): void {
-  for (let index: u32 = 0; index < locationCount; index++) {
-    const place = location(index);
-    place.overlaps = 0;
-    place.neighbours = bit(index);
+  let meeting: u64 = 0;
+  for (let index: u32 = 0; index < locations.count; index++) {
+    const own = location(index);
+    own.root = own;
+    own.overlaps = 0;
+    own.cell = own.covers = own.parts = own.neighbours = bit(index);
     for (let earlier: u32 = 0; earlier < index; earlier++) {
       const other = location(earlier);
-      if (inline.always(mayOverlapAt(place, TOUCHES, other, TOUCHES, false))) {
-        place.overlaps |= bit(earlier);
+      if (inline.always(mayOverlapAt(own, TOUCHES, other, TOUCHES, false))) {
+        own.overlaps |= bit(earlier);
         other.overlaps |= bit(index);
+        meeting |= bit(index) | bit(earlier);
       }
-      if (place.sharesBaseWith(other) || isNamedStorage(place) || isNamedStorage(other)) {
-        place.neighbours |= bit(earlier);
+      if (own.sharesBaseWith(other) || isGlobal(own) || isGlobal(other)) {
+        own.neighbours |= bit(earlier);
         other.neighbours |= bit(index);
       }
     }
   }
+  for (let set = meeting; set; set &= set - 1) findRoot(firstOf(set));
+  for (let set = meeting; set; set &= set - 1) completeCell(firstIn(set));
 }
 
 /** A Wasm global is no part of any memory. */
-function isNamedStorage(address: Address): bool {
-  return target(Field.IsWasm) != 0 && !address.base.readsVirtual;
+function isGlobal(address: Address): bool {
+  return isWasm() && !address.base.readsVirtual;
+}
+
+/** Whether `part` lies within `whole`, and is in bounds wherever that is. */
+function liesWithin(part: Location, whole: Location): bool {
+  if (!part.isNumber || !whole.isNumber || part.size >= whole.size || part.object != whole.object) return false;
+  return whole.contains(part) && part.modelOffset <= whole.modelOffset + u64(part.offset - whole.offset);
+}
+
+function findRoot(index: u32): void {
+  const own = location(index);
+  for (let set = own.overlaps; set; set &= set - 1) {
+    const other = firstIn(set);
+    if (other.size > own.root.size && liesWithin(own, other)) own.root = other;
+  }
+  // Lying within is transitive, so no root lies within another.
+  assert(own.root == own || own.root.size > own.size);
+  own.root.cell |= bit(index);
+}
+
+function completeCell(own: Location): void {
+  own.cell = own.root.cell;
+  own.overlaps &= ~own.cell;
+  let halves: u64 = 0;
+  for (let set = own.cell; set; set &= set - 1) {
+    const other = firstIn(set);
+    if (!liesWithin(other, own)) continue;
+    own.covers |= bit(firstOf(set));
+    if (other.store && 2 * other.size == own.size && other.start % other.size == 0) halves |= bit(firstOf(set));
+  }
+  if (own.root != own || popcnt(own.cell) == 1) return;
+  own.regClass = id<RegClass>(integerTypeFor(own.size));
+  if (popcnt(halves) == 2 && firstIn(halves).start != firstIn(halves & (halves - 1)).start) own.parts = halves;
 }

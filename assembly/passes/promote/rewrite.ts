@@ -1,278 +1,245 @@
-// Carrying out a plan: one walk of the scope builds each variable in SSA form, with a phi where it is live and its
-// values differ. New loads and stores are clones of patterns, which sit in the preheader while the walk lasts.
-import { AccessFlag, Mark, Trait } from "../../abi/ir";
+// Carries out a plan: adds the loads and write-backs, and then turns the cells' own accesses into reads and writes of
+// their variables. New accesses are modelled on old ones, so those go last.
+import { Computes } from "../../abi/computes";
+import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { AddressByte, Field } from "../../abi/target";
-import { Loop, loopHeadedBy, loops, NO_LOOP } from "../../analysis/loops";
+import { AddressByte } from "../../abi/target";
 import { Counter } from "../../generated/passes";
+import { addAccessLike, addCopyOf, addDef, addReg, addUse, beginInstr, shareAccesses } from "../../ir/build";
+import { emitLike, remove, replaceReg } from "../../ir/edit";
+import { firstOrdinary, firstTerminator } from "../../ir/layout";
 import {
-  addAccess,
-  addBlockOperand,
-  addCopyOf,
-  addDef,
-  addReg,
-  addUse,
-  beginInstr,
-  endInstr,
-  shareAccesses,
-} from "../../ir/build";
-import { clearKills, discard, emit, emitClone, remove, replaceOperands, replaceReg } from "../../ir/edit";
-import { firstOrdinary, firstTerminator, insertBefore } from "../../ir/layout";
-import { accesses, Block, blocks, edges, Instr, instrs, NO_INSTR, Reg, regs } from "../../ir/tables";
-import { redirectUse } from "../../ir/uses";
-import { scratch } from "../../store/arena";
-import { Column, id, indexOf } from "../../store/column";
-import { byteOf, Opcode, target } from "../../target/target";
-import { forward } from "../../transform/forward";
-import { remark } from "../../transform/remarks";
+  accesses,
+  Block,
+  blocks,
+  edges,
+  fn,
+  Instr,
+  instrs,
+  NO_BLOCK,
+  NO_INSTR,
+  NO_REG,
+  Reg,
+  regs,
+} from "../../ir/tables";
+import { indexOf } from "../../store/column";
+import { byteOf, isWasm } from "../../target/target";
 import { noteOtherTrip, speculate } from "../../transform/accesses";
-import { mayRun } from "../../transform/loop-shape";
+import { compute, constantReg, constructAt } from "../../transform/construct";
+import { forwardValue } from "../../transform/forward";
+import { gatherEdges, isOwnExit, needPreheader, splitEdge } from "../../transform/loop-shape";
+import { remark } from "../../transform/remarks";
 import { count } from "../../transform/settings";
-import { events } from "./events";
-import {
-  addressInputs,
-  bit,
-  firstOf,
-  location,
-  locationCount,
-  MOST_LOCATIONS,
-  NOWHERE,
-  reloadOpcode,
-  storedValue,
-} from "./locations";
+import { extract, extractExactly, extractFor, insert, typeOf, valueOf } from "../../transform/subwords";
+import { flows, pendingOnEdge, provenValid } from "./flows";
+import { isHalfOfFloat } from "./halves";
+import { addressInputs, bit, firstIn, firstOf, loadOpcodeOf, location, Location, NOWHERE } from "./locations";
 import { plan } from "./plan";
-import { isInside, makeAvailable, scope } from "./scope";
+import { isUsedAsAddress } from "./pointers";
+import { safety } from "./safety";
+import { addExit, Event, makeAvailable, NO_NODE, Node, scope, successorAt } from "./scope";
+import { emitRead, emitWrite, guard, variables } from "./variables";
 
-type Variables = Column<u32, Reg>;
+/** New instructions go into this block, before `next`. */
+let block = NO_BLOCK;
+let next = NO_INSTR;
 
-const loadPatterns = changetype<Column<u32, Instr>>(memory.data(MOST_LOCATIONS * sizeof<u32>()));
-const storePatterns = changetype<Column<u32, Instr>>(memory.data(MOST_LOCATIONS * sizeof<u32>()));
-
-@unmanaged
-class Rewriting {
-  /** A row for each place, with a cell for each location: its value at the end of the block, and its phi. */
-  values: Variables;
-  phis: Variables;
-  hasPhi: Column<u32, u64>;
-  capacity: u32;
-  /** For a loop in the scope: the variables that it sets. */
-  setIn: Column<Loop, u64>;
+function moveTo(toBlock: Block, toNext: Instr): void {
+  constructAt((block = toBlock), (next = toNext), NO_INSTR);
 }
 
-const rewriting = changetype<Rewriting>(memory.data(offsetof<Rewriting>()));
-
-export function prepareRewriting(): void {
-  rewriting.capacity = 0;
-  rewriting.hasPhi = scratch.column<u32, u64>(scope.capacity);
-  rewriting.setIn = scratch.column<Loop, u64>(loops.count);
-}
-
-export function rewriteScope(preheader: Block): void {
-  const cells = scope.count * locationCount;
-  if (cells > rewriting.capacity) {
-    rewriting.capacity = max(cells, 2 * rewriting.capacity);
-    rewriting.values = scratch.column<u32, Reg>(rewriting.capacity);
-    rewriting.phis = scratch.column<u32, Reg>(rewriting.capacity);
+/** Returns false, having promoted nothing, if the scope cannot have the blocks that it needs. */
+export function rewriteScope(): bool {
+  const preheader = scope.loop ? (prepareExits() ? needPreheader(scope.loop) : NO_BLOCK) : fn.entry;
+  if (!preheader) return false;
+  for (let set = plan.promoted; set; set &= set - 1) prepare(firstIn(set), preheader);
+  moveTo(preheader, firstTerminator(preheader));
+  for (let set = plan.promoted; set; set &= ~firstIn(set).cell) declare(firstIn(set).root);
+  reload(chosen(flows.initial, flows.carriedInitial), scope.entry.unvisited);
+  for (let node = scope.entry.next; node; node = node.next) {
+    for (let event = node.first; event; event = event.next) addAccesses(node, event);
   }
-  for (let set = plan.promoted; set; set &= set - 1) makePatterns(firstOf(set), preheader);
-  reload(plan.initial, valuesAt(0), preheader, firstTerminator(preheader));
-  findWhatLoopsSet();
-  for (let at: u32 = 1; at < scope.count; at++) rewriteBlock(at);
-  for (let at: u32 = 1; at < scope.count; at++) {
-    for (let set = rewriting.hasPhi[at]; set; set &= set - 1) emitPhi(at, firstOf(set));
-  }
-  for (let set = plan.promoted; set; set &= set - 1) {
-    if (loadPatterns[firstOf(set)]) discard(loadPatterns[firstOf(set)]);
-    if (storePatterns[firstOf(set)]) discard(storePatterns[firstOf(set)]);
-    count(Counter.Locations);
+  for (let node = scope.entry.next; node && !node.isExit; node = node.next) {
+    for (let event = node.first; event; event = event.next) {
+      if (event.location != NOWHERE && plan.promoted & bit(event.location)) replace(event);
+    }
   }
   count(Counter.Loops);
+  return true;
 }
 
-function valuesAt(place: u32): Variables {
-  return rewriting.values.from(place * locationCount);
+function chosen(plain: u64, ifCarried: u64): u64 {
+  return (plain & plan.promoted & ~plan.carried) | (ifCarried & plan.carried);
 }
 
-function makePatterns(index: u32, preheader: Block): void {
-  const place = location(index);
-  const source = place.load ? place.load : reloadOpcode(place) ? place.store : NO_INSTR;
-  loadPatterns[index] = source ? makePattern(index, source, true, preheader) : NO_INSTR;
-  storePatterns[index] = place.store ? makePattern(index, place.store, false, preheader) : NO_INSTR;
+function writeBacksAt(event: Event): u64 {
+  return (event.sunk & plan.sunk) | (event.carried & plan.carried);
 }
 
-/** An access like `source`. Until it is given one, a store's value is a register that nothing defines. */
-function makePattern(index: u32, source: Instr, isLoad: bool, preheader: Block): Instr {
-  const place = location(index);
-  const value = source.is(Trait.Stores) ? storedValue(source) : source.start;
+/** Gives each write-back a block that only its own paths lead to. The edges to one exit share theirs. */
+function prepareExits(): bool {
+  for (let exit = scope.lastInside.next; exit; exit = exit.next) {
+    if (!writeBacksAt(exit.last) || isOwnExit(exit.block, scope.loop)) continue;
+    const own = gatherEdges(exit.block, scope.loop, true);
+    if (!own) return false;
+    scope.nodeOf[exit.block] = NO_NODE;
+    scope.nodeOf[(exit.block = own)] = exit;
+  }
+  for (let node = scope.entry.next; node && !node.isExit; node = node.next) {
+    for (let edge = blocks.firstOut[node.block]; edge; edge = edges.nextOut[edge]) {
+      const pending = pendingOnEdge(node, successorAt(edge)) & plan.sunk;
+      if (!pending) continue;
+      const own = splitEdge(edge);
+      if (!own) return false;
+      addExit(own).sunk = pending;
+    }
+  }
+  return true;
+}
+
+/** The operands that new accesses copy must be ready before the scope. */
+function prepare(own: Location, preheader: Block): void {
+  makeInputsAvailable(own.model, preheader);
+  if (own.load) makeInputsAvailable(own.load, preheader);
+  if (own.store) makeInputsAvailable(own.store, preheader);
+}
+
+function makeInputsAvailable(access: Instr, preheader: Block): void {
+  for (let op = access.start; op != access.end; op = op.next) if (op != valueOf(access)) makeAvailable(op, preheader);
+}
+
+function declare(root: Location): void {
+  root.variable = addReg(root.regClass);
+  root.stored = root.cell & plan.carried & flows.guarded ? addReg(root.regClass) : NO_REG;
+  // A store to a part reads the rest, even where nothing will need that.
+  if (popcnt(root.cell) > 1) emitWrite(root.variable, zeroFor(root), block, next);
+  count(Counter.Locations);
+}
+
+function zeroFor(root: Location): Reg {
+  return constantReg(typeOf(root.variable), 0);
+}
+
+function addAccesses(node: Node, event: Event): void {
+  const instr = event.instr;
+  if (writeBacksAt(event)) {
+    moveTo(node.block, instr ? instr : node.isExit ? firstOrdinary(node.block) : firstTerminator(node.block));
+    for (let set = writeBacksAt(event); set; set &= ~firstIn(set).cell) writeBack(firstIn(set).root, event);
+  }
+  const reloads = chosen(event.reloads, event.carriedReloads);
+  if (!reloads) return;
+  moveTo(node.block, instrs.next[instr]);
+  reload(reloads, event.unvisited);
+}
+
+function writeBack(root: Location, event: Event): void {
+  const isCarried = (root.cell & plan.carried) != 0;
+  const guarded = isCarried ? event.guarded : 0;
+  const whole = emitRead(root.variable, block, next);
+  let stores = writeBacksAt(event) & root.cell;
+  for (let set = stores & ~guarded; set; set &= set - 1) stores &= ~firstIn(set).covers | bit(firstOf(set));
+  for (; stores; stores &= stores - 1) {
+    const own = firstIn(stores);
+    const value = own.isNumber ? extract(whole, own.start, typeOf(valueOf(own.store).reg)) : whole;
+    const hasChanged =
+      guarded & bit(firstOf(stores)) ? differs(own, whole, emitRead(root.stored, block, next)) : NO_REG;
+    const store = emitAccess(own, value, isCarried && (event.unvisited & bit(firstOf(stores))) != 0);
+    if (hasChanged) guard(store, hasChanged);
+    count(Counter.StoresAdded);
+  }
+  if (root.stored) emitWrite(root.stored, whole, block, next);
+}
+
+/** By their bits, so that a NaN equals itself and -0 is not 0. */
+function differs(own: Location, a: Reg, b: Reg): Reg {
+  const bits = extractExactly(a, own.start, own.size);
+  return compute(Computes.NotEqual, typeOf(bits), bits, extractExactly(b, own.start, own.size));
+}
+
+function reload(wanted: u64, unvisited: u64): void {
+  const valid = safety.readable | provenValid(unvisited);
+  for (let cells = wanted; cells; cells &= ~firstIn(cells).cell) {
+    const root = firstIn(cells).root;
+    let loads = wanted & root.cell;
+    // A speculated load gives zero for all its bytes if one is out of bounds, so its parts are loaded as well.
+    for (let set = loads & valid; set; set &= set - 1) loads &= ~firstIn(set).covers | bit(firstOf(set));
+    let whole = popcnt(root.cell) > 1 ? zeroFor(root) : NO_REG;
+    while (loads) {
+      const index = widestIn(loads);
+      const load = emitAccess(location(index), NO_REG, (unvisited & bit(index)) != 0);
+      if (!(valid & bit(index))) speculate(load);
+      whole = combine(location(index), whole, load.result);
+      loads &= ~bit(index);
+      count(Counter.LoadsAdded);
+    }
+    emitWrite(root.variable, whole, block, next);
+    if (root.stored) emitWrite(root.stored, whole, block, next);
+  }
+}
+
+function widestIn(members: u64): u32 {
+  let widest = firstOf(members);
+  for (let set = members; set; set &= set - 1) if (firstIn(set).size > location(widest).size) widest = firstOf(set);
+  return widest;
+}
+
+/** The cell's value once the location holds `value`. For its root, what it held before may be none. */
+function combine(own: Location, whole: Reg, value: Reg): Reg {
+  if (own != own.root) return insert(whole, own.start, own.size, value);
+  return own.isNumber ? extract(value, 0, typeOf(own.variable)) : value;
+}
+
+/** A store of `value`, or a load if that is none. */
+function emitAccess(own: Location, value: Reg, mayBeUnvisited: bool): Instr {
+  const source = value || !own.load ? own.store : own.load;
+  const old = valueOf(source);
   const address = addressInputs(source);
-  const model = addressInputs(haveSameScale(place.model, source) ? place.model : source);
+  const model = addressInputs(haveSameScale(own.model, source) ? own.model : source);
   beginInstr();
-  if (isLoad) addDef(addReg(place.regClass));
+  if (!value) addDef(addReg(own.isNumber ? regs.regClass[old.reg] : own.regClass));
   for (let op = source.start; op != source.end; op = op.next) {
     const part = indexOf(op) - indexOf(address);
-    if (op != value) addCopyOf(part < source.opcode.addressLength ? model.plus(part) : op);
-    else if (!isLoad) addUse(addReg(place.regClass));
+    if (op != old) addCopyOf(part < source.opcode.addressLength ? model.plus(part) : op);
+    else if (value) addUse(value);
   }
-  let opcode = source.opcode;
-  let traits = instrs.traits[source] & ~Trait.Speculated;
+  const opcode = value ? source.opcode : loadOpcodeOf(own);
   const access = instrs.access[source];
-  if (isLoad && source.is(Trait.Stores)) {
-    opcode = reloadOpcode(place);
-    traits = opcode.traits;
-    addAccess(
-      (accesses.flags[access] & ~AccessFlag.Writes) | AccessFlag.Reads,
-      accesses.size[access],
-      accesses.object[access],
-      accesses.offset[access],
-      accesses.type[access],
-      0,
-      0,
-      accesses.tag[access],
-    );
-  } else {
-    shareAccesses(source);
-  }
-  const isSure =
-    (events.visited & bit(index)) != 0 || (!isLoad && !(plan.overstored & bit(index)) && !place.isSpeculated);
-  if (!isSure) traits |= Trait.Speculated;
-  const pattern = endInstr(opcode, traits, instrs.marks[source] & Mark.Promises);
-  if (isLoad && !(events.readable & bit(index))) speculate(pattern);
-  noteOtherTrip(pattern);
-  pattern.origin = source.origin;
-  insertBefore(pattern, preheader, firstTerminator(preheader));
-  makeAvailable(pattern);
-  return pattern;
+  if (opcode == source.opcode) shareAccesses(source);
+  else addAccessLike(access, (accesses.flags[access] & ~AccessFlag.Writes) | AccessFlag.Reads);
+  const traits = opcode == source.opcode ? instrs.traits[source] & ~Trait.Speculated : opcode.traits;
+  const made = emitLike(
+    source,
+    opcode,
+    mayBeUnvisited || opcode.isSpeculated ? traits | Trait.Speculated : traits,
+    block,
+    next,
+  );
+  noteOtherTrip(made);
+  return made;
 }
 
 function haveSameScale(a: Instr, b: Instr): bool {
   return byteOf(a.opcode.address, AddressByte.Scale) == byteOf(b.opcode.address, AddressByte.Scale);
 }
 
-function findWhatLoopsSet(): void {
-  for (let at: u32 = 1; at < scope.firstExit; at++) rewriting.setIn[loops.innermost[scope.block[at]]] = 0;
-  for (let at: u32 = 1; at < scope.firstExit; at++) {
-    let set: u64 = 0;
-    for (let event = events.start[at]; event < events.start[at + 1]; event++) {
-      set |= events.reloads[event];
-      if (events.location[event] != NOWHERE && events.instr[event].is(Trait.Stores)) set |= bit(events.location[event]);
-    }
-    let loop = loops.innermost[scope.block[at]];
-    for (; loop != scope.loop.parent && set & ~rewriting.setIn[loop]; loop = loop.parent) rewriting.setIn[loop] |= set;
-  }
-}
-
-/** Where the variables come from on an edge: a place, which is 0 from outside. */
-function sourceOf(from: Block): u32 {
-  return isInside(from) ? scope.place[from] : 0;
-}
-
-function enterBlock(at: u32): void {
-  const block = scope.block[at];
-  const values = valuesAt(at);
-  const live = plan.live[at] & plan.promoted;
-  const loop = at < scope.firstExit ? loopHeadedBy(block) : NO_LOOP;
-  let differ: u64 = 0;
-  let isFirst = true;
-  for (let edge = blocks.firstIn[block]; edge && live; edge = edges.nextIn[edge]) {
-    const from = edges.from[edge];
-    if (!mayRun(from)) continue;
-    if (sourceOf(from) >= at) {
-      differ |= loop && loop.contains(from) ? live & rewriting.setIn[loop] : live;
-      continue;
-    }
-    const incoming = valuesAt(sourceOf(from));
-    for (let set = live & ~differ; set; set &= set - 1) {
-      const index = firstOf(set);
-      if (isFirst) values[index] = incoming[index];
-      else if (values[index] != incoming[index]) differ |= bit(index);
-    }
-    isFirst = false;
-  }
-  rewriting.hasPhi[at] = differ;
-  for (let set = differ; set; set &= set - 1) {
-    const index = firstOf(set);
-    const reg = addReg(location(index).regClass);
-    values[index] = reg;
-    rewriting.phis[at * locationCount + index] = reg;
-    // The phi is there from the start, since its users ask what defines it. Its inputs come last.
-    beginInstr();
-    addDef(reg);
-    emit(id<Opcode>(target(Field.PhiOpcode)), NO_INSTR, block, blocks.first[block]);
-  }
-}
-
-function emitPhi(at: u32, index: u32): void {
-  const reg = rewriting.phis[at * locationCount + index];
-  beginInstr();
-  addDef(reg);
-  for (let edge = blocks.firstIn[scope.block[at]]; edge; edge = edges.nextIn[edge]) {
-    const from = edges.from[edge];
-    addUse(mayRun(from) ? valuesAt(sourceOf(from))[index] : reg);
-    addBlockOperand(from);
-  }
-  replaceOperands(regs.def[reg]);
-}
-
-function rewriteBlock(at: u32): void {
-  enterBlock(at);
-  const block = scope.block[at];
-  const values = valuesAt(at);
-  for (let event = events.start[at], end = events.start[at + 1]; event < end; event++) {
-    const instr = events.instr[event];
-    const index = events.location[event];
-    const flushes = events.flushes[event] & plan.deferred;
-    if (flushes)
-      flush(
-        flushes,
-        values,
-        block,
-        instr ? instr : at < scope.firstExit ? firstTerminator(block) : firstOrdinary(block),
-      );
-    reload(events.reloads[event] & plan.promoted, values, block, instrs.next[instr]);
-    if (index == NOWHERE || !(plan.promoted & bit(index))) continue;
-    if (instr.is(Trait.Loads)) replaceLoad(instr, index, values[index]);
-    else values[index] = replaceStore(instr, index);
-  }
-}
-
-function flush(locations: u64, values: Variables, block: Block, next: Instr): void {
-  for (let set = locations; set; set &= set - 1) {
-    const store = emitClone(storePatterns[firstOf(set)], block, next);
-    redirectUse(storedValue(store), values[firstOf(set)]);
-    count(Counter.StoresAdded);
-  }
-}
-
-function reload(locations: u64, values: Variables, block: Block, next: Instr): void {
-  for (let set = locations; set; set &= set - 1) {
-    const result = emitClone(loadPatterns[firstOf(set)], block, next).result;
-    values[firstOf(set)] = result;
-    count(Counter.LoadsAdded);
-  }
-}
-
-function replaceLoad(load: Instr, index: u32, value: Reg): void {
-  const store = storePatterns[index];
-  if (store) {
-    redirectUse(storedValue(store), value);
-    forward(store, load);
-    if (!load.block) instrs.previous[load] = NO_INSTR;
+function replace(event: Event): void {
+  const instr = event.instr;
+  const own = location(event.location);
+  const variable = own.root.variable;
+  moveTo(instr.block, instr);
+  if (isWasm() && !event.isStore && isUsedAsAddress(instr.result, 0)) variables.holdPointer = true;
+  const whole = event.isStore && own == own.root ? NO_REG : emitRead(variable, block, next);
+  if (event.isStore) {
+    if (own.isNumber && isHalfOfFloat(valueOf(instr).reg)) variables.holdHalves = true;
+    emitWrite(variable, combine(own, whole, valueOf(instr).reg), block, next);
+    if (!(own.cell & (plan.sunk | plan.carried))) return;
+    remove(instr);
+  } else if (own.store && !own.isNumber) {
+    forwardValue(own.store, instr, whole);
   } else {
-    replaceReg(load.result, value);
-    remove(load);
+    replaceReg(instr.result, own.isNumber ? extractFor(instr, whole, own.start) : whole);
+    remove(instr);
   }
-  remark(Remark.Promoted, load);
-  count(Counter.LoadsRemoved);
-}
-
-/** Returns the value that it stores. */
-function replaceStore(store: Instr, index: u32): Reg {
-  const value = storedValue(store).reg;
-  clearKills(value);
-  if (plan.deferred & bit(index)) {
-    remove(store);
-    remark(Remark.Promoted, store);
-    count(Counter.StoresRemoved);
-  }
-  return value;
+  remark(Remark.Promoted, instr);
+  count(event.isStore ? Counter.StoresRemoved : Counter.LoadsRemoved);
 }

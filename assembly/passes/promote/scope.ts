@@ -1,94 +1,190 @@
-// The part of a function in which locations are promoted: a loop with its exits, or, for cycles that are no loop,
-// all that follows the entry block. Each of its blocks has a place, and a weight that says how often it runs.
+// The part of a function in which locations are promoted: a loop with its exits, or all that follows the entry block.
+// Its records are in the temporary arena.
 import { FunctionFlag, OperandBit, Trait } from "../../abi/ir";
 import { Hint } from "../../abi/target";
 import { IMMOVABLE } from "../../analysis/cost";
 import { dominates, dominators, isReachable } from "../../analysis/dominators";
-import { frequency, needFrequency } from "../../analysis/frequency";
+import { frequency } from "../../analysis/frequency";
 import { Loop, loops } from "../../analysis/loops";
 import { isInvariantRegister } from "../../analysis/registers";
 import { clearKills, moveBefore } from "../../ir/edit";
-import { Block, blocks, edges, fn, Instr, Operand, regs } from "../../ir/tables";
-import { scratch } from "../../store/arena";
+import { firstTerminator } from "../../ir/layout";
+import { Block, blocks, Edge, edges, fn, Instr, Operand, regs } from "../../ir/tables";
+import { scratch, temporary } from "../../store/arena";
 import { Column } from "../../store/column";
 
 /** Without a profile, a cycle is taken to run at least this often once it is entered, however many exits it has. */
 const ASSUMED_TRIPS: f32 = 16;
-/** How long a chain of instructions in the scope may compute an address. */
+/** Without a profile, a block with a call is a slow path if it seems to run on no more than this share of trips. */
+const SLOW_PATH_SHARE: f32 = 0.6;
+/** A slow path is taken to run this much less often than it seems. */
+const SLOW_PATH_WEIGHT: f32 = 0.125;
+/** How long a chain of instructions in the scope may compute an address, and how many operands each may have. */
 const ADDRESS_DEPTH: u32 = 4;
+const MOST_OPERANDS: u32 = 4;
 const VARIES: u32 = IMMOVABLE | Trait.Loads | Trait.MayTrap | Trait.Physical | Trait.Convergent | Trait.Undefined;
+
+/** An instruction that matters to the locations, or the end of a block. Its sets are of locations. */
+@unmanaged
+@final
+export class Event {
+  /** What must be up to date in memory before it, and what it may write behind the variables' backs. */
+  sees: u64;
+  changes: u64;
+  /** For an access of a location: what it loads or stores, and all that lies within its bytes. */
+  parts: u64;
+  covers: u64;
+  /** What is stored before it if stores are sunk, and if they are carried; and which of the latter need a guard. */
+  sunk: u64;
+  carried: u64;
+  guarded: u64;
+  /** What is loaded after it if stores are not carried, and if they are. */
+  reloads: u64;
+  carriedReloads: u64;
+  /** What some path to it has not accessed. */
+  unvisited: u64;
+  /** None at the end of a block. */
+  instr: Instr;
+  /** The location that it is an access of, or nowhere. */
+  location: u32;
+  isStore: bool;
+  previous: Event;
+  next: Event;
+}
+
+/** A block inside the scope, or an exit. flows.ts explains the sets. */
+@unmanaged
+@final
+export class Node {
+  /** At its start. */
+  needed: u64;
+  live: u64;
+  pendingIn: u64;
+  /** At its end. */
+  pending: u64;
+  dirty: u64;
+  clean: u64;
+  unvisited: u64;
+  suspect: u64;
+  block: Block;
+  /** How often it runs. */
+  weight: f32;
+  position: u32;
+  isExit: bool;
+  first: Event;
+  last: Event;
+  previous: Node;
+  next: Node;
+}
+
+export const NO_NODE = changetype<Node>(0);
 
 @unmanaged
 class Scope {
   /** None for the whole function. */
   loop: Loop;
-  /** Place 0 is the preheader's. The blocks inside follow, with forward edges going to later places, then the exits. */
-  block: Column<u32, Block>;
-  firstExit: u32;
-  count: u32;
-  /** 0 for any block that is not inside or an exit. */
-  place: Column<Block, u32>;
-  weight: Column<u32, f32>;
+  /** Stands for all that comes before the scope. The blocks inside follow it, in topological order, then the exits. */
+  entry: Node;
+  lastInside: Node;
+  last: Node;
+  nodeOf: Column<Block, Node>;
   /** Above the id of any block, those that the pass adds included. */
   capacity: u32;
+  /** How often control goes back into a cycle that has several entries. */
+  irreducibleWeight: f32;
 }
 
 export const scope = changetype<Scope>(memory.data(offsetof<Scope>()));
 
 export function prepareScopes(): void {
-  const capacity = (scope.capacity = blocks.count + edges.count + loops.count);
-  scope.block = scratch.column<u32, Block>(capacity);
-  scope.weight = scratch.column<u32, f32>(capacity);
-  scope.place = scratch.zeroed<Block, u32>(capacity);
-  scope.count = 0;
+  scope.nodeOf = scratch.zeroed<Block, Node>((scope.capacity = blocks.count + 2 * edges.count + loops.count));
 }
 
-export function openScope(loop: Loop): void {
-  for (let at: u32 = 1; at < scope.count; at++) scope.place[scope.block[at]] = 0;
+/** Returns false if the blocks that promotion may add to it would be too many. */
+export function openScope(loop: Loop): bool {
   scope.loop = loop;
-  scope.count = 1;
-  for (let at = loop ? loop.start : 1; at < loop.end; at++) addToScope(loops.order[at]);
-  scope.firstExit = scope.count;
-  for (let at: u32 = 1; at < scope.firstExit; at++) {
-    for (let edge = blocks.firstOut[scope.block[at]]; edge; edge = edges.nextOut[edge]) {
-      if (!scope.place[edges.to[edge]]) addToScope(edges.to[edge]);
+  scope.last = scope.entry = temporary.make<Node>();
+  for (let at = loop ? loop.start : 1; at < loop.end; at++) addNode(loops.order[at]);
+  scope.lastInside = scope.last;
+  let mayBeAdded: u32 = 1;
+  for (let node = scope.entry.next; node && !node.isExit; node = node.next) {
+    for (let edge = blocks.firstOut[node.block]; edge; edge = edges.nextOut[edge]) {
+      if (!scope.nodeOf[edges.to[edge]]) addNode(edges.to[edge]).isExit = true;
+      if (successorAt(edge).isExit) mayBeAdded++;
     }
   }
+  return blocks.count + mayBeAdded < scope.capacity;
 }
 
-function addToScope(block: Block): void {
-  scope.place[block] = scope.count;
-  scope.block[scope.count++] = block;
+export function closeScope(): void {
+  for (let node = scope.entry.next; node; node = node.next) scope.nodeOf[node.block] = NO_NODE;
 }
 
-export function replaceExit(at: u32, block: Block): void {
-  scope.place[scope.block[at]] = 0;
-  scope.place[block] = at;
-  scope.block[at] = block;
+function addNode(block: Block): Node {
+  const node = temporary.make<Node>();
+  node.block = block;
+  node.position = scope.last.position + 1;
+  node.previous = scope.last;
+  scope.last.next = node;
+  scope.nodeOf[block] = node;
+  return (scope.last = node);
+}
+
+/** For a block that has been put on an edge out of the scope. Returns its event. */
+export function addExit(block: Block): Event {
+  const node = addNode(block);
+  node.isExit = true;
+  return (node.first = node.last = temporary.make<Event>());
 }
 
 export function isInside(block: Block): bool {
-  return scope.place[block] - 1 < scope.firstExit - 1;
+  return scope.nodeOf[block] ? !scope.nodeOf[block].isExit : false;
+}
+
+/** For an edge from inside. */
+export function successorAt(edge: Edge): Node {
+  return scope.nodeOf[edges.to[edge]];
+}
+
+/** For an edge to a block inside. */
+export function predecessorAt(edge: Edge): Node {
+  return isInside(edges.from[edge]) ? scope.nodeOf[edges.from[edge]] : scope.entry;
 }
 
 export function weighScope(): void {
-  needFrequency();
   const loop = scope.loop;
-  const trips = loop ? frequency.trips[loop] : ASSUMED_TRIPS;
-  const share: f32 = fn.flags & FunctionFlag.HasProfile ? 1 : min<f32>(1, trips / ASSUMED_TRIPS);
-  scope.weight[0] = loop ? (share * frequency.ofBlock[loop.header]) / trips : 1;
-  for (let at = scope.firstExit; at < scope.count; at++) scope.weight[at] = 0;
-  // Frequencies leave out the cycles that are no loop. Such a cycle covers the places that its last edge goes back over.
-  let cycleStart = scope.firstExit;
-  for (let at = scope.firstExit; --at;) {
-    const block = scope.block[at];
+  scope.entry.weight = loop ? frequency.ofBlock[loop.header] / assumedTrips() : 1;
+  scope.irreducibleWeight = 0;
+  // Frequencies leave out the cycles that are no loop. Such a cycle covers the blocks that its last edge goes back over.
+  let cycleStart = u32.MAX_VALUE;
+  for (let node = scope.lastInside; node != scope.entry; node = node.previous) {
+    const block = node.block;
+    node.weight = frequency.ofBlock[block] * (isSlowPath(block) ? SLOW_PATH_WEIGHT : 1);
     for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
-      const to = scope.place[edges.to[edge]];
-      if (to >= scope.firstExit) scope.weight[to] += share * frequency.ofBlock[block] * frequency.chance[edge];
-      else if (to <= at && !dominates(edges.to[edge], block)) cycleStart = min(cycleStart, to);
+      const to = successorAt(edge);
+      if (to.isExit) {
+        to.weight += weightOfExit(edge);
+      } else if (to.position <= node.position && !dominates(to.block, block)) {
+        cycleStart = min(cycleStart, to.position);
+        scope.irreducibleWeight += ASSUMED_TRIPS * frequency.ofBlock[to.block];
+      }
     }
-    scope.weight[at] = frequency.ofBlock[block] * (at >= cycleStart ? ASSUMED_TRIPS : 1);
+    if (node.position >= cycleStart) node.weight *= ASSUMED_TRIPS;
   }
+}
+
+function assumedTrips(): f32 {
+  return max<f32>(frequency.trips[scope.loop], fn.flags & FunctionFlag.HasProfile ? 1 : ASSUMED_TRIPS);
+}
+
+export function weightOfExit(edge: Edge): f32 {
+  return (frequency.ofBlock[edges.from[edge]] * frequency.chance[edge] * frequency.trips[scope.loop]) / assumedTrips();
+}
+
+function isSlowPath(block: Block): bool {
+  if (!(blocks.traits[block] & Trait.Call) || fn.flags & FunctionFlag.HasProfile) return false;
+  const header = loops.innermost[block].header;
+  return frequency.ofBlock[block] <= SLOW_PATH_SHARE * (loops.innermost[block] ? frequency.ofBlock[header] : 1);
 }
 
 /** Whether the function has a cycle with several entries outside all its loops. */
@@ -107,23 +203,22 @@ export function hasCycleOutsideLoops(): bool {
 }
 
 /** Whether the operand holds one value throughout the scope, which `makeAvailable` can have ready before it. */
-export function isFixed(op: Operand, depth: u32 = 0): bool {
+export function isFixed(op: Operand, depth: u32): bool {
   if (!op.readsVirtual) return !op.isPhysical || (!op.has(OperandBit.Def) && isInvariantRegister(op.physical));
   const def = regs.def[op.reg];
   if (op.has(OperandBit.Undef) || !isInside(def.block)) return !op.has(OperandBit.Undef) && !def.is(Trait.Terminator);
-  if (depth == ADDRESS_DEPTH || def.is(VARIES) || def.opcode.hints(Hint.NoHoist) || def.operandCount > 4) return false;
+  if (depth == ADDRESS_DEPTH || def.is(VARIES) || def.opcode.hints(Hint.NoHoist)) return false;
+  if (def.operandCount > MOST_OPERANDS) return false;
   for (let input = def.start; input != def.end; input = input.next) if (!isFixed(input, depth + 1)) return false;
   return true;
 }
 
-/** Moves what computes the inputs of an instruction in the preheader to just before it. They must be fixed. */
-export function makeAvailable(user: Instr): void {
-  for (let op = user.start; op != user.end; op = op.next) {
-    if (!op.readsVirtual) continue;
-    clearKills(op.reg);
-    const def = regs.def[op.reg];
-    if (!isInside(def.block)) continue;
-    moveBefore(def, user.block, user);
-    makeAvailable(def);
-  }
+/** Moves what computes a fixed operand to the end of the preheader. */
+export function makeAvailable(op: Operand, preheader: Block): void {
+  if (!op.readsVirtual) return;
+  clearKills(op.reg);
+  const def = regs.def[op.reg];
+  if (!isInside(def.block)) return;
+  for (let input = def.start; input != def.end; input = input.next) makeAvailable(input, preheader);
+  moveBefore(def, preheader, firstTerminator(preheader));
 }

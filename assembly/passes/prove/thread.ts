@@ -5,42 +5,18 @@
 import { BlockFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
-import { dominators, needDominators } from "../../analysis/dominators";
 import { Counter } from "../../generated/passes";
 import { addBlock, addCopyOf, addEdge, beginInstr } from "../../ir/build";
 import { invalidateAnalyses } from "../../ir/cache";
 import { canInsertBefore, canRedirectFrom, insertBlockBefore } from "../../ir/cfg";
-import { clearKills, emitClone, replaceOperands } from "../../ir/edit";
-import { Block, blocks, edges, Instr, instrs, NO_REG, Operand, operands, Reg, regs } from "../../ir/tables";
-import { redirectUse } from "../../ir/uses";
+import { emitClone, replaceOperands } from "../../ir/edit";
+import { Block, blocks, edges, Instr, instrs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { Column, id, indexOf } from "../../store/column";
-import {
-  addPhiInput,
-  copyPhiInputs,
-  costOfEditing,
-  destinationOf,
-  dropCutEdges,
-  dropPhiInputs,
-  jumpInstead,
-  pruneGraph,
-} from "../../transform/branches";
+import { addPhiInput, copyPhiInputs, costOfEditing, destinationOf, dropCutEdges, dropPhiInputs, jumpInstead, pruneGraph } from "../../transform/branches";
 import { spend } from "../../transform/budget";
 import { remark } from "../../transform/remarks";
 import { count } from "../../transform/settings";
-import {
-  beginSsa,
-  enterBlock,
-  finishSsa,
-  leaveBlock,
-  newVariable,
-  noteRead,
-  noteWrite,
-  planPhis,
-  readVariable,
-  Variable,
-  writeVariable,
-} from "../../transform/ssa";
+import { addDefinition, beginRepair, finishRepair } from "../../transform/repair";
 
 /** The most instructions that are copied for one edge. Most of them only compute the condition, and then go. */
 const LARGEST_COPY = 6;
@@ -57,9 +33,6 @@ class Thread {
 }
 
 let threads = changetype<Thread>(0);
-/** For the results of the copied instructions, and of their copies. */
-let variables = changetype<Column<Reg, Variable>>(0);
-let variableCount: u32 = 0;
 let newBlocks: u32 = 0;
 
 export function resetThreads(): void {
@@ -93,9 +66,7 @@ export function threadJumps(): void {
   if (!threads) return;
   const redirected = scratch.zeroed<Block, Block>(blocks.count + newBlocks);
   const leadsTo = scratch.zeroed<Block, Block>(blocks.count + newBlocks);
-  variableCount = regs.count + newBlocks * (MOST_PHIS + LARGEST_COPY);
-  variables = scratch.zeroed<Reg, Variable>(variableCount);
-  beginSsa();
+  beginRepair();
   for (let thread = threads; thread; thread = thread.earlier) {
     const block = thread.branch.block;
     if (!block || !canRedirectFrom(thread.from) || !canThread(block) || !goesTo(thread.from, block)) continue;
@@ -113,11 +84,7 @@ export function threadJumps(): void {
     remark(Remark.Threaded, thread.branch);
   }
   invalidateAnalyses();
-  needDominators();
-  rename(false);
-  planPhis();
-  rename(true);
-  finishSsa();
+  finishRepair();
   pruneGraph();
 }
 
@@ -126,7 +93,7 @@ function goesTo(from: Block, to: Block): bool {
   return edges.to[edge] == to || edges.to[edges.nextOut[edge]] == to;
 }
 
-/** The copies still read the registers of the originals, which `rename` mends. */
+/** The copies still read the registers of the originals, which the repair mends. */
 function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
   for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
     const twin = emitClone(instr, copy, blocks.last[copy]);
@@ -136,48 +103,9 @@ function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
       addPhiInput(instr, copy, from);
       replaceOperands(twin);
     }
-    if (!instr.result) continue;
-    if (!variables[instr.result]) variables[instr.result] = newVariable(regs.regClass[instr.result]);
-    variables[twin.result] = variables[instr.result];
-    clearKills(instr.result);
+    if (instr.result) addDefinition(instr.result, twin.result);
   }
   jumpInstead(copy, to);
   addEdge(copy, to, -1);
   copyPhiInputs(to, block, copy);
-}
-
-/** Notes the reads and writes of the variables, or carries them out. A phi reads at the end of the predecessor. */
-function rename(isFinal: bool): void {
-  const nextInput = scratch.column<Operand, Operand>(operands.count);
-  const firstInput = scratch.zeroed<Block, Operand>(blocks.count);
-  for (let index: u32 = 1; index < instrs.count; index++) {
-    const phi = id<Instr>(index);
-    if (!phi.is(Trait.Phi) || !phi.block) continue;
-    for (let op = phi.start.next; op != phi.end; op = op.plus(2)) {
-      nextInput[op] = firstInput[op.next.block];
-      firstInput[op.next.block] = op;
-    }
-  }
-  for (let at: u32 = 0; at < dominators.count; at++) {
-    const block = dominators.preorder[at];
-    if (isFinal) enterBlock(block);
-    for (let instr = blocks.first[block]; instr; instr = instrs.next[instr]) {
-      for (let op = instr.start; op != instr.end && !instr.is(Trait.Phi); op = op.next) read(op, block, isFinal);
-      const variable = variableOf(instr.result);
-      if (variable && isFinal) writeVariable(variable, instr.result);
-      else if (variable) noteWrite(variable, block);
-    }
-    for (let op = firstInput[block]; op; op = nextInput[op]) read(op, block, isFinal);
-    if (isFinal) leaveBlock();
-  }
-}
-
-function variableOf(reg: Reg): Variable {
-  return indexOf(reg) < variableCount ? variables[reg] : changetype<Variable>(0);
-}
-
-function read(op: Operand, block: Block, isFinal: bool): void {
-  const variable = variableOf(op.readsVirtual ? op.reg : NO_REG);
-  if (variable && isFinal) redirectUse(op, readVariable(variable));
-  else if (variable) noteRead(variable, block);
 }

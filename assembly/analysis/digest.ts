@@ -1,15 +1,13 @@
 // The hash under which an instruction is filed. Reading a function ends by making these, while its operands are
 // in the cache, so that the sweep reads one word for most instructions. A digest that is out of date can only hide a match.
-import { Mark, OperandBit, Trait } from "../../abi/ir";
-import { Computes } from "../../abi/computes";
-import { hashOfAddress } from "../../analysis/alias";
-import { hashOf } from "../../analysis/expression";
-import { isInvariantRegister, writesRegister } from "../../analysis/registers";
-import { Digest, Instr, instrs, operands, regs } from "../../ir/tables";
-import { id } from "../../store/column";
-import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy } from "../../analysis/candidates";
-import { mayBeBypassed } from "./copies";
-import { hashOfPhi, soleInput } from "./phis";
+import { Mark, OperandBit, Trait } from "../abi/ir";
+import { Computes } from "../abi/computes";
+import { hashOfAddress } from "./alias";
+import { hashOf, hashOfPhi, soleInput } from "./expression";
+import { isInvariantRegister, writesRegister } from "./registers";
+import { Digest, Instr, instrs, operands, regs } from "../ir/tables";
+import { id } from "../store/column";
+import { isOrdinaryLoad, isPlainStore, isPureExpression, isSubRegisterCopy, mayBeBypassed } from "./candidates";
 
 /** Makes those that are unknown. What the sweep has more to do for than to file it stays so. */
 export function makeDigests(): void {
