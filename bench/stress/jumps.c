@@ -2,8 +2,10 @@
 #include <setjmp.h>
 #include <stdio.h>
 
-// Sends every value that is live across it to a spill slot.
-#if defined __x86_64__
+// Sends every value that is live across it to a spill slot. GCC gives the reference, and needs no such help.
+#if !defined __clang__
+#define SPILL()
+#elif defined __x86_64__
 #define SPILL() __asm__ volatile("" : : : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "rbp")
 #elif defined __aarch64__
 #define SPILL() __asm__ volatile("" : : : "x19", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28"); pass()
