@@ -2,21 +2,16 @@
 #include <setjmp.h>
 #include <stdio.h>
 
-// Sends every value that is live across it to a spill slot. GCC gives the reference, and needs no such help.
-#if !defined __clang__
-#define SPILL()
-#elif defined __x86_64__
+// Sends every value that is live across it to a spill slot. Elsewhere, LLVM's own sinking would then go wrong.
+#if defined __clang__ && defined __x86_64__
 #define SPILL() __asm__ volatile("" : : : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "rbp")
-#elif defined __aarch64__
-#define SPILL() __asm__ volatile("" : : : "x19", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28"); pass()
 #else
-#define SPILL() __asm__ volatile("" : : : "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10"); pass()
+#define SPILL()
 #endif
 
 static jmp_buf point;
 static volatile long limit = 40, divisor = 7;
 
-__attribute__((noinline)) static void pass(void) { __asm__ volatile("" : : : "memory"); }
 __attribute__((noinline)) static void show(long value) { printf("%ld\n", value); }
 __attribute__((noinline)) static void step(long value) {
   if (value > 5000) longjmp(point, 1);

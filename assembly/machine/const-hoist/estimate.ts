@@ -14,6 +14,8 @@ import { copyUses, endOfConstant, newList, NO_USE, sortByConstant, Use, UseKind,
 const MOST_TRIED: u32 = 12;
 /** What a use may lose, each time it runs, when instruction selection can no longer see its constant. */
 const HIDING_RISK: f32 = 0.125;
+/** A use in a loop counts as running at most this many times for that, since idioms are rare among costly constants. */
+const RUNS_AT_RISK: f32 = 4;
 
 /** The distinct constants of the set, which are its members. */
 @unmanaged
@@ -87,7 +89,7 @@ export function findMembers(list: Uses, count: u32, home: Block, isCrowded: bool
       }
       members.hasOnlyAddresses[member] = false;
       if (kind == UseKind.Copied) stake -= often;
-      if (isSelectedLater()) stake -= HIDING_RISK * often;
+      if (isSelectedLater()) stake -= HIDING_RISK * min(often, RUNS_AT_RISK * oftenOutsideLoops(own[at].block));
     }
     members.atStake[member] = stake;
     members.addressOften[member] = addressOften;

@@ -13,7 +13,7 @@ import { remark } from "../../transform/remarks";
 import { counters, options } from "../../transform/settings";
 import { chooseBase, findMembers, firstUseOf, listPlain, members, prepareEstimates, savingOf } from "./estimate";
 import { endOfHome, oftenIn, place } from "./placement";
-import { emitConstant, emitOffset, foldsOffset, noteServed, serve, serveAtSite, serveFolded } from "./rewrite";
+import { emitConstant, emitOffset, foldsOffset, isSelectedLater, noteServed, serve, serveAtSite, serveFolded } from "./rewrite";
 import { claim, demandOver, measureRoom, neededUntil, priceOfRegister } from "./room";
 import { positionOf, sites } from "./sites";
 import { endOfConstant, newList, rankOf, sortBySite, sortFalling, Use, Uses, uses } from "./uses";
@@ -169,7 +169,7 @@ function serveMembers(base: Reg, home: Block, sharers: u32): void {
     const offset = firstUseOf(member).offsetFrom(members.base);
     if (offset) {
       counters[Counter.Rebased] += 1;
-      shareOffset(listPlain(member), base, offset, home);
+      if (!isSelectedLater()) shareOffset(listPlain(member), base, offset, home);
     }
     for (let at = members.start[member]; at < members.start[member + 1]; at++) {
       const use = members.uses[at];
