@@ -1,6 +1,5 @@
 // Compiles a query's condition to a loop that lists the matching rows: npx tsx examples/filter.ts
-import { createEngine } from "windlass";
-import { type Value, wasmModule } from "windlass/wasm";
+import { createEngine, type Value, wasmModule } from "windlass/wasm";
 
 const COMPARISONS = { "<": "lt", ">": "gt", "=": "eq" } as const;
 const ARITHMETIC = { "+": "add", "-": "sub", "*": "mul", "/": "div" } as const;

@@ -8,9 +8,9 @@ import { buildSync } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/** One minified ES module with all that these packages export. */
-export function bundleOf(...packages: string[]): string {
-  const contents = packages.map((name) => `export * from "${name}";`).join("\n");
+/** One minified ES module with these exports of a package, or with all of them. */
+export function bundleOf(from: string, ...names: string[]): string {
+  const contents = `export ${names.length ? `{ ${names.join()} }` : "*"} from "${from}";`;
   const options = { bundle: true, minify: true, format: "esm", write: false } as const;
   return buildSync({ ...options, external: ["node:*"], stdin: { contents, resolveDir: ROOT } }).outputFiles[0].text;
 }
@@ -20,7 +20,7 @@ export const gzippedBytes = (text: string): number => gzipSync(text, { level: 9 
 /** Each makes `bytes`: a function that counts a word in memory up to its argument. */
 export const FIRST_FUNCTION = {
   windlass: `
-    const [{ createEngine }, { wasmModule }] = await Promise.all([import("windlass"), import("windlass/wasm")]);
+    const { createEngine, wasmModule } = await import("windlass/wasm");
     const module = wasmModule(createEngine());
     const cell = module.memory({ initial: 1 }).region("cell", { inBounds: true });
     module.exportFunction("run", ["i32"], [], (f, limit) => {

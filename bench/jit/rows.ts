@@ -15,10 +15,12 @@ export async function rows(): Promise<Row[]> {
     kernels.map((one) => compileTimes(one, ["windlass", "binaryen"], rounds)),
   );
   const mean = (side: number): number => times.reduce((sum, pair) => sum + pair[side], 0) / times.length;
-  const kilobytes = (...packages: string[]): number => gzippedBytes(bundleOf(...packages)) / 1000;
+  const kilobytes = (from: string, ...names: string[]): number => gzippedBytes(bundleOf(from, ...names)) / 1000;
+  const peerSize = kilobytes("binaryen");
   return [
     row("Build, optimize and emit a JIT's kernel", "µs", mean(0), mean(1)),
-    row("Minified bundle, gzipped", "KB", kilobytes("windlass", "windlass/wasm"), kilobytes("binaryen")),
+    row("Gzipped bundle with optimize", "KB", kilobytes("windlass/wasm", "createEngine", "optimize"), peerSize),
+    row("Gzipped bundle with the builder", "KB", kilobytes("windlass/wasm", "createEngine", "wasmModule"), peerSize),
     row(
       "From import to the first function",
       "ms",

@@ -1,6 +1,5 @@
 // The ways to get from a kernel to running code.
-import { createEngine } from "windlass";
-import { type CompileOptions, wasmModule } from "windlass/wasm";
+import { createEngine, type CompileOptions, wasmModule } from "windlass/wasm";
 import { compileWithBinaryen } from "./binaryen.js";
 import { type Kernel, PAGES, prepare } from "./kernels.js";
 import type { Style } from "./record.js";

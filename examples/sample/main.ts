@@ -1,4 +1,4 @@
-// `npm start`: optimizes the RISC-V code of blend.c, and shows what became of each instruction.
+// Optimizes the RISC-V code of blend.c, and shows what became of each instruction.
 import { readFileSync } from "node:fs";
 import { createEngine } from "windlass";
 import { readMir } from "windlass/llvm";

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 
-test("npm start shows the loop's invariants leaving, and its own load staying", async () => {
+test("the sample of MIR shows the loop's invariants leaving, and its own load staying", async () => {
   const log = vi.spyOn(console, "log").mockImplementation(() => {});
   await import("../../examples/sample/main.js");
   const [, before, , after] = log.mock.calls.map(([text]) => text as string);
