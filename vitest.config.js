@@ -4,9 +4,9 @@ const testsIn = (folder) => [`${folder}/**/*.test.{js,ts}`];
 /** These need more than Node, or a package registry, so `npm test` leaves them to .ci/run. */
 const SET_APART = ["toolchain", "browser", "package"];
 
-export default defineConfig({
-  // Tests import "windlass" as users do, and get the sources.
-  ssr: { resolve: { conditions: ["windlass-source", "node"] } },
+export default defineConfig(({ mode }) => ({
+  // Tests import "windlass" as users do, and get the sources. The mode "asserting" chooses other engines.
+  ssr: { resolve: { conditions: ["windlass-source", `windlass-${mode}`, "node"] } },
   test: {
     // The default leaves one core free, which is half of a small machine.
     maxWorkers: "100%",
@@ -21,4 +21,4 @@ export default defineConfig({
       ...SET_APART.map((name) => ({ extends: true, test: { name, include: testsIn(`tests/${name}`) } })),
     ],
   },
-});
+}));

@@ -30,8 +30,8 @@ async function compile(args: readonly string[]): Promise<void> {
   process.stderr.write(stderr);
 }
 
-async function buildEngine(engine: Engine, target: string, heading: string): Promise<void> {
-  const binary = `build/${engine}-engine.wasm`;
+async function buildEngine(engine: Engine, target: string, stem: string, heading: string): Promise<void> {
+  const binary = `${stem}.wasm`;
   const flags = [
     "--target",
     target === "profile" ? "release" : target,
@@ -44,17 +44,18 @@ async function buildEngine(engine: Engine, target: string, heading: string): Pro
     writeFileSync(binary, tighten(readFileSync(binary), target === "profile"));
   }
   writeFileSync(
-    `build/${engine}-engine.ts`,
+    `${stem}.ts`,
     heading + moduleOf(pack(readFileSync(binary), target === "release" ? PACKING_ROUNDS : 1)),
   );
 }
 
 /** Compiling takes far longer than the rest of a build, so it is skipped while its inputs stay the same. */
-export async function buildEngines(target: string, engines: readonly Engine[]): Promise<void> {
+export async function buildEngines(target: string, engines: readonly Engine[], prefix = ""): Promise<void> {
+  const stemOf = (engine: Engine): string => `build/${prefix}${engine}-engine`;
   const heading = `// Generated from inputs with the digest ${digestOfInputs(target)}.\n`;
   const isCurrent = (path: string): boolean => existsSync(path) && readFileSync(path, "utf8").startsWith(heading);
-  const stale = engines.filter((engine) => !isCurrent(`build/${engine}-engine.ts`));
+  const stale = engines.filter((engine) => !isCurrent(`${stemOf(engine)}.ts`));
   if (stale.length)
     await compile(["assembly/entry/unpack.ts", "--config", "tools/unpack.asconfig.json", "-o", UNPACKER]);
-  await Promise.all(stale.map((engine) => buildEngine(engine, target, heading)));
+  await Promise.all(stale.map((engine) => buildEngine(engine, target, stemOf(engine), heading)));
 }

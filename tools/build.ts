@@ -1,6 +1,7 @@
 // Builds dist/ from the sources: the engine, the bundles around it, and their type declarations.
 // With --engine it stops after the engines and the report's viewer,
 // which are all that programs need that import the sources. With --no-types it leaves out the declarations.
+// With --asserting it also builds engines with their assertions, which `vitest --mode asserting` uses.
 // WINDLASS_BUILD is "release", "profile" (the same with all names kept) or "quick" (hardly optimized).
 // WINDLASS_ENGINE is "wasm" or "full", to leave the other engine as it was last built.
 import { execFileSync } from "node:child_process";
@@ -20,6 +21,7 @@ generateRules();
 generateOperations();
 const engines = (["wasm", "full"] as const).filter((engine) => (process.env.WINDLASS_ENGINE ?? engine) === engine);
 await buildEngines(process.env.WINDLASS_BUILD ?? "release", engines);
+if (process.argv.includes("--asserting")) await buildEngines("quick", engines, "asserting-");
 generateTargetTables();
 await buildViewer();
 
