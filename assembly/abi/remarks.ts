@@ -36,7 +36,10 @@ export const enum Remark {
   Unboxed,
   /** A branch on two conditions, which is now two branches. */
   Split,
-  /** The last instruction of the header of a loop whose first trip now runs before it. */
+  /**
+   * The last instruction of the header of a loop whose first trip now runs before it, since the other, if any, may trap.
+   * The number counts the instructions of the copy.
+   */
   Peeled,
   /** A branch on an invariant condition, which is now decided once before the loop. */
   GuardHoisted,

@@ -46,7 +46,8 @@ class Peeling {
   /** By loop, the list of the instructions that the first trip makes needless. Empty unless it is to be peeled. */
   firstGain: Column<Loop, Instr>;
   nextGain: Column<Instr, Instr>;
-  isChosen: Column<Loop, bool>;
+  /** The instruction for whose sake the loop is peeled, or none if it is not. */
+  reason: Column<Loop, Instr>;
   holdsChosen: Column<Loop, bool>;
   /** For a block that ends in such a test: its successor in the loop. */
   staysAt: Column<Block, Block>;
@@ -61,7 +62,7 @@ export function run(): void {
   prepareCopies();
   for (let at: u32 = 0; at < NO_LOOP.end; at++) {
     const loop = loopHeadedBy(loops.order[at]);
-    if (loop && peeling.isChosen[loop]) peel(loop);
+    if (loop && peeling.reason[loop]) peel(loop);
   }
   for (let index: u32 = 1; index < loops.count; index++) removeGuards(id<Loop>(index));
   finishCopies();
@@ -74,12 +75,12 @@ function chooseLoops(): bool {
   peeling.nextGain = scratch.column<Instr, Instr>(instrs.count);
   peeling.staysAt = scratch.column<Block, Block>(blocks.count);
   peeling.firstGain = scratch.zeroed<Loop, Instr>(loops.count);
-  peeling.isChosen = scratch.zeroed<Loop, bool>(loops.count);
+  peeling.reason = scratch.zeroed<Loop, Instr>(loops.count);
   peeling.holdsChosen = scratch.zeroed<Loop, bool>(loops.count);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
     if (!peeling.holdsChosen[loop] && loops.height[loop] < MOST_HEIGHT) choose(loop);
-    if (peeling.holdsChosen[loop] || peeling.isChosen[loop]) peeling.holdsChosen[loop.parent] = true;
+    if (peeling.holdsChosen[loop] || peeling.reason[loop]) peeling.holdsChosen[loop.parent] = true;
   }
   return peeling.holdsChosen[NO_LOOP];
 }
@@ -87,7 +88,7 @@ function chooseLoops(): bool {
 function choose(loop: Loop): void {
   const reason = findGains(loop);
   if (reason && canCopy(loop, options[Option.Limit])) {
-    peeling.isChosen[loop] = true;
+    peeling.reason[loop] = reason;
     return;
   }
   peeling.firstGain[loop] = NO_INSTR;
@@ -195,7 +196,9 @@ function peel(loop: Loop): void {
     peeling.firstGain[loop] = NO_INSTR;
     return;
   }
+  const firstCopy = instrs.count;
   const first = copyLoop(loop, true);
+  const size = instrs.count - firstCopy;
   jumpInstead(preheader, first);
   addEdge(preheader, first, -1);
   dropCutEdges(loop.header);
@@ -206,7 +209,8 @@ function peel(loop: Loop): void {
     count(Counter.Invariants);
   }
   noteCopiedValues();
-  remark(Remark.Peeled, blocks.last[loop.header]);
+  const reason = peeling.reason[loop];
+  remark(Remark.Peeled, blocks.last[loop.header], reason.is(Trait.Terminator) ? NO_INSTR : reason, size);
   count(Counter.Loops);
 }
 

@@ -72,7 +72,7 @@ export class Watcher implements Observer {
     stopwatch.start();
   }
 
-  afterModule(module: WasmSource, bytes?: Uint8Array): void {
-    this.watch.recorder?.afterModule(module, bytes);
+  afterModule(bytes?: Uint8Array): void {
+    this.watch.recorder?.afterModule(bytes);
   }
 }

@@ -25,8 +25,25 @@ export interface Provenance {
   readonly source?: Source;
   /** By instruction id: where its line starts in `source`. */
   readonly lineStarts?: readonly number[];
-  /** By instruction id: its offset in the bytes of a module, or 0. */
-  readonly offsets?: readonly number[];
+  /** By instruction id: what the bytes of a module say of it. */
+  readonly written?: readonly (Written | undefined)[];
+}
+
+export interface Written {
+  readonly offset: number;
+  /** The function whose body holds it, as a hint names that. */
+  readonly owner: string;
+  /** The name of that function, if it is not the one that is being compiled. */
+  readonly inlinedFrom?: string;
+  readonly access?: WrittenAccess;
+}
+
+export interface WrittenAccess {
+  readonly memory: number;
+  /** A number is a parameter, to which at most a constant is added. A `"folded"` address only comes out as a constant. */
+  readonly base: "constant" | "folded" | "computed" | number;
+  /** No memory of its type is large enough for it. */
+  readonly isPastMemory: boolean;
 }
 
 export const isWasm = (frontEnd: Provenance["frontEnd"]): boolean => frontEnd === "wasm" || frontEnd === "bytes";

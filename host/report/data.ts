@@ -45,6 +45,22 @@ export interface RemarkData {
   /** The part of the message that names the other instruction. */
   readonly mention?: string;
   readonly hint?: string;
+  /** The offsets of the two instructions in a module's bytes. */
+  readonly offset?: number;
+  readonly otherOffset?: number;
+  /** For an instruction that no step shows, since it was folded as it was read. */
+  readonly text?: string;
+}
+
+/** A line of Wasm's text format, and the offset of the bytes that it stands for. */
+export type TextLine = readonly [offset: number, text: string];
+
+/** A Wasm function as it came, if it came as bytes, and as it was emitted. */
+export interface WasmCode {
+  readonly before?: readonly TextLine[];
+  readonly after: readonly TextLine[];
+  /** In bytes. */
+  readonly sizes: readonly [before: number | undefined, after: number];
 }
 
 export interface FunctionData {
@@ -57,6 +73,7 @@ export interface FunctionData {
   readonly before: Estimates;
   readonly after: Estimates;
   readonly remarks: readonly RemarkData[];
+  readonly wasm?: WasmCode;
 }
 
 /** What the list of functions shows, so that only the function on view needs to be parsed. */
@@ -66,6 +83,8 @@ export interface Summary {
   readonly gain: number;
   readonly changed: number;
   readonly missed: number;
+  /** The function keeps the code that it had, and its steps show only what the passes tried. */
+  readonly isUndone: boolean;
 }
 
 /** The indices of the functions, in the order in which the page lists them. */

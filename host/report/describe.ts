@@ -3,12 +3,11 @@ import { OperandBit, OperandKind, Trait, View } from "../../assembly/abi/ir.js";
 import { Remark as Kind, RemarkRange } from "../../assembly/abi/remarks.js";
 import type { Columns } from "../machine/columns.js";
 import { type FunctionView, isWasm, type Listing, type Provenance } from "../machine/provenance.js";
-import type { PassName } from "../runtime/pass-table.js";
 import type { RemarkData } from "./data.js";
 import { type Actor, hintFor } from "./hints.js";
 import type { History } from "./history.js";
 import type { Entry } from "./log.js";
-import { offsetText, type Remark, type Site, tagText } from "./remark.js";
+import { placeOf, type Remark, type Site, tagText } from "./remark.js";
 import type { Sites } from "./sites.js";
 import { type Facts, type Noun, refusalOf, WORDINGS } from "./wording.js";
 
@@ -35,6 +34,7 @@ const CALLEE = /[@&]("(?:[^"\\]|\\.)*"|[\w.$]+)/;
 export class Describer {
   readonly #func: FunctionView;
   readonly #frontEnd: Provenance["frontEnd"];
+  readonly #written: Provenance["written"];
   readonly #columns: Columns;
   readonly #listing: Listing;
   readonly #history: History;
@@ -43,6 +43,7 @@ export class Describer {
   constructor(func: FunctionView, provenance: Provenance, history: History, sites: Sites) {
     this.#func = func;
     this.#frontEnd = provenance.frontEnd;
+    this.#written = provenance.written;
     this.#listing = provenance.listing();
     this.#columns = func.columns();
     this.#history = history;
@@ -50,7 +51,7 @@ export class Describer {
   }
 
   /** Undefined for an entry about an instruction that the user never sees. */
-  describe(entry: Entry, pass: PassName): Note | undefined {
+  describe(entry: Entry, pass: Remark["pass"]): Note | undefined {
     const { kind, subject, amount } = entry;
     const instr = this.#originOf(subject);
     const instruction = this.#sites.of(instr, instr);
@@ -68,6 +69,8 @@ export class Describer {
       noun: this.#nounOf(subject),
       block: this.#history.blockOf(subject)?.name,
       other: other && (otherId === instr ? "a copy of it" : this.#mention(otherId, other, instruction)),
+      isGone: !this.#history.blockOf(subject),
+      isCopy: (this.#traitsOf(subject) & Trait.Copy) !== 0,
       hasMoved: this.#history.hasMoved(subject),
       isOtherOrdered: blamed.isOrdered,
       amount,
@@ -75,7 +78,7 @@ export class Describer {
       limit: this.#limitFor(subject),
     };
     const message = `${isMissed ? `${refusalOf(facts)}: ` : ""}${wording.words(facts)}`;
-    const hint = isMissed ? hintFor(kind, facts, this.#actor(subject), blamed) : undefined;
+    const hint = isMissed || kind === Kind.Peeled ? hintFor(kind, facts, this.#actor(subject), blamed) : undefined;
     const remark = {
       function: this.#func.name,
       pass,
@@ -88,15 +91,31 @@ export class Describer {
       ...hint,
     } as Remark;
     const step = this.#history.steps.length - 1;
-    const data = { step, pass, isMissed, instr, other: otherId, message, mention: facts.other, hint: hint?.hint };
+    const data: RemarkData = {
+      step,
+      pass,
+      isMissed,
+      instr,
+      other: otherId,
+      message,
+      mention: facts.other,
+      hint: hint?.hint,
+      offset: instruction.offset,
+      otherOffset: other?.offset,
+      text: pass === "read" && facts.isGone ? instruction.text : undefined,
+    };
     const key = `${instr} ${pass} ${kind} ${isMissed ? 0 : otherId} ${kind === Kind.Rebased ? amount : 0}`;
     return { remark, data, entry, key };
   }
 
   /** Wasm has no phis, and passes other than `cse` forward only as a step of their own work. */
-  #isIncidental({ kind, subject }: Entry, pass: PassName): boolean {
-    if (kind === Kind.Forwarded) return pass !== "cse";
-    return isWasm(this.#frontEnd) && (this.#traitsOf(subject) & Trait.Phi) !== 0;
+  #isIncidental({ kind, subject }: Entry, pass: Remark["pass"]): boolean {
+    if (kind === Kind.Forwarded && pass !== "cse") return true;
+    if (!isWasm(this.#frontEnd)) return false;
+    // What becomes of a loop's copy is not what becomes of the user's line, which is still there.
+    const origin = this.#originOf(subject);
+    const isOfCopy = origin !== subject && kind < Number(RemarkRange.FirstReason) && this.#history.blockOf(origin);
+    return !!isOfCopy || (this.#traitsOf(subject) & Trait.Phi) !== 0;
   }
 
   /** A copy goes by the instruction that it was made from. */
@@ -111,11 +130,11 @@ export class Describer {
     if (this.#originOf(instr) !== instr) return `the new \`${other.text.split(/(?::\w+)? = /)[0]}\``;
     const { location: there } = other;
     const { location: here } = subject;
-    const noun = this.#nounOf(instr) ?? this.#opcodeOf(instr);
+    const opcode = this.#opcodeOf(instr);
+    const noun = (!opcode.startsWith("global.") && this.#nounOf(instr)) || opcode;
     const tag = other.tag === subject.tag ? undefined : tagText(other.tag);
     const tagged = tag ? ` (${tag})` : "";
-    if (other.offset !== undefined && other.offset !== subject.offset)
-      return `the ${noun} at ${offsetText(other.offset)}`;
+    if (other.offset !== undefined && other.offset !== subject.offset) return `the ${noun} at ${placeOf(other)}`;
     if (!there || (there.line === here?.line && there.column === here.column && there.file === here.file))
       return `\`${other.text}\`${tagged}`;
     if (there.file !== here?.file) return `the ${noun} at ${there.file}:${there.line}:${there.column}${tagged}`;
@@ -141,20 +160,14 @@ export class Describer {
       noun: isWasm(this.#frontEnd) && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
       regions: [...new Set(Array.from(text.matchAll(REGION), (found) => found[1]))],
       callee,
-      importedAs: callee && this.#listing.importName?.(callee),
-      hasFixedAddress: noun !== undefined && this.#hasFixedAddress(instr),
+      // No declaration reaches a tail call, or one whose exceptions are caught.
+      importedAs: callee && this.#opcodeOf(instr) === "call" ? this.#listing.importName?.(callee) : undefined,
+      hasResult: text.startsWith("%"),
+      isInBounds: / :: \((?:read-only )?in-bounds /.test(text),
+      hasListedEffects: noun === "call" && text.endsWith(" what it names)"),
+      written: this.#written?.[this.#originOf(instr)],
       isOrdered: /\.atomic\.|\(volatile | (?:monotonic|acquire|release|acq_rel|seq_cst) /.test(text),
     };
-  }
-
-  #hasFixedAddress(instr: number): boolean {
-    const columns = this.#columns;
-    for (let op = columns.get(View.InstrOperands, instr); op < columns.get(View.InstrOperandsEnd, instr); op++) {
-      if ((columns.get(View.OperandInfo, op) & (OperandBit.Kind | OperandBit.Def)) !== Number(OperandKind.Virtual))
-        continue;
-      return /const$|^param/.test(this.#opcodeOf(columns.get(View.RegDef, columns.get(View.OperandValue, op))));
-    }
-    return false;
   }
 
   #limitFor(instr: number): number | undefined {

@@ -15,11 +15,16 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): I
 export function explanationOf(summary: Summary, remarks: readonly Remark[]): string {
   const changes = remarks.filter(({ outcome }) => outcome === "changed");
   const waiting = remarks.filter(({ kind }) => kind === "input-stays").length;
-  const missed = remarks.filter(({ outcome, kind }) => outcome === "missed" && kind !== "input-stays");
+  // A change with a hint is one that a declaration would have made needless.
+  const missed = remarks.filter(
+    ({ outcome, kind, hint }) => (outcome === "missed" || hint) && kind !== "input-stays" && kind !== "no-gain",
+  );
+  const undoing = remarks.find(({ kind }) => kind === "no-gain");
   const counts = groupBy(changes, ({ kind }) => kind).map((like) => `${like.length} ${like[0].kind}`);
   const byHint = groupBy(missed, ({ hint = "" }) => hint);
   const lines = [
-    `${summary.name}: ${counts.join(", ") || "no change"}. ${figuresOf(summary)}`,
+    `${summary.name}: ${counts.join(", ") || (summary.changed ? "tidied" : "no change")}. ${figuresOf(summary)}`,
+    ...(undoing ? [`  T${undoing.message.slice(1)}.`] : []),
     ...byHint.sort((a, b) => (b[0].hint ? b.length : 0) - (a[0].hint ? a.length : 0)).flatMap(section),
     ...(waiting ? [`  ${waiting} more ${waiting === 1 ? "stays" : "stay"} only because an input does.`] : []),
   ];
@@ -28,8 +33,7 @@ export function explanationOf(summary: Summary, remarks: readonly Remark[]): str
 
 /** The remarks that have one hint. A JIT's helper makes many instructions at one place, and they are told once. */
 function section(remarks: readonly Remark[]): string[] {
-  const likeness = ({ instruction, pass, kind }: Remark): string =>
-    `${instruction.location ? placeOf(instruction) : ""} ${pass} ${kind}`;
+  const likeness = ({ instruction, pass, kind }: Remark): string => `${placeOf(instruction)} ${pass} ${kind}`;
   const lines = [remarks[0].hint ? `  Hint: ${remarks[0].hint}` : "  With no hint:"];
   let previous = "";
   for (const [{ instruction, message, pass }, ...more] of groupBy(remarks, likeness)) {

@@ -1,12 +1,14 @@
 // All that is recorded about one function: its steps, its estimates, and those remarks that still hold.
+import { Trait, View } from "../../assembly/abi/ir.js";
 import { Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { FunctionView, Provenance } from "../machine/provenance.js";
 import type { PassName } from "../runtime/pass-table.js";
-import type { Estimates, FunctionData, Summary } from "./data.js";
+import type { Estimates, FunctionData, Summary, WasmCode } from "./data.js";
 import { Describer, type Note } from "./describe.js";
+import { counted } from "./figures.js";
 import { History } from "./history.js";
-import { estimate, takeLog } from "./log.js";
-import { offsetText, type Remark, tagText } from "./remark.js";
+import { type Entry, estimate, takeLog } from "./log.js";
+import { type Remark, tagText } from "./remark.js";
 import { Sites } from "./sites.js";
 
 /** After one of these the instruction is another, so earlier reasons for leaving it no longer hold. */
@@ -19,11 +21,14 @@ export class FunctionRecord {
   readonly #sites: Sites;
   readonly #changes: Note[] = [];
   /** By instruction id, then by pass: the latest reason. */
-  readonly #reasons = new Map<number, Map<PassName, Note>>();
+  readonly #reasons = new Map<number, Map<Remark["pass"], Note>>();
   /** By block: how many trips of its loop now make one round. */
   readonly #unrolled = new Map<number, number>();
   readonly #before: Estimates;
   #after: Estimates;
+  #isUndone = false;
+  /** For a Wasm function, once its module has been written. */
+  code: (() => WasmCode) | undefined;
 
   constructor(func: FunctionView, provenance: Provenance, stacks: readonly (Error | undefined)[]) {
     this.#func = func;
@@ -37,10 +42,30 @@ export class FunctionRecord {
     return this.#func.name;
   }
 
+  /** For the log of what was folded as a Wasm function was lifted. */
+  afterLifting(entries: readonly Entry[]): void {
+    const subjects = entries.map(({ subject }) => subject);
+    this.#history.addRemoved(this.#func, subjects);
+    this.#takeNotes(entries, "read");
+  }
+
   afterPass(pass: PassName, hasChanged: boolean): void {
-    const { runtime } = this.#func;
-    const entries = takeLog(runtime);
+    const entries = takeLog(this.#func.runtime);
     if (hasChanged) this.#history.addStep(this.#func, pass);
+    this.#takeNotes(hasChanged ? [...entries, ...this.#removedCopies(entries)] : entries, pass);
+  }
+
+  /** Passes drop a copy in passing, and say nothing of it. */
+  #removedCopies(entries: readonly Entry[]): Entry[] {
+    const columns = this.#func.columns();
+    const told = new Set(entries.map(({ subject }) => subject));
+    const isCopy = (instr: number): boolean =>
+      instr <= columns.lastBuilt && (this.#func.target.traits[columns.get(View.InstrOpcode, instr)] & Trait.Copy) !== 0;
+    const copies = this.#history.latestRemovals().filter((instr) => isCopy(instr) && !told.has(instr));
+    return copies.map((subject) => ({ kind: Kind.Folded, subject, other: 0, amount: 0 }));
+  }
+
+  #takeNotes(entries: readonly Entry[], pass: Remark["pass"]): void {
     if (!entries.length) return;
     const describer = new Describer(this.#func, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {
@@ -50,7 +75,7 @@ export class FunctionRecord {
       if (!note) continue;
       const reasons = this.#reasons.get(entry.subject);
       if (note.data.isMissed) {
-        this.#reasons.set(entry.subject, (reasons ?? new Map<PassName, Note>()).set(pass, note));
+        this.#reasons.set(entry.subject, (reasons ?? new Map<Remark["pass"], Note>()).set(pass, note));
         continue;
       }
       this.#changes.push(note);
@@ -63,25 +88,41 @@ export class FunctionRecord {
     if (this.#history.steps.length > 1) this.#after = estimate(this.#func, this.#unrolled);
   }
 
-  /** The function keeps the code that it had, so only the reasons about that code stand. */
+  /** The function keeps the code that it had. */
   undo(): void {
-    this.#changes.length = 0;
-    this.#history.keepFirstStep();
-    for (const reasons of this.#reasons.values()) {
-      for (const [pass, note] of reasons) reasons.set(pass, { ...note, data: { ...note.data, step: 0 } });
-    }
+    this.#isUndone = true;
   }
 
   /** In the order in which their instructions were built, and for each in the order of the passes. */
   remarks(): Remark[] {
-    return this.#notes().map(({ remark }) => remark);
+    const remarks = this.#notes().map(({ remark }) => remark);
+    const changes = remarks.filter(({ outcome }) => outcome === "changed");
+    if (!this.#isUndone || !changes.length) return remarks;
+    const [{ instruction }] = changes;
+    const message = `the function keeps its old code, since ${counted(changes.length, "change")} gained too little for the size of the new`;
+    return [
+      {
+        function: this.name,
+        pass: "emit",
+        outcome: "missed",
+        kind: "no-gain",
+        instruction,
+        amount: changes.length,
+        message,
+      },
+      ...remarks.filter(({ outcome }) => outcome === "missed"),
+    ];
   }
 
   summary(): Summary {
     const notes = this.#notes();
     const missed = notes.filter(({ data }) => data.isMissed).length;
     const { cost } = this.#before;
-    return { name: this.name, cost, gain: cost - this.#after.cost, changed: notes.length - missed, missed };
+    const isUndone = this.#isUndone;
+    // A pass may change the code in ways that no remark tells, as by dropping a block.
+    const changed = Math.max(notes.length - missed, Number(this.#history.steps.length > 1));
+    const outcome = isUndone ? { gain: 0, changed: 0 } : { gain: cost - this.#after.cost, changed };
+    return { name: this.name, cost, ...outcome, missed, isUndone };
   }
 
   data(): FunctionData {
@@ -90,13 +131,13 @@ export class FunctionRecord {
     const tags: Record<number, string | undefined> = {};
     for (const line of steps[0].blocks.flatMap((block) => block.lines)) {
       const [instr] = lines[line];
-      const { location, offset, tag } = this.#sites.of(instr, instr) ?? {};
+      const { location, offset, inlinedFrom, tag } = this.#sites.of(instr, instr) ?? {};
       if (location) sourceLines[instr] = location.line;
-      if (offset) tags[instr] = offsetText(offset);
+      if (offset) tags[instr] = `0x${offset.toString(16)}${inlinedFrom ? ` in ${inlinedFrom}` : ""}`;
       if (tag !== undefined) tags[instr] = tagText(tag);
     }
     const remarks = this.#notes().map(({ data }) => data);
-    return { lines, sourceLines, tags, steps, before: this.#before, after: this.#after, remarks };
+    return { lines, sourceLines, tags, steps, before: this.#before, after: this.#after, remarks, wasm: this.code?.() };
   }
 
   #notes(): Note[] {

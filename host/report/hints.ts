@@ -1,6 +1,8 @@
 // The declaration that would remove a reason, in the terms of the front end that the function came through.
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
+import type { Written } from "../machine/provenance.js";
 import { listOf } from "../runtime/errors.js";
+import { optionFor } from "./option-hints.js";
 import type { Declaration } from "./remark.js";
 import type { Facts, Noun } from "./wording.js";
 
@@ -15,11 +17,14 @@ export interface Actor {
   /** The `module.name` of a callee that is imported. */
   readonly importedAs: string | undefined;
   readonly isOrdered: boolean;
-  /** In Wasm: it accesses a constant address, or a parameter plus a constant. */
-  readonly hasFixedAddress: boolean;
+  readonly hasResult: boolean;
+  /** These two say what is declared already, in Wasm. */
+  readonly isInBounds: boolean;
+  readonly hasListedEffects: boolean;
+  readonly written: Written | undefined;
 }
 
-interface Hint {
+export interface Hint {
   readonly declaration: Declaration;
   readonly hint: string;
 }
@@ -27,7 +32,8 @@ interface Hint {
 const isBuilt = ({ frontEnd }: Facts): boolean => frontEnd === "builder" || frontEnd === "wasm";
 
 export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
-  if (facts.frontEnd === "bytes") return optionFor(kind, facts, subject, culprit);
+  if (facts.frontEnd === "bytes") return optionFor(kind, facts.amount, subject, culprit);
+  if (kind === Kind.Peeled) return facts.frontEnd === "wasm" ? inBounds(facts, culprit) : undefined;
   if (kind === Kind.Clobbered || kind === Kind.Observed) return separate(facts, subject, culprit);
   if (kind === Kind.MayTrap)
     return facts.frontEnd === "builder" && !facts.other ? neverTraps(subject) : inBounds(facts, subject);
@@ -44,35 +50,6 @@ export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor
   if (kind === Kind.Ordered && facts.frontEnd === "builder" && !subject.isOrdered)
     return { declaration: "memory", hint: "if it is an ordinary access, describe it with `memory`" };
   return undefined;
-}
-
-/** For `optimize`, whose options are all that its user can say. */
-function optionFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {
-  const isAccess = ({ noun, isOrdered }: Actor): boolean => (noun === "load" || noun === "store") && !isOrdered;
-  const imports = ({ importedAs }: Actor, condition: string): Hint | undefined =>
-    importedAs
-      ? { declaration: "imports", hint: `${condition.replace("$", importedAs)} in the option \`imports\`` }
-      : undefined;
-  const inBounds = (actor: Actor): Hint | undefined =>
-    isAccess(actor)
-      ? {
-          declaration: "inBounds",
-          hint: "if no access of this function is ever out of bounds, name it in the option `inBounds`",
-        }
-      : undefined;
-  if (kind === Kind.MayTrap) return inBounds(subject);
-  if (kind === Kind.TrapIntervenes)
-    return imports(culprit, "if $ never throws, say `alwaysReturns`") ?? inBounds(culprit);
-  if (kind === Kind.HasEffects)
-    return imports(subject, 'if $ depends only on its arguments and always returns, declare it `"none"`');
-  if (kind !== Kind.Clobbered && kind !== Kind.Observed) return undefined;
-  if (culprit.noun === "call") return imports(culprit, "list what $ reads and writes");
-  const mayBeParted =
-    (facts.amount as Overlap) === Overlap.Unknown && subject.hasFixedAddress !== culprit.hasFixedAddress;
-  if (!isAccess(subject) || !isAccess(culprit) || !mayBeParted) return undefined;
-  const hint =
-    "if the bytes at the fixed address are never reached through a computed one, list them in the option `cells`";
-  return { declaration: "cells", hint };
 }
 
 function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefined {

@@ -57,8 +57,19 @@ export class History {
     this.steps.push({ pass, blocks, merges });
   }
 
-  keepFirstStep(): void {
-    this.steps.length = 1;
+  /** Gives a text to those of these instructions that went before the first step. */
+  addRemoved(func: FunctionView, instrs: readonly number[]): void {
+    const listing = wasmListing(func, (func.provenance as Provenance).listing());
+    for (const instr of instrs) {
+      const text = this.#first[instr] === undefined && listing.instruction(instr);
+      if (text) this.#lineFor(instr, instr, text);
+    }
+  }
+
+  /** The instructions that the latest step no longer has. */
+  latestRemovals(): number[] {
+    const instrs = this.steps.at(-2)?.blocks.flatMap((block) => block.lines.map((line) => this.lines[line][0]));
+    return instrs?.filter((instr) => !this.#blocks.has(instr)) ?? [];
   }
 
   #lineFor(instr: number, origin: number, text: string): number {

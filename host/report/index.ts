@@ -9,3 +9,4 @@ export {
   type Remark,
   type Site,
 } from "./remark.js";
+export { wasmText } from "./text/module.js";

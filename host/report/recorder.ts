@@ -7,11 +7,14 @@ import type { PassName } from "../runtime/pass-table.js";
 import { shape } from "../runtime/shape.js";
 import type { MachineFunction } from "../machine/function.js";
 import type { FunctionView } from "../machine/provenance.js";
+import { ModuleBytes } from "../wasm/module-bytes.js";
 import type { Report } from "./data.js";
 import { explanationOf } from "./explain.js";
 import { FunctionRecord } from "./function.js";
 import { captureStack } from "./locations.js";
+import { takeLog } from "./log.js";
 import type { Remark } from "./remark.js";
+import { ModuleText } from "./text/module.js";
 import { WasmFunction, type WasmSource } from "./wasm-function.js";
 
 /** What `record` watches. */
@@ -46,6 +49,9 @@ export class Recorder implements Observer, Recording {
   readonly #stacks = new WeakMap<MachineFunction, Error[]>();
   readonly #records = new Map<FunctionView, FunctionRecord>();
   #current: FunctionRecord | undefined;
+  /** Of the Wasm module that is being compiled: the index of each function that is recorded, and its bytes if it had any. */
+  readonly #functionsOfModule = new Map<FunctionView, number>();
+  #input: ModuleText | undefined;
 
   constructor(runtime: Runtime, { filter = (): boolean => true }: RecordOptions = {}) {
     this.#runtime = runtime;
@@ -72,16 +78,39 @@ export class Recorder implements Observer, Recording {
 
   readonly stack = captureStack;
 
-  beforeLifting(): void {}
-
-  afterModule(_module: WasmSource, _bytes?: Uint8Array): void {}
+  beforeLifting(): void {
+    this.#runtime.exports.resetRemarks(true);
+  }
 
   beforeWasmFunction(module: WasmSource, index: number): void {
+    const folded = takeLog(this.#runtime);
     this.#current = undefined;
     if (!this.#filter(module.functionName(index))) return;
-    const func = new WasmFunction(this.#runtime, module, index);
+    // The user may reuse the bytes.
+    if (module instanceof ModuleBytes) this.#input ??= new ModuleText(module.bytes.slice());
+    const func = new WasmFunction(this.#runtime, module, index, this.#input);
     this.#current = new FunctionRecord(func, func.provenance, func.stacks);
+    this.#current.afterLifting(folded);
     this.#records.set(func, this.#current);
+    this.#functionsOfModule.set(func, index);
+  }
+
+  afterModule(bytes?: Uint8Array): void {
+    if (!this.#runtime.trap) this.#runtime.exports.resetRemarks(false);
+    const input = this.#input;
+    const output = bytes && this.#functionsOfModule.size ? new ModuleText(bytes.slice()) : undefined;
+    for (const [func, index] of this.#functionsOfModule) {
+      const record = this.#records.get(func);
+      if (!record || !output) this.#records.delete(func);
+      else
+        record.code = () => ({
+          before: input?.linesOf(index),
+          after: output.linesOf(index),
+          sizes: [input?.sizeOf(index), output.sizeOf(index)],
+        });
+    }
+    this.#functionsOfModule.clear();
+    this.#input = undefined;
   }
 
   beforePass(): void {
@@ -96,7 +125,8 @@ export class Recorder implements Observer, Recording {
     const current = this.#current;
     this.#current = undefined;
     this.#runtime.exports.resetRemarks(false);
-    if (hasFinished) return isUndone ? current?.undo() : current?.afterRun();
+    if (isUndone) current?.undo();
+    if (hasFinished) return current?.afterRun();
     // A run that failed has changed nothing that its user will see.
     for (const [func, record] of this.#records) if (record === current) this.#records.delete(func);
   }

@@ -48,7 +48,8 @@ export type Reason =
   | "not-colder"
   | "lone-constant"
   | "disabled"
-  | "over-budget";
+  | "over-budget"
+  | "no-gain";
 
 /**
  * What you can declare to let a pass go ahead. `"memory"` is the builder's option, `"noalias"` is LLVM's attribute, and
@@ -66,12 +67,14 @@ export interface Location {
 
 /** One of your instructions. A copy that a pass has made stands for the instruction that it came from. */
 export interface Site {
-  /** The instruction as you built or wrote it. */
+  /** The instruction as you built or wrote it. In Wasm, what was folded as the function was read is folded here too. */
   readonly text: string;
   /** Its place in the file that was read, or that of the call in your program that built it. */
   readonly location?: Location;
   /** Its offset in the bytes that were given to `optimize`. */
   readonly offset?: number;
+  /** For `optimize`: the function whose body holds that offset, if it has been inlined into the remark's. */
+  readonly inlinedFrom?: string;
   /** The `tag` that you gave it. */
   readonly tag?: unknown;
 }
@@ -80,13 +83,14 @@ export interface Site {
 export type Remark = {
   /** The name of the function. */
   readonly function: string;
-  readonly pass: PassName;
+  /** A Wasm function is folded as it is `"read"`, before any pass, and `"emit"` decides whether its new code is kept. */
+  readonly pass: PassName | "read" | "emit";
   readonly instruction: Site;
   /** The instruction that is to blame, or that does the work now. */
   readonly other?: Site;
   /**
-   * The registers needed (`pressure`), places (`sunk`), trips (`unrolled`), uses (`constant-shared`) or the offset
-   * (`rebased`).
+   * The registers needed (`pressure`), places (`sunk`), trips (`unrolled`), uses (`constant-shared`), instructions
+   * copied (`peeled`), changes dropped (`no-gain`) or the offset (`rebased`).
    */
   readonly amount?: number;
   /** For people. Its wording may change between versions; `kind` does not. */
@@ -105,9 +109,9 @@ export function tagText(tag: unknown): string | undefined {
 export const offsetText = (offset: number): string => `offset 0x${offset.toString(16)}`;
 
 /** Empty if nothing is known. */
-export function placeOf({ location, offset }: Site): string {
+export function placeOf({ location, offset, inlinedFrom }: Site): string {
   if (location) return `${location.file}:${location.line}:${location.column}`;
-  return offset === undefined ? "" : offsetText(offset);
+  return offset === undefined ? "" : `${offsetText(offset)}${inlinedFrom ? ` in ${inlinedFrom}` : ""}`;
 }
 
 /** One line, in the form that editors follow: `FILE:LINE:COLUMN: remark: ...`. */

@@ -21,8 +21,9 @@ export class Sites {
     if (site || text === undefined) return site;
     const location = this.#locate(origin);
     const tag = this.provenance.tags?.[origin];
-    const offset = this.provenance.offsets?.[origin];
-    site = { text, ...(location && { location }), ...(offset ? { offset } : {}), ...(tag !== undefined && { tag }) };
+    const { offset, inlinedFrom } = this.provenance.written?.[origin] ?? {};
+    const known = Object.entries({ location, offset, inlinedFrom, tag }).filter(([, value]) => value !== undefined);
+    site = { text, ...Object.fromEntries(known) };
     this.#known.set(instr, site);
     return site;
   }

@@ -2,7 +2,7 @@
 import { AccessFlag, OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
 import { AccessKind, AccessTag, External, SymbolOperand } from "../../assembly/abi/wasm.js";
 import { Columns } from "../machine/columns.js";
-import type { FunctionView, Listing, Provenance } from "../machine/provenance.js";
+import type { FunctionView, Listing, Provenance, Written } from "../machine/provenance.js";
 import type { Description } from "../machine/target/description.js";
 import { Printer } from "../machine/text/print.js";
 import { Spelling } from "../machine/text/spelling.js";
@@ -11,7 +11,9 @@ import { type FunctionPart, ModuleState } from "../wasm/builder/parts.js";
 import { nameOfClass } from "../wasm/builder/value-types.js";
 import { describeWasm } from "../wasm/description.js";
 import type { ModuleBytes } from "../wasm/module-bytes.js";
+import type { ModuleText } from "./text/module.js";
 import { wasmListing } from "./wasm-listing.js";
+import { writtenAccess } from "./written.js";
 
 export type WasmSource = ModuleState | ModuleBytes;
 
@@ -32,6 +34,8 @@ export class WasmFunction implements FunctionView {
     readonly runtime: Runtime,
     private readonly source: WasmSource,
     index: number,
+    /** For a module that came as bytes. Without it, instructions have no offsets. */
+    input?: ModuleText,
   ) {
     this.name = source.functionName(index);
     const start = runtime.exports.originsAddress() >> 2;
@@ -46,7 +50,19 @@ export class WasmFunction implements FunctionView {
         tags: origins.map((origin) => (origin ? source.originOf(origin) : undefined)),
       };
     } else {
-      this.provenance = { frontEnd: "bytes", listing, offsets: origins };
+      const columns = this.columns();
+      const written = origins.map((offset, instr): Written | undefined => {
+        if (!offset || !input) return undefined;
+        const owner = input.functionAt(offset);
+        const name = source.nameOfFunction(owner);
+        return {
+          offset,
+          owner: name === undefined ? `function ${owner}` : JSON.stringify(name),
+          inlinedFrom: owner === index ? undefined : source.functionName(owner),
+          access: columns.get(View.InstrBlock, instr) ? writtenAccess(this, columns, input, instr) : undefined,
+        };
+      });
+      this.provenance = { frontEnd: "bytes", listing, written };
     }
   }
 

@@ -17,6 +17,8 @@ export interface Facts {
   readonly other?: string;
   readonly isOtherOrdered: boolean;
   readonly hasMoved: boolean;
+  readonly isGone: boolean;
+  readonly isCopy: boolean;
   readonly amount: number;
   /** The name of the physical register that `amount` may stand for. */
   readonly register?: string;
@@ -99,7 +101,12 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   },
   [Kind.Folded]: {
     name: "folded",
-    words: ({ other }) => (other ? `folded, since it has the value of ${other}` : "folded to something simpler"),
+    words: ({ other, pass, isGone, isCopy }) => {
+      if (isCopy && isGone) return "removed, since its users can read what it copies";
+      if (other) return `folded, since it has the value of ${other}`;
+      if (pass === "read") return isGone ? "folded to a constant" : "rewritten into this simpler form";
+      return "folded to something simpler";
+    },
   },
   [Kind.Threaded]: { name: "threaded", words: () => "one way into its block decides it, and now goes straight on" },
   [Kind.Narrowed]: {
@@ -109,7 +116,13 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.Unboxed]: { name: "unboxed", words: () => "it now carries the contents of its box" },
   [Kind.Inlined]: { name: "inlined", words: () => "the code of the function that it called stands in its place" },
   [Kind.Split]: { name: "split", words: () => "each of its conditions now has a branch of its own" },
-  [Kind.Peeled]: { name: "peeled", words: () => "the first trip of this loop now runs before it, as a copy" },
+  [Kind.Peeled]: {
+    name: "peeled",
+    hasAmount: true,
+    words: ({ amount, other }) =>
+      `the first trip of this loop now runs before it, as a copy of ${amount} instructions` +
+      (other ? `, since ${other} may trap and so cannot simply be hoisted` : ""),
+  },
   [Kind.Unrolled]: {
     name: "unrolled",
     hasAmount: true,

@@ -18,5 +18,5 @@ export interface Observer {
   /** Also called when a pass has thrown. With `isUndone`, a Wasm function keeps the code that it had. */
   afterRun(hasFinished: boolean, isUndone?: boolean): void;
   /** With the bytes that have been written, or without after a failure. */
-  afterModule(module: object, bytes?: Uint8Array): void;
+  afterModule(bytes?: Uint8Array): void;
 }

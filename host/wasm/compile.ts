@@ -146,7 +146,7 @@ function listen(runtime: Runtime, source: Source, passes: readonly PassName[], r
     return run();
   } catch (error) {
     observer?.afterRun(false);
-    observer?.afterModule(source);
+    observer?.afterModule();
     if (!(error instanceof Fault)) throw error;
     throw new WindlassError(`internal error${latest}: ${error.message}`);
   }
@@ -160,7 +160,7 @@ export function takeModule(
   given: PipelineOptions | undefined,
 ): [Uint8Array<ArrayBuffer>, (() => void)?] {
   const module = bytes.slice(words[record + Compiled.Start], words[record + Compiled.End]);
-  observer?.afterModule(source, module);
+  observer?.afterModule(module);
   const onOrigins = given?.onOrigins;
   if (!onOrigins) return [module];
   const first = words[record + Compiled.Origins] >> 2;

@@ -1,5 +1,6 @@
 // The names that a module's bytes give to its parts. They are fetched from the engine only if something needs them.
 import { External, NameKind, NameWord } from "../../assembly/abi/wasm.js";
+import { WindlassError } from "../runtime/errors.js";
 import type { Runtime } from "../runtime/runtime.js";
 import type { Source } from "./compile.js";
 
@@ -10,6 +11,14 @@ export interface Name {
   readonly name: string;
   /** The module of an import. */
   readonly from: string;
+}
+
+/** These tests hold for the buffers of any realm. */
+export function bytesOf(given: unknown, caller: string): Uint8Array {
+  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
+  const kind = Object.prototype.toString.call(given).slice(8, -1);
+  if (kind.endsWith("ArrayBuffer")) return new Uint8Array(given as ArrayBuffer);
+  throw new WindlassError(`${caller} needs a module's bytes, as an ArrayBuffer or a typed array, not ${kind}`);
 }
 
 export class ModuleBytes implements Source {

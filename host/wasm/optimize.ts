@@ -6,7 +6,7 @@ import { WindlassError } from "../runtime/errors.js";
 import { callback, shape } from "../runtime/shape.js";
 import { compile, PIPELINE_CHECKS, pipelineOf, type PipelineOptions, takeModule, withEngine } from "./compile.js";
 import { DECLARATION_CHECKS, type Declarations, requestFor } from "./declarations.js";
-import { ModuleBytes } from "./module-bytes.js";
+import { bytesOf, ModuleBytes } from "./module-bytes.js";
 
 /** A function that `optimize` has copied without reading it. */
 export interface SkippedFunction {
@@ -48,14 +48,6 @@ const FLAWS: Record<Flaw, string> = {
 
 const checkOptions = shape<OptimizeOptions>({ ...PIPELINE_CHECKS, ...DECLARATION_CHECKS, onSkip: callback });
 
-/** These tests hold for the buffers of any realm. */
-function bytesOf(given: unknown): Uint8Array {
-  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
-  const kind = Object.prototype.toString.call(given).slice(8, -1);
-  if (kind.endsWith("ArrayBuffer")) return new Uint8Array(given as ArrayBuffer);
-  throw new WindlassError(`optimize needs a module's bytes, as an ArrayBuffer or a typed array, not ${kind}`);
-}
-
 /** Returns a module that does what the given one does, with its functions optimized. The given bytes are not changed. */
 export function optimize(
   engine: WasmEngine,
@@ -63,7 +55,7 @@ export function optimize(
   options?: OptimizeOptions,
 ): Uint8Array<ArrayBuffer> {
   const own = runtimeOf(engine);
-  const input = bytesOf(bytes);
+  const input = bytesOf(bytes, "optimize");
   if (options !== undefined) checkOptions(options, "options");
   const passes = pipelineOf(own, options);
   const skipped: SkippedFunction[] = [];

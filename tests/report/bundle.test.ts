@@ -12,15 +12,19 @@ async function bundled(contents: string) {
     logLevel: "error",
   });
   const holds = (words: string) => outputFiles[0].text.includes(words);
-  return { remarks: holds("may be overwritten by"), page: holds("dagre") };
+  return {
+    remarks: holds("may be overwritten by"),
+    page: holds("dagre"),
+    text: holds("catch_all_ref") && holds("custom section"),
+  };
 }
 
 const JIT = 'export * from "windlass"; export * from "windlass/wasm";';
 
 test.each([
-  ["", { remarks: false, page: false }],
-  ['export { record } from "windlass/report";', { remarks: true, page: false }],
-  ['export { record, htmlReport } from "windlass/report";', { remarks: true, page: true }],
+  ["", { remarks: false, page: false, text: false }],
+  ['export { record } from "windlass/report";', { remarks: true, page: false, text: true }],
+  ['export { record, htmlReport } from "windlass/report";', { remarks: true, page: true, text: true }],
 ])("a JIT's bundle of dist/ holds only what it imports (%#)", async (imports, expected) => {
   expect(await bundled(JIT + imports)).toEqual(expected);
 });
