@@ -46,8 +46,9 @@ export function describeConstant(out: Fact, type: NumberType, bits: i64): Fact {
 function transferFloat(out: Fact, operation: Computes, a: Fact, b: Fact): void {
   if (operation >= Computes.ConvertI32Signed && operation <= Computes.ConvertI32Unsigned) {
     transferInteger(out, operation - Computes.ConvertI32Signed + Computes.WidenSigned, a, b);
-  } else if ((operation == Computes.Add || operation == Computes.Subtract) && a.isWhole && b.isWhole) {
-    transferInteger(out, operation, a, b);
+  } else if (operation >= Computes.Add && operation <= Computes.Multiply && a.isWhole && b.isWhole) {
+    // A negative number times 0 is -0.
+    if (operation != Computes.Multiply || (a.leastSigned | b.leastSigned) >= 0) transferInteger(out, operation, a, b);
   }
   out.isTame = isFloat(a.type) ? a.isTame && b.isTame : operation != Computes.Reinterpret;
   checkWhole(out);

@@ -47,6 +47,10 @@ export function run(): void {
     const first = branch.start.next;
     if (first.block == first.next.block || !canInsertBefore(first.block) || !canInsertBefore(first.next.block))
       continue;
+    if (!spend(1)) {
+      remark(Remark.OverBudget, branch);
+      break;
+    }
     if (edits == editsBefore) needFrequency();
     if (!isUnlikely(edgeTo(branch.block, first.plus(u32((operation == Computes.And) != isNegated)).block))) {
       remark(Remark.NotColder, branch);

@@ -120,7 +120,7 @@ class Writer {
   whole(depth: number): any {
     const { f, random } = this;
     if (depth && random.chance(70))
-      return f.f64[random.pick(["add", "add", "sub"])](random.pick(this.#wholes).get(), this.whole(0));
+      return f.f64[random.pick(["add", "add", "sub", "mul"])](random.pick(this.#wholes).get(), this.whole(0));
     if (this.#wholes && random.chance(30)) return random.pick(this.#wholes).get();
     if (random.chance(25)) return f.f64[random.pick(["convert_i32_s", "convert_i32_u"])](this.value("i32", 0));
     return f.f64.const(

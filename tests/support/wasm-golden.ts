@@ -38,7 +38,7 @@ const { BulkMemory, Multivalue, MutableGlobals, NontrappingFPToInt, ReferenceTyp
   binaryen.Features;
 const FEATURES = BulkMemory | Multivalue | MutableGlobals | NontrappingFPToInt | ReferenceTypes | SignExt | SIMD128;
 
-/** Locals are named in the order in which they appear, so that a case need not know how they are numbered. */
+/** Locals and labels are named in the order in which they appear, so that a case need not know how they are numbered. */
 function disassemble(bytes: Uint8Array): string {
   const module = binaryen.readBinary(bytes);
   const text = module.emitText();
@@ -48,7 +48,11 @@ function disassemble(bytes: Uint8Array): string {
     .map((func) => {
       const names = [...func.matchAll(/\(param (\$\d+)/g)].map(([, name]) => name);
       const renamed = (name: string): number => (names.includes(name) ? names.indexOf(name) : names.push(name) - 1);
-      return func.replace(/^ *\(local .*\n/gm, "").replace(/(?<=local\.\w+ )\$[\w$]+/g, (name) => `$${renamed(name)}`);
+      const labels = [...new Set(func.match(/\$(block|label)\d*/g))];
+      return func
+        .replace(/^ *\(local .*\n/gm, "")
+        .replace(/(?<=local\.\w+ )\$[\w$]+/g, (name) => `$${renamed(name)}`)
+        .replace(/\$(block|label)\d*/g, (name) => `$label${labels.indexOf(name)}`);
     })
     .join("");
 }

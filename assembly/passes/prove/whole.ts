@@ -15,7 +15,7 @@ import { Column, id } from "../../store/column";
 import { RegClass } from "../../target/target";
 import { compute, constantReg, constructAt, giveWay, noteFolded } from "../../transform/construct";
 
-/** How long a chain of sums and phis is followed. The float at its end is then converted. */
+/** How long a chain of arithmetic and phis is followed. The float at its end is then converted. */
 const LONGEST_CHAIN = 32;
 
 @unmanaged
@@ -69,7 +69,7 @@ export function useIntegers(): void {
   }
 }
 
-/** Whatever reaches a whole sum or phi is whole too, so the integer is wrong only on edges that are never taken. */
+/** Whatever reaches a whole sum, product or phi is whole too, so the integer is wrong only on edges that are never taken. */
 function integerOf(reg: Reg, stepsLeft: i32): Reg {
   const def = regs.def[reg];
   const operation = def.opcode.computes;
@@ -81,13 +81,13 @@ function integerOf(reg: Reg, stepsLeft: i32): Reg {
     for (let op = phi.start.next; op != phi.end; op = op.plus(2)) redirectUse(op, integerOf(op.reg, stepsLeft - 1));
     return phi.result;
   }
-  const isSum = stepsLeft && (operation == Computes.Add || operation == Computes.Subtract);
-  const a = isSum ? integerOf(def.start.next.reg, stepsLeft - 1) : reg;
-  const b = isSum ? integerOf(def.start.plus(2).reg, stepsLeft - 1) : NO_REG;
+  const isArithmetic = stepsLeft && operation >= Computes.Add && operation <= Computes.Multiply;
+  const a = isArithmetic ? integerOf(def.start.next.reg, stepsLeft - 1) : reg;
+  const b = isArithmetic ? integerOf(def.start.plus(2).reg, stepsLeft - 1) : NO_REG;
   // The way round a loop may have led here already.
   if (regs.def[integers[reg]]) return integers[reg];
   constructAt(def.block, def.is(Trait.Phi) ? firstOrdinary(def.block) : instrs.next[def], def);
-  const integer = compute(isSum ? operation : Computes.SaturateF64Signed, NumberType.I64, a, b);
+  const integer = compute(isArithmetic ? operation : Computes.SaturateF64Signed, NumberType.I64, a, b);
   integers[reg] = integer;
   return integer;
 }
