@@ -28,6 +28,9 @@ import { count } from "../transform/settings";
 /** A box or an unboxing that goes is worth this many that come, since it lay on the path of the value itself. */
 const WORTH_OF_SAVING: f32 = 2;
 
+/** A phi that copies another has a box for its input only once that has been unboxed. */
+const MOST_ROUNDS = 3;
+
 const enum Box {
   None,
   Reinterpreted,
@@ -53,6 +56,11 @@ let regCount: u32 = 0;
 export function run(): void {
   if (!isWasm()) return;
   needDominators();
+  for (let left = MOST_ROUNDS; left && unboxAll();) left--;
+}
+
+/** Returns whether it has changed anything. */
+function unboxAll(): bool {
   const editsBefore = edits;
   members = changetype<Column<Reg, Member>>(0);
   regCount = regs.count;
@@ -65,6 +73,7 @@ export function run(): void {
   for (let at: u32 = 0; at < dominators.count && edits != editsBefore; at++) {
     for (let instr = blocks.first[dominators.preorder[at]]; instr; instr = instrs.next[instr]) settle(instr);
   }
+  return edits != editsBefore;
 }
 
 function memberOf(reg: Reg): Member {
@@ -148,11 +157,16 @@ function gainOf(web: Member, box: Box): f32 {
       if (boxMadeBy(op) == box) isBoxed = true;
       gain += frequency.ofBlock[blockOf(op)] * (boxMadeBy(op) == box ? WORTH_OF_SAVING : -1);
     }
+    let opened: f32 = 0;
+    let needed: f32 = 0;
     for (let use = regs.firstUse[member.phi.result]; use; use = operands.nextUse[use]) {
       const user = operands.user[use];
-      if (!isIn(web, user.result))
-        gain += frequency.ofBlock[blockOf(use)] * (boxOpenedBy(user) == box ? WORTH_OF_SAVING : -1);
+      if (boxOpenedBy(user) == box) opened += frequency.ofBlock[blockOf(use)];
+      else if (!isIn(web, user.result)) needed += frequency.ofBlock[blockOf(use)];
     }
+    // Uses share their work, so it is done at most once for each value. To take a half costs next to nothing.
+    const most = frequency.ofBlock[member.phi.block];
+    gain += min(opened, most) * (box == Box.Halves ? 1 : WORTH_OF_SAVING) - min(needed, most);
   }
   return isBoxed ? gain : 0;
 }
