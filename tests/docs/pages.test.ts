@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { PASSES } from "../../host/runtime/pass-table.js";
+import manifest from "../../package.json";
 import { PAGES, readPage, ROOT } from "../support/manual.js";
 
 const proseOf = (page: string) => readPage(page).replace(/^```[^]*?^```$/gm, "");
@@ -23,6 +24,12 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
     return !existsSync(join(ROOT, to)) || (anchor && !anchorsOf(to).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test.each(PAGES)("the links of %s stay inside the installed package", (page) => {
+  const shipped = [...manifest.files, "README.md", "LICENSE"];
+  const paths = Array.from(proseOf(page).matchAll(/\]\((?!https?:|#)([^)#]*)/g), ([, path]) => posix.join(dirname(page), path));
+  expect(paths.filter((path) => !shipped.includes(path.split("/")[0]))).toEqual([]);
 });
 
 test("the README lists every page", () => {
