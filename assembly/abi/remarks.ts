@@ -36,6 +36,8 @@ export const enum Remark {
   Unboxed,
   /** A branch on two conditions, which is now two branches. */
   Split,
+  /** A call that is now skipped while its arguments are those of the last time. */
+  Memoized,
   /**
    * The last instruction of the header of a loop whose first trip now runs before it, since the other, if any, may trap.
    * The number counts the instructions of the copy.

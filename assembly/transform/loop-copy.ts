@@ -40,8 +40,8 @@ class Copies {
   /** For the registers that the loop at hand defines. */
   ofReg: Column<Reg, Reg>;
   regCapacity: u32;
-  /** For an exit: the last loop whose copy its phis were told of. */
-  toldOf: Column<Block, Loop>;
+  /** For an exit: the header of the last copy that its phis were told of. */
+  toldOf: Column<Block, Block>;
   blockCapacity: u32;
 }
 
@@ -80,14 +80,15 @@ export function canCopy(loop: Loop, limit: u32): bool {
 
 /**
  * Returns the copy's header, which nothing enters yet, though its phis expect the preheader. A first trip goes on
- * to the loop's own header, whose phis no longer expect the preheader. `noteCopiedValues` must follow.
+ * to the loop's own header, whose phis no longer expect the preheader, and needs the frequencies.
+ * `noteCopiedValues` must follow.
  */
 export function copyLoop(loop: Loop, isFirstTrip: bool): Block {
   copies.loop = loop;
   copies.isFirstTrip = isFirstTrip;
   if (regs.count > copies.regCapacity) copies.ofReg = scratch.column<Reg, Reg>((copies.regCapacity = 2 * regs.count));
   if (blocks.count > copies.blockCapacity) {
-    copies.toldOf = scratch.zeroed<Block, Loop>((copies.blockCapacity = 2 * blocks.count));
+    copies.toldOf = scratch.zeroed<Block, Block>((copies.blockCapacity = 2 * blocks.count));
   }
   const above = blocks.previous[loop.header];
   if (fallsInto(above)) emitJump(above, loop.header);
@@ -182,8 +183,8 @@ function copyBlock(block: Block): void {
     // A first trip is in no loop, so nothing would show any more that its exits are unlikely.
     const isMeasured = copies.isFirstTrip && indexOf(edge) < frequency.edgeCount;
     addEdge(copy, copiedDestination(to), isMeasured ? frequency.chance[edge] : edges.weight[edge]);
-    if (isIn(copies.loop, to) || copies.toldOf[to] == copies.loop) continue;
-    copies.toldOf[to] = copies.loop;
+    if (isIn(copies.loop, to) || copies.toldOf[to] == copies.ofBlock[copies.loop.header]) continue;
+    copies.toldOf[to] = copies.ofBlock[copies.loop.header];
     addInputsFromCopy(to);
   }
 }

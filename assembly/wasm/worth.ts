@@ -9,7 +9,7 @@ import { loops, NO_LOOP } from "../analysis/loops";
 import { Op } from "../generated/opcodes";
 import { blocks, Instr, instrs, operands, regs } from "../ir/tables";
 import { indexOf } from "../store/column";
-import { Func } from "./module/entities";
+import { Func, module } from "./module/entities";
 import { inlining } from "./passes/inline";
 import { isConstantOp } from "./tape";
 
@@ -24,9 +24,12 @@ const GAIN_FOR_DOUBLING: f32 = 0.2;
 /** A JIT's module is small and hot, so it may grow by these bytes. Beyond them, a module grows by one part in so many. */
 const FREE_GROWTH = 2048;
 const GROWTH_SHARE = 16;
+/** What a module may grow by beyond that, for a gain that a pass has counted exactly. */
+const OVERDRAFT = 1024;
 
 let costBefore: f32 = 0;
 let bytesLeft = 0;
+let isGrowthAccepted = false;
 
 export function resetGrowth(): void {
   bytesLeft = FREE_GROWTH;
@@ -39,8 +42,19 @@ export function allowGrowth(func: Func): bool {
   return bytesLeft >= min(size / 2, FREE_GROWTH);
 }
 
+/** For a pass that has weighed its own growth, by a gain that the estimate cannot see. */
+export function acceptGrowth(): void {
+  isGrowthAccepted = true;
+}
+
+/** How many things of this size such a pass can add before the new body would be refused. */
+export function roomFor(bytesEach: u32): u32 {
+  return module.start ? u32(max(bytesLeft + OVERDRAFT, 0)) / bytesEach : u32.MAX_VALUE;
+}
+
 /** For the function as it has been lifted. */
 export function noteCostBefore(): void {
+  isGrowthAccepted = false;
   costBefore = estimateCost();
   for (let at: u32 = 0; at < inlining.sites.count; at++)
     costBefore += CALL_EFFORT * frequency.ofBlock[inlining.sites[at].block];
@@ -51,8 +65,11 @@ export function isWorthItsSize(func: Func, size: u32, isOptimized: bool): bool {
   const original = i32(func.end - func.start) + inlining.movedBytes;
   const growth = i32(size) - original;
   if (growth >= 0) {
-    if (!isOptimized || growth > bytesLeft) return false;
-    if (estimateCost() > costBefore * (1 - LEAST_GAIN - (GAIN_FOR_DOUBLING * f32(growth)) / f32(original)))
+    if (!isOptimized || growth > bytesLeft + (isGrowthAccepted ? OVERDRAFT : 0)) return false;
+    if (
+      !isGrowthAccepted &&
+      estimateCost() > costBefore * (1 - LEAST_GAIN - (GAIN_FOR_DOUBLING * f32(growth)) / f32(original))
+    )
       return false;
   }
   bytesLeft -= growth;

@@ -116,6 +116,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.Unboxed]: { name: "unboxed", words: () => "it now carries the contents of its box" },
   [Kind.Inlined]: { name: "inlined", words: () => "the code of the function that it called stands in its place" },
   [Kind.Split]: { name: "split", words: () => "each of its conditions now has a branch of its own" },
+  [Kind.Memoized]: { name: "memoized", words: () => "it now keeps its result until its arguments change" },
   [Kind.Peeled]: {
     name: "peeled",
     hasAmount: true,
@@ -238,7 +239,7 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.OverBudget]: {
     name: "over-budget",
     words: ({ pass }) =>
-      pass === "peel" || pass === "unswitch"
+      pass === "peel" || pass === "unswitch" || pass === "full-unroll"
         ? `the loop cannot be copied, or is larger than the option \`${pass}.limit\` allows`
         : "the pass has reached its limit on work for this function",
   },

@@ -154,6 +154,23 @@ export const PASSES = {
     },
     counters: ["calls"],
   },
+  "full-unroll": {
+    copiesCode: true,
+    stage: "wasm",
+    options: {
+      /** The most instructions that a function may gain. Default: 800. */
+      limit: 800,
+    },
+    counters: ["loops"],
+  },
+  memoize: {
+    stage: "wasm",
+    options: {
+      /** The most calls of a function that keep their last result. Default: 32. */
+      limit: 32,
+    },
+    counters: ["calls"],
+  },
   dse: { options: {}, counters: ["removed"] },
 } as const satisfies Record<string, PassDeclaration>;
 

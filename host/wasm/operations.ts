@@ -315,6 +315,8 @@ export const INTERNAL_OPERATIONS: Readonly<Record<string, readonly [number, stri
   /** Takes a reference for one of a supertype, so that a phi or a location has values of one class. */
   "ref.upcast": [-1, " ?:*", { pure: true, cheap: true, cost: 0 }],
   "call.pure": [0x10, "F ?:", { pure: true, latency: 30, cost: 10 }],
+  /** A pure call that keeps its last arguments and result in globals. */
+  "call.memoized": [-1, " ?:", { pure: true, latency: 8, cost: 6 }],
   /** A call or a throw, which also gives the number of the clause that has caught an exception, and its values. */
   "call.catching": [-1, " ?:", { ...CALL, sideEffects: true }],
   "struct.set_packed": [0xfb05, "YN pe:", { stores: true, address: FIELD }],

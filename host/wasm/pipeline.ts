@@ -21,6 +21,8 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
   full: [
     "inline",
     "fold",
+    // Early, so that the other passes find the constant addresses and the invariants of the copies.
+    "full-unroll",
     "peel",
     "licm",
     "cse",
@@ -36,6 +38,7 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
     "licm",
     "sink",
     "dce",
+    "memoize",
     "unswitch",
     "split",
   ],

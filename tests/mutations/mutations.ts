@@ -92,6 +92,12 @@ export const MUTATIONS: Mutation[] = [
     ["unswitch takes a condition from inside the loop", "isIn(loop, op.reg.block)", false],
   ),
   ...inFile(
+    "wasm/passes/full-unroll/trial.ts",
+    ["full-unroll takes one of two values that may meet", "!agrees", false],
+    ["full-unroll decides a branch that is open", "!(condition.kind & Kind.Constant)", false],
+  ),
+  ...inFile("wasm/passes/memoize.ts", ["memoize keeps what was read from memory", "call.is(Trait.Loads)", false]),
+  ...inFile(
     "wasm/emit/trees.ts",
     ["the emitter reorders effects", "trees.ordered == def", true],
     ["the emitter computes a value after its first use", "trees.passed[reg] == regs.useCount[reg]", true],

@@ -9,8 +9,11 @@ import { type Declarations, optimize, wasmModule } from "windlass/wasm";
 import { observe } from "./machine.js";
 import { declarationsOf, type Program, programOf } from "./programs.js";
 
-export const PASSES = "fold prove narrow peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
+export const PASSES =
+  "full-unroll memoize fold prove narrow peel unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
 export const LARGEST_CHOICE = 5039;
+/** Shrinking a large program could go on for hours. */
+const LONGEST_SEARCH_MS = 180_000;
 
 /** Few random loops are small enough for unswitch's own limit. */
 export const OPTIONS = { unswitch: { limit: 200 } };
@@ -42,13 +45,16 @@ export class Comparison {
       const written = this.#compile(build, []);
       const expected = observe(written, program);
       this.#count(functions.length, expected);
+      // With any pass at all, the code is also simplified as it is read. These programs have nothing to inline.
+      const simplified = this.#compile(build, ["inline"], false);
+      this.#compare(simplified, written, program, expected, "simplified");
       for (const passes of [undefined, ...others]) {
         const bytes = this.#compile(build, passes);
         // The verifier makes every analysis afresh, and so would hide a stale one from the emitter.
         if (passes?.length !== 1) strictEqual(Buffer.compare(this.#compile(build, passes, false), bytes), 0);
         this.#compare(
           bytes,
-          written,
+          simplified,
           program,
           expected,
           !passes ? "default" : passes.length > 1 ? "shuffled" : passes[0],
@@ -79,11 +85,12 @@ export class Comparison {
     const property = fc.property(choices(12), choices(1500), order, (declarations, body, shuffled) =>
       this.check(declarations, [body], [shuffled, ...PASSES.map((pass) => [pass])]),
     );
-    fc.assert(property, parameters);
+    fc.assert(property, { interruptAfterTimeLimit: LONGEST_SEARCH_MS, markInterruptAsFailure: true, ...parameters });
   }
 
-  #compare(bytes: Bytes, written: Bytes, program: Program, expected: string[], name: string): void {
-    if (Buffer.compare(bytes, written) === 0) return;
+  /** `checked` is known to be right. */
+  #compare(bytes: Bytes, checked: Bytes, program: Program, expected: string[], name: string): void {
+    if (Buffer.compare(bytes, checked) === 0) return;
     this.changedBy[name] = (this.changedBy[name] ?? 0) + 1;
     strictEqual(observe(bytes, program).join("\n"), expected.join("\n"));
   }

@@ -196,7 +196,7 @@ f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter
       () => `i32.${this.pick(BINARY)}(${inner()}, ${inner()})`,
       () => `i32.${this.pick(COMPARISONS)}(${inner()}, ${inner()})`,
       () => `i32.${this.pick(DIVISIONS)}(${inner()}, ${this.pick(["a", "k(3)", inner()])})`,
-      () => `f.call(mix, ${inner()})`,
+      () => `f.call(mix, ${this.oneIn(2) ? "f.global.get(g1)" : inner()})`,
     ];
     return forms[this.below(depth > 0 ? forms.length : 3)]();
   }
@@ -238,7 +238,8 @@ f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter
       () => `i32.${this.pick(DIVISIONS)}(${inner()}, ${this.#disturbs() ? inner() : `k(${this.#constant() || 5})`})`,
       () => `fromLong(${this.#wide(depth)})`,
       () => `i64.${this.pick(COMPARISONS)}(${this.#wide(depth - 1)}, ${this.#wide(depth - 1)})`,
-      () => `f.call(${this.pick(["mix", "peek"])}, ${this.oneIn(2) ? inner() : "a"})`,
+      () =>
+        `f.call(${this.pick(["mix", "peek"])}, ${this.pick([inner, () => "a", () => `f.global.get(g${this.below(3)})`, () => "k(1)"])()})`,
       (type = this.pick(["f64", "f32"])) =>
         `i32.trunc${this.oneIn(8) ? "" : "_sat"}_${type}_s(${this.#float(type, depth)})`,
       (type = this.pick(["f64", "f32"])) =>
@@ -326,6 +327,32 @@ f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter
     return `${start}\nf.loop((${loop}) => {\n${isEndless}${step}\n${body}\nf.if(i32.eqz(${test}), () => f.break());\n});`;
   }
 
+  /** A loop of a few trips that does little but compute from its counter, which may wrap, and may be read after it. */
+  #countedLoop(depth: number): string {
+    const [counter, loop] = [`i${this.#names}`, `loop${this.#names++}`];
+    const [first, step, trips] = [this.pick([0, 0, 1, -2, 2 ** 31 - 2]), this.pick([1, 1, 3, -1]), this.below(6)];
+    const i = `${counter}.get()`;
+    const index = (): string =>
+      `i32.${this.pick(BINARY)}(i32.${this.pick(DIVISIONS)}(${i}, k(${this.pick([3, 2, -1])})), i32.mul(${i}, k(5)))`;
+    const element = (): Place => placeOf(`data, i32.and(${index()}, k(127))`, this.pick(WIDTHS), 256);
+    const forms = [
+      () => this.#accumulate(element()),
+      () => this.#store(element(), this.value(0)),
+      () => `f.if(i32.and(${index()}, k(1)), () => { ${this.#accumulate(element())} }, () => v1.set(${i}));`,
+      () => `f.switch(i32.and(${i}, k(3)), [() => v0.set(${index()}), () => f.continue(${loop})]);`,
+      () => `f.if(${this.#condition()}, () => v1.set(${index()})); f.if(i32.and(v1.get(), k(2)), () => v2.set(${i}));`,
+      () => this.#leave(),
+      () => (depth ? this.#countedLoop(depth - 1) : this.#access()),
+    ];
+    this.#loops.push(loop);
+    const body = Array.from({ length: 1 + this.below(3) }, () => this.pick(forms)()).join("\n");
+    this.#loops.pop();
+    return `${this.oneIn(3) ? `v1.set(k(${this.#constant()}));` : ""}const ${counter} = f.variable(k(${first}));
+f.while(() => i32.ne(${i}, k(${(first + step * trips) | 0})), (${loop}) => {
+${counter}.set(i32.add(${i}, k(${step})));\n${body}\n});
+v2.set(i32.xor(v2.get(), ${i}));`;
+  }
+
   /** Blocks that jump anywhere, often into the middle of a cycle, until their fuel is spent. */
   #graph(depth: number): string {
     const name = this.#names++;
@@ -360,7 +387,7 @@ f.while(() => ${counter}.get(), () => { ${code} ${counter}.set(i32.sub(${counter
       () => (this.#disturbs() ? this.#effect() : `f.if(${this.#condition()}, () => { ${this.#effect()} });`),
       () => (this.oneIn(2) ? this.#leave() : access()),
       () => `f.if(${this.#condition()}, () => { ${access()} });`,
-      () => this.#loop(depth),
+      () => (this.oneIn(2) ? this.#countedLoop(1) : this.#loop(depth)),
       () => `f.if(${this.#condition()}, ${inner()}, ${inner()});`,
       () =>
         this.oneIn(2) ? this.#graph(depth) : `f.switch(i32.and(${this.value(1)}, k(3)), [${inner()}, ${inner()}]);`,

@@ -32,7 +32,7 @@ export function isConstant(instr: Instr): bool {
 
 /** Whether it is written by `writeSequence`, which fetches each input from a local or as a constant. */
 export function isSequence(instr: Instr): bool {
-  return setsItsResults(instr) || instr.opcode.isSpeculated;
+  return setsItsResults(instr) || opOf(instr) == Op.CallMemoized || instr.opcode.isSpeculated;
 }
 
 /** Whether it is a sequence that stores its results with `writeSet`, and leaves none on the stack. */

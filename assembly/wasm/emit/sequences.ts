@@ -1,4 +1,4 @@
-// The two kinds of instruction that Wasm has no one operation for: a speculated load, and a call that catches.
+// The instructions that Wasm has no one operation for: a speculated load, and a call that is memoized or that catches.
 import { Catch } from "../../abi/tape";
 import { Feature, ValueClass } from "../../abi/wasm";
 import { Op } from "../../generated/opcodes";
@@ -20,6 +20,7 @@ import {
   writeOperation,
   writeOperationAs,
 } from "./operation";
+import { typeOf } from "./steps";
 
 const PAGE_BITS = 16;
 /** By class, a byte each: the bytes of the immediate of a zero. */
@@ -27,6 +28,7 @@ const ZERO_BYTES: u64 = 0x10_08_04_01_01_00;
 
 export function writeSequence(instr: Instr): void {
   if (setsItsResults(instr)) writeCatchingCall(instr);
+  else if (opOf(instr) == Op.CallMemoized) writeMemoizedCall(instr);
   else writeSpeculatedLoad(instr);
 }
 
@@ -76,6 +78,44 @@ function writePageTest(memoryIndex: u32, isNarrow: bool): void {
   writeOpcode(Op.MemorySize);
   writeUnsigned(memoryIndex);
   writeOpcode(isNarrow ? Op.I32LtU : Op.I64LtU);
+}
+
+/** passes/memoize.ts describes the globals. They change only after the call, which may run this code again. */
+function writeMemoizedCall(call: Instr): void {
+  const isEmpty = operands.value[call.start.next];
+  const callee = call.start.plus(2);
+  writeGlobal(Op.GlobalGet, isEmpty);
+  for (let op = callee.next, global = isEmpty + 2; op != call.end; op = op.next) {
+    const type = typeOf(op.reg);
+    writeInput(op.reg);
+    writeBits(type);
+    writeGlobal(Op.GlobalGet, global++);
+    writeBits(type);
+    writeOpcode(type == ValueClass.I32 || type == ValueClass.F32 ? Op.I32Ne : Op.I64Ne);
+    writeOpcode(Op.I32Or);
+  }
+  writeBytes(Code.If | (Code.NoResult << 8), 2);
+  writeInputs(call);
+  writeOperationAs(Op.CallPure, call, callee);
+  writeGlobal(Op.GlobalSet, isEmpty + 1);
+  for (let op = callee.next, global = isEmpty + 2; op != call.end; op = op.next) {
+    writeInput(op.reg);
+    writeGlobal(Op.GlobalSet, global++);
+  }
+  writeInteger(Op.I32Const, 0);
+  writeGlobal(Op.GlobalSet, isEmpty);
+  writeByte(Code.End);
+  writeGlobal(Op.GlobalGet, isEmpty + 1);
+}
+
+function writeGlobal(op: Op, index: u32): void {
+  writeOpcode(op);
+  writeUnsigned(index);
+}
+
+/** As floats, the two zeros would be equal, and a NaN would never be. */
+function writeBits(type: u32): void {
+  if (type >= u32(ValueClass.F32)) writeOpcode(type == ValueClass.F32 ? Op.I32ReinterpretF32 : Op.I64ReinterpretF64);
 }
 
 function kindOf(clause: Operand): Catch {

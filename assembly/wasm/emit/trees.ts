@@ -21,9 +21,11 @@ const KEEPS_ORDER: u32 = Trait.Loads | Trait.Stores | Trait.Call | Trait.SideEff
 @unmanaged
 class Trees {
   node: u32;
-  /** The node's last instruction that keeps its order and has no steps yet, or one after it. */
+  /** The node's last instruction that keeps its order and has no steps yet, or one after it. None if there is none. */
   ordered: Instr;
   isDone: Column<Instr, bool>;
+  /** Whether `ordered` has passed it. */
+  isNear: Column<Instr, bool>;
   /** How many of a register's uses the walk has passed. */
   passed: Column<Reg, u32>;
   wanted: Column<u32, Operand>;
@@ -37,6 +39,7 @@ const trees = changetype<Trees>(memory.data(offsetof<Trees>()));
 export function listSteps(): void {
   clearSteps();
   trees.isDone = temporary.zeroed<Instr, bool>(instrs.count);
+  trees.isNear = temporary.zeroed<Instr, bool>(instrs.count);
   trees.passed = temporary.zeroed<Reg, u32>(regs.count);
   trees.wanted = temporary.column<u32, Operand>(operands.count);
   trees.heads = temporary.column<u32, u32>(structure.count);
@@ -173,9 +176,25 @@ function canComputeHere(reg: Reg, def: Instr): bool {
   if (structure.node[def.block] != trees.node || def.is(Trait.Phi | Trait.Pinned) || setsItsResults(def)) return false;
   if (def.start.reg != reg || (def.operandCount > 1 && def.start.next.definesVirtual)) return false;
   if (steps.dies[reg] && !isPlainType(typeOf(reg))) return false;
-  if (!def.is(KEEPS_ORDER)) return true;
-  while (trees.isDone[trees.ordered] || !trees.ordered.is(KEEPS_ORDER)) trees.ordered = before(trees.ordered);
-  return trees.ordered == def;
+  for (
+    ;
+    trees.ordered && (trees.isDone[trees.ordered] || !trees.ordered.is(KEEPS_ORDER));
+    trees.ordered = before(trees.ordered)
+  ) {
+    trees.isNear[trees.ordered] = true;
+  }
+  if (def.is(KEEPS_ORDER)) return trees.ordered == def;
+  return trees.isNear[def] || !takesFreshValue(def);
+}
+
+/** Moving such an instruction past an access would leave its input waiting. A sum of many loads would keep them all. */
+function takesFreshValue(instr: Instr): bool {
+  for (let op = instr.start.next; op != instr.end; op = op.next) {
+    if (!op.readsVirtual || regs.useCount[op.reg] > 1) continue;
+    const def = regs.def[op.reg];
+    if (structure.node[def.block] == trees.node && !isConstant(def) && !def.is(Trait.Phi | Trait.Pinned)) return true;
+  }
+  return false;
 }
 
 /** A constant has no local, but the position tells that a phi needs it. */
