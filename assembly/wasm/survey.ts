@@ -8,6 +8,7 @@ import { Op } from "../generated/opcodes";
 import { fn } from "../ir/tables";
 import { id, indexOf } from "../store/column";
 import { Opcode } from "../target/target";
+import { noteArguments } from "./arguments";
 import { decode } from "./decode";
 import { addPlacesOf, addRead, addWrite, ANYTHING, isBarrier, newEffects, NOTHING } from "./effects";
 import { isDeclaredInBounds, isWithinMinimum, regionAt } from "./lift/bounds";
@@ -49,6 +50,7 @@ function surveyRecord(func: Func, op: Op, code: Code, position: u32): void {
   if (traits & Trait.MayTrap) effects.flags &= ~NOTHING;
   if (op == Op.Call || op == Op.ReturnCall) {
     const callee = module.functions[resolve(code[position + 1])];
+    noteArguments(callee, code, position);
     callee.callCount++;
     func.callees.push(callee);
   } else if (traits & (Trait.Call | Trait.SideEffects)) {

@@ -1,5 +1,4 @@
-import { createEngine } from "windlass";
-import { type CompileOptions, type WasmModule, wasmModule } from "windlass/wasm";
+import { type CompileOptions, createEngine, type WasmModule, wasmModule } from "windlass/wasm";
 
 export const engine = createEngine();
 

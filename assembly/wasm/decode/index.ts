@@ -119,7 +119,8 @@ function decodeInstruction(byte: u32): void {
   const number = readUnsigned();
   if (byte == Byte.ObjectPrefix) {
     module.features |= Feature.TypedReferences;
-    if (number == Prefixed.BrOnCast || number == Prefixed.BrOnCastFail) return branchOnCast(number == Prefixed.BrOnCast);
+    if (number == Prefixed.BrOnCast || number == Prefixed.BrOnCastFail)
+      return branchOnCast(number == Prefixed.BrOnCast);
   }
   decodeOperation(operationAt(byte, number));
 }

@@ -9,7 +9,7 @@ import { Pass } from "../../generated/passes";
 import { addBlockOperand } from "../../ir/build";
 import { edits } from "../../ir/edit";
 import { markAllBuilt } from "../../ir/function";
-import { Block, fn, Instr, instrs, Reg } from "../../ir/tables";
+import { Block, fn, Instr, instrs, NO_REG, Reg } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { id, indexOf } from "../../store/column";
 import { List } from "../../store/list";
@@ -23,6 +23,7 @@ import {
   Variable,
   writeVariable,
 } from "../../transform/ssa";
+import { constantArgument } from "../arguments";
 import { Func, newList } from "../module/entities";
 import { isInPipeline, wantsOrigins } from "../module/settings";
 import { hasForm } from "../operations";
@@ -120,6 +121,8 @@ function liftParameter(index: u32, valueClass: ValueClass): Reg {
   const callee = lifter.activation;
   const caller = callee.caller;
   if (caller) return id<Reg>(caller.entities[caller.code[firstInputOf(caller.code, callee.call) + index]]);
+  const constant = graph.mayInline ? constantArgument(callee.func, index) : NO_REG;
+  if (constant) return constant;
   begin(valueClass);
   addImmediate(index);
   return end(Op.Param, 0).result;

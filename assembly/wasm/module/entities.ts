@@ -107,6 +107,9 @@ export class Func {
   /** In operations. */
   size: u32;
   callCount: u32;
+  /** By parameter: the constant that all calls give it, if there is one. None if others than its callers can reach it. */
+  argumentOps: Column<u32, Op>;
+  argumentBits: Column<u32, i64>;
   hasLoop: bool;
   hasTailCall: bool;
   hasReturn: bool;
