@@ -26,7 +26,7 @@ const SKIPS: Record<Skip, string> = {
   [Skip.None]: "",
   [Skip.UnknownOperation]: "it has an instruction that is not part of Wasm 3.0",
   [Skip.UnknownType]: "it has a type that is not part of Wasm 3.0",
-  [Skip.LegacyRethrow]: "it has the legacy instruction rethrow or delegate",
+  [Skip.LegacyRethrow]: "it has the legacy instruction rethrow",
   [Skip.PastLimit]: "it is past a limit of the WebAssembly JavaScript interface",
 };
 

@@ -10,6 +10,7 @@ import {
   addVariables,
   carriedClasses,
   carriedCount,
+  closeBlock,
   handler,
   labelOf,
   nextArm,
@@ -20,7 +21,7 @@ import {
   readTarget,
   setHandler,
 } from "./blocks";
-import { top } from "./stack";
+import { frames, top } from "./stack";
 
 /** For a call or a throw that has just been written. */
 export function guard(): void {
@@ -72,6 +73,14 @@ export function openTry(): void {
   openBlock(Opener.Try, readBlockType());
   setHandler(addHandler());
   top.nextClause = handler + 2;
+}
+
+/** Ends a legacy `try`, whose exceptions go to the handler that is in force directly within the block that it names. */
+export function delegate(): void {
+  require(top.opener == Opener.Try, Flaw.Nesting);
+  const within = frames.frame[frames.count - 1 - readIndex(frames.count - 2)];
+  tape.code[handler + 1] = within.outerHandler;
+  closeBlock();
 }
 
 /** A legacy `catch` or `catch_all`. */

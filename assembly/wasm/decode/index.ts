@@ -26,7 +26,7 @@ import {
   readTarget,
 } from "./blocks";
 import { addUnreachable, decodeCall, decodeThrow, endThrow } from "./calls";
-import { openCatch, openTry, openTryTable } from "./exceptions";
+import { delegate, openCatch, openTry, openTryTable } from "./exceptions";
 import { readHints } from "./hints";
 import { getLocal, readLocals, setLocal } from "./locals";
 import { branchOnCast, branchOnNonNull, branchOnNull, decodeReference } from "./references";
@@ -106,8 +106,9 @@ function decodeInstruction(byte: u32): void {
       return openCatch(byte);
     case Opener.TryTable:
       return openTryTable();
-    case Byte.Rethrow:
     case Byte.Delegate:
+      return delegate();
+    case Byte.Rethrow:
       input.skip = Skip.LegacyRethrow;
       return;
   }
