@@ -45,7 +45,7 @@ export function factOf(op: Operand, type: NumberType): Fact {
   const isValue = isWholeValue(op);
   if (isValue && isInTable(op.reg)) {
     const known = tableFact(op.reg);
-    if (known.type && (known.type == type || !type)) return known;
+    if (known.type && (known.type == type || !type)) return type == NumberType.I64 ? refreshed(known, op.reg) : known;
   }
   const out = spareFact();
   const constant = constantOf(op, type);
@@ -55,6 +55,17 @@ export function factOf(op: Operand, type: NumberType): Fact {
   describe(out, regs.def[op.reg], type);
   depth--;
   return out.type == type ? out : out.forget(type);
+}
+
+/** An integer is often widened once, ahead of the branch that bounds it. */
+function refreshed(known: Fact, reg: Reg): Fact {
+  const operation = operationOf(regs.def[reg]);
+  if (operation != Computes.WidenSigned && operation != Computes.WidenUnsigned) return known;
+  const fact = spareFact();
+  describe(fact, regs.def[reg], NumberType.I64);
+  fact.meet(known);
+  fact.relations = known.relations;
+  return fact;
 }
 
 /** Works out the fact of an instruction's result from those of its inputs. `type` is the result's, if known. */

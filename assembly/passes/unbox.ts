@@ -151,10 +151,13 @@ function blockOf(use: Operand): Block {
 function gainOf(web: Member, box: Box): f32 {
   let gain: f32 = 0;
   let isBoxed = false;
+  let isMixed = false;
+  let isOpened = false;
   for (let member = web; member; member = member.next) {
     for (let op = member.phi.start.next; op != member.phi.end; op = op.plus(2)) {
       if (isIn(web, op.reg) || computesOf(op) == Computes.Constant) continue;
       if (boxMadeBy(op) == box) isBoxed = true;
+      else isMixed = true;
       gain += frequency.ofBlock[blockOf(op)] * (boxMadeBy(op) == box ? WORTH_OF_SAVING : -1);
     }
     let opened: f32 = 0;
@@ -164,11 +167,13 @@ function gainOf(web: Member, box: Box): f32 {
       if (boxOpenedBy(user) == box) opened += frequency.ofBlock[blockOf(use)];
       else if (!isIn(web, user.result)) needed += frequency.ofBlock[blockOf(use)];
     }
+    if (opened > 0) isOpened = true;
     // Uses share their work, so it is done at most once for each value. To take a half costs next to nothing.
     const most = frequency.ofBlock[member.phi.block];
     gain += min(opened, most) * (box == Box.Halves ? 1 : WORTH_OF_SAVING) - min(needed, most);
   }
-  return isBoxed ? gain : 0;
+  // An upper half that varies takes a second register, which a value that is only stored does not repay.
+  return isBoxed && (isOpened || !isMixed || box != Box.Halves) ? gain : 0;
 }
 
 function clonePhi(phi: Instr, type: NumberType): Reg {

@@ -185,18 +185,19 @@ export const MUTATIONS: Mutation[] = [
   ),
   ...inFile("passes/prove/phis.ts", [
     "prove stops while an assumption still grows",
-    "grow(phi, fact, computes == Computes.Add || computes == Computes.Subtract)",
+    "grow(phi, fact, regs.def[input.op.reg])",
     false,
   ]),
   ...inFile(
-    "passes/prove/index.ts",
+    "passes/prove/operands.ts",
     [
       "prove moves a sum that wraps into an offset",
       "factOf(sum.start.next, NumberType.I32).most(0) + step > u32.MAX_VALUE",
       false,
     ],
-    ["prove removes a division that may trap", "!instr.is(Trait.MayTrap)", true],
+    ["prove skips the extension of a sum that overflows", "wide.mostSigned > i32.MAX_VALUE", false],
   ),
+  ...inFile("passes/prove/index.ts", ["prove removes a division that may trap", "!instr.is(Trait.MayTrap)", true]),
   ...inFile("passes/prove/whole.ts", ["prove wraps a float that would saturate", "fact.leastSigned < least", false]),
   ...inFile("passes/prove/thread.ts", [
     "threading leaves a phi out of the repair",

@@ -161,6 +161,7 @@ class Writer {
         this.assign,
         this.observe,
         this.guard,
+        this.checkedSum,
         this.slowPath,
         this.flag,
         this.takePart,
@@ -199,6 +200,20 @@ class Writer {
     this.assign();
     f.jump(after);
     f.begin(after);
+  }
+
+  /** A sum in 64 bits, with a check that it fits 32. */
+  checkedSum(): void {
+    const { i32, i64 } = this.f;
+    const variable = this.random.pick(this.#variables.i32);
+    const widened = i64.extend_i32_s(variable.get());
+    if (this.random.chance(50)) this.f.if(i32.ge_s(variable.get(), this.value("i32", 0)), () => this.leave());
+    const other = i64.extend_i32_s(this.random.chance(50) ? this.small(5) : this.value("i32", 1));
+    const sum = i64[this.random.pick(["add", "add", "sub", "mul"])](widened, other);
+    const again = this.random.chance(50) ? i64.extend32_s(sum) : i64.extend_i32_s(i32.wrap_i64(sum));
+    this.f.if(i64.ne(again, sum), () => (this.random.chance(70) ? this.leave() : this.show(again, "i64")));
+    this.show(again, "i64");
+    variable.set(i32.wrap_i64(sum));
   }
 
   guard(): void {

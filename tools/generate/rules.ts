@@ -22,7 +22,7 @@ const COMMUTES = /^(add|mul|and|or|xor|eq|ne)$/;
 /** Operations in rising order of weight. Two weigh more than any one. */
 const BY_WEIGHT = [
   /^(eqz|extend32_u)$/,
-  /^(eq|ne)$/,
+  /^(eq|ne|extend_i32_u)$/,
   /^(add|and|sh[lr].*)$/,
   /^(?!mul|div|rem)/,
   /^mul$/,

@@ -9,16 +9,16 @@
 // Invariant: the code changes only in the last round, when every assumption has held or none is made.
 // Cost: linear for each round. A function without loops takes one.
 import { Computes, NumberType } from "../../abi/computes";
-import { BlockFlag, OperandKind, Trait } from "../../abi/ir";
+import { BlockFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
-import { constantOf, operationOf } from "../../analysis/constants";
+import { operationOf } from "../../analysis/constants";
 import { dominates, dominators, isReachable, needDominators } from "../../analysis/dominators";
 import { givesTruth } from "../../analysis/evaluate";
 import { FACT_BYTES } from "../../analysis/fact";
-import { describe, factOf, isInTable, tableFact, useFactTable } from "../../analysis/facts";
+import { describe, isInTable, tableFact, useFactTable } from "../../analysis/facts";
 import { decideComparison } from "../../analysis/transfer";
 import { Counter, Option } from "../../generated/passes";
-import { edits, noteEdit } from "../../ir/edit";
+import { edits } from "../../ir/edit";
 import {
   Block,
   blocks,
@@ -30,11 +30,9 @@ import {
   NO_EDGE,
   NO_INSTR,
   NO_REG,
-  operands,
   Reg,
   regs,
 } from "../../ir/tables";
-import { redirectUse } from "../../ir/uses";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { isWasm, wasmTypeOf } from "../../target/target";
@@ -44,12 +42,10 @@ import { remark } from "../../transform/remarks";
 import { count, isOn } from "../../transform/settings";
 import { becomeConstant } from "../../transform/simplify";
 import { assumeEdge, decide, keepOnlyFor, outcomesAt, resetConditions } from "./conditions";
-import { enterPhis, listPhis, mayAssume, resetPhis, Round, sendInputs } from "./phis";
+import { growOffset, skipCheckedExtensions } from "./operands";
+import { beginTrial, enterPhis, listPhis, resetPhis, Round, sendInputs } from "./phis";
 import { canThread, planThread, resetThreads, threadJumps } from "./thread";
 import { noteIfWhole, resetWholes, useIntegers } from "./whole";
-
-/** Most loops settle in two or three. A longer chain of phis is not worth more. */
-const MOST_TRIALS = 8;
 
 @unmanaged
 @final
@@ -85,7 +81,7 @@ export function run(): void {
   hasCut = false;
   prepareVisits();
   hasGrown = true;
-  for (let trials = MOST_TRIALS; trials && hasGrown && mayAssume(); trials--) walk(Round.Trial);
+  while (hasGrown && beginTrial()) walk(Round.Trial);
   walk(hasGrown ? Round.Cautious : Round.Proven);
   useFactTable(0, 0);
   useIntegers();
@@ -161,9 +157,9 @@ function improve(instr: Instr): void {
     if (reg) return noteFolded(instr, giveWay(instr, reg));
   }
   if (isWasm() && instr.is(Trait.Loads | Trait.Stores)) growOffset(instr);
-  else if (operation && (fn.settledAt != edits || hasKnownInput(instr))) {
-    if (settle(instr) == result && isWasm()) noteIfWhole(instr);
-  }
+  if (!operation || operation == Computes.Constant) return;
+  if (isWasm() && instr.opcode.numberType == NumberType.I64) skipCheckedExtensions(instr);
+  if ((fn.settledAt != edits || hasKnownInput(instr)) && settle(instr) == result && isWasm()) noteIfWhole(instr);
 }
 
 /** Constants aside, which the simplifier has seen already. */
@@ -172,24 +168,6 @@ function hasKnownInput(instr: Instr): bool {
     if (op.readsVirtual && isInTable(op.reg) && tableFact(op.reg).span && !tableFact(op.reg).isBlank) return true;
   }
   return false;
-}
-
-/** The sum of an address and its offset does not wrap, so it can take over an addition that cannot either. */
-function growOffset(access: Instr): void {
-  const base = access.firstInput;
-  if (access.opcode.addressLength != 2 || !base.readsVirtual || base.next.kind != OperandKind.Immediate) return;
-  const sum = regs.def[base.reg];
-  if (sum.opcode.computes != Computes.Add || sum.opcode.numberType != NumberType.I32) return;
-  const constant = constantOf(sum.start.plus(2), NumberType.I32);
-  if (!constant) return;
-  const step = u64(u32(constant.integer));
-  const offset = step + operands.value[base.next];
-  if (offset > u64(i32.MAX_VALUE) || factOf(sum.start.next, NumberType.I32).most(0) + step > u32.MAX_VALUE) return;
-  operands.value[base.next] = u32(offset);
-  redirectUse(base, sum.start.next.reg);
-  noteEdit();
-  count(Counter.Offsets);
-  remark(Remark.Folded, access);
 }
 
 function leave(block: Block, visit: Visit): void {

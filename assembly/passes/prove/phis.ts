@@ -2,7 +2,7 @@
 // has an assumption, which grows from round to round until no edge brings anything beyond it.
 import { Computes, NumberType } from "../../abi/computes";
 import { Trait } from "../../abi/ir";
-import { constantOf, operationOf } from "../../analysis/constants";
+import { constantOf, definitionOf, operationOf } from "../../analysis/constants";
 import { dominators } from "../../analysis/dominators";
 import { isFloat } from "../../analysis/evaluate";
 import { Fact, FACT_BYTES } from "../../analysis/fact";
@@ -13,8 +13,13 @@ import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { wasmTypeOf } from "../../target/target";
 
-/** An assumption grows this often before it leaps to the end of its range, and twice as often before it is given up. */
-const PLAIN_STEPS: u32 = 2;
+/**
+ * In the first trials an assumption grows only as far as it must. In the next it leaps to the end of its range, and in
+ * the last it is given up. Most loops settle in two or three; a nest whose variables copy each other takes more.
+ */
+const PLAIN_TRIALS = 2;
+const LEAPING_TRIALS = 8;
+const MOST_TRIALS = 12;
 
 @unmanaged
 @final
@@ -24,7 +29,6 @@ class Phi {
   arrived: Fact;
   /** None unless it is at the head of a cycle. */
   assumed: Fact;
-  steps: u32;
   isHopeful: bool;
   /** An input that is the phi itself plus a constant, until the assumption has allowed for it. */
   increment: Instr;
@@ -45,12 +49,15 @@ let inputsFrom = changetype<Column<Block, Input>>(0);
 /** How many phis at heads have an assumption that says something, or have none yet. */
 let hopeful = 0;
 
-export function mayAssume(): bool {
-  return hopeful > 0;
+let trials = 0;
+
+/** Returns false if another trial is not worth making. */
+export function beginTrial(): bool {
+  return hopeful > 0 && trials++ < MOST_TRIALS;
 }
 
 export function resetPhis(): void {
-  hopeful = 0;
+  hopeful = trials = 0;
   phisOf = scratch.zeroed<Block, Phi>(blocks.count);
   inputsFrom = scratch.zeroed<Block, Input>(blocks.count);
 }
@@ -103,23 +110,30 @@ export function sendInputs(from: Block, to: Block, isPreview: bool): bool {
       tableFact(phi.instr.result).copy(fact);
       tableFact(phi.instr.result).relations = 0;
     } else if (phi.assumed && dominators.start[phi.instr.block] <= dominators.start[from]) {
-      const computes = regs.def[input.op.reg].opcode.computes;
-      if (grow(phi, fact, computes == Computes.Add || computes == Computes.Subtract)) hasGrown = true;
+      if (grow(phi, fact, regs.def[input.op.reg])) hasGrown = true;
     }
   }
   return hasGrown;
 }
 
-/** A counter leaps at once, since it would go on growing step by step. */
-function grow(phi: Phi, fact: Fact, isCounter: bool): bool {
+/** A sum that is checked for overflow is made in 64 bits. */
+function isSum(def: Instr): bool {
+  if (operationOf(def) == Computes.Wrap) def = definitionOf(def.start.next, NumberType.I64);
+  return def.opcode.computes == Computes.Add || def.opcode.computes == Computes.Subtract;
+}
+
+/** A counter leaps at once, since it would go on growing step by step. A masked value or a copy may still settle. */
+function grow(phi: Phi, fact: Fact, source: Instr): bool {
   const assumed = phi.assumed;
   const least = assumed.leastSigned;
   const most = assumed.mostSigned;
   const wasUnknown = assumed.ones ^ assumed.maybe;
   if (!assumed.join(fact)) return false;
-  if (++phi.steps > 2 * PLAIN_STEPS) {
+  const isCounter = isSum(source);
+  const isPatient = source.is(Trait.Phi) || source.opcode.computes == Computes.And;
+  if (trials > LEAPING_TRIALS) {
     assumed.forget(assumed.type);
-  } else if (isCounter || phi.steps > PLAIN_STEPS) {
+  } else if (isCounter || trials > (isPatient ? 2 * PLAIN_TRIALS : PLAIN_TRIALS)) {
     const isReal = isFloat(assumed.type);
     const end = isReal ? LARGEST_WHOLE >> 1 : i64(assumed.mask >> 1);
     const first = assumed.leastSigned < least ? min(~end, assumed.leastSigned) : least;
@@ -169,7 +183,7 @@ export function enterPhis(block: Block, round: Round): bool {
       // To wait for the sum to come round would cost most loops another trial.
       const next = spareFact();
       describe(next, phi.increment, known.type);
-      grow(phi, next, true);
+      grow(phi, next, phi.increment);
       fact.copy(known);
       phi.increment = NO_INSTR;
     }
