@@ -162,6 +162,7 @@ export class Describer {
       callee,
       // No declaration reaches a tail call, or one whose exceptions are caught.
       importedAs: callee && this.#opcodeOf(instr) === "call" ? this.#listing.importName?.(callee) : undefined,
+      isBulk: text.startsWith("memory."),
       hasResult: text.startsWith("%"),
       isInBounds: / :: \((?:read-only )?in-bounds /.test(text),
       hasListedEffects: noun === "call" && text.endsWith(" what it names)"),

@@ -17,6 +17,7 @@ export interface Actor {
   /** The `module.name` of a callee that is imported. */
   readonly importedAs: string | undefined;
   readonly isOrdered: boolean;
+  readonly isBulk: boolean;
   readonly hasResult: boolean;
   /** These two say what is declared already, in Wasm. */
   readonly isInBounds: boolean;
@@ -38,7 +39,7 @@ export function hintFor(kind: Kind, facts: Facts, subject: Actor, culprit: Actor
   if (kind === Kind.MayTrap)
     return facts.frontEnd === "builder" && !facts.other ? neverTraps(subject) : inBounds(facts, subject);
   if (kind === Kind.TrapIntervenes) return alwaysReturns(facts, culprit) ?? inBounds(facts, culprit);
-  if (kind === Kind.HasEffects && facts.frontEnd === "wasm" && subject.callee) {
+  if (kind === Kind.HasEffects && facts.frontEnd === "wasm" && subject.importedAs) {
     const condition = `if ${subject.callee} depends only on its arguments and always returns`;
     return { declaration: "effects", hint: `${condition}, declare it with \`effects: "none"\`` };
   }
@@ -57,6 +58,8 @@ function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefine
   // An access and its copy have one declaration between them.
   const cannotBeParted = (facts.amount as Overlap) !== Overlap.Unknown || subject.origin === culprit.origin;
   if (!subject.noun || !culprit.noun || culprit.isOrdered || cannotBeParted) return undefined;
+  // The range of a bulk operation is not compared with anything, so it may plainly hold the other access.
+  if (subject.isBulk || culprit.isBulk) return undefined;
   if (!isBuilt(facts)) {
     // After allocation most such accesses are spills, which no declaration reaches.
     if (facts.pass === "post-ra-licm") return undefined;
@@ -71,15 +74,16 @@ function separate(facts: Facts, subject: Actor, culprit: Actor): Hint | undefine
   };
 }
 
-function declareEffects(facts: Facts, { callee }: Actor): Hint | undefined {
-  if (!isBuilt(facts)) return undefined;
+function declareEffects(facts: Facts, { callee, importedAs }: Actor): Hint | undefined {
+  // The effects of a module's own function are inferred, so its code may belie any that are declared.
+  if (!isBuilt(facts) || (facts.frontEnd === "wasm" && callee && !importedAs)) return undefined;
   const none = facts.frontEnd === "wasm" ? ', or declare it with `effects: "none"` if it is pure' : "";
   const hint = `list the regions that ${callee ?? "the call"} reads and writes in its \`effects\`${none}`;
   return { declaration: "effects", hint };
 }
 
-function alwaysReturns({ frontEnd }: Facts, { callee }: Actor): Hint | undefined {
-  if (frontEnd !== "wasm" || !callee) return undefined;
+function alwaysReturns({ frontEnd }: Facts, { callee, importedAs }: Actor): Hint | undefined {
+  if (frontEnd !== "wasm" || !importedAs) return undefined;
   return { declaration: "effects", hint: `if ${callee} never throws, add \`alwaysReturns\` to its \`effects\`` };
 }
 

@@ -92,6 +92,13 @@ export class WasmFunction implements FunctionView {
     return name ?? `${KINDS[external]} ${index}`;
   }
 
+  #importPathOf(index: number): string | undefined {
+    const { source } = this;
+    if (!(source instanceof ModuleState)) return source.importPathOf(index);
+    const { isImported, name } = source.partsOf(External.Function)[index];
+    return isImported ? name : undefined;
+  }
+
   /** Passes add symbols and classes, so those of the moment are looked up. */
   #listing(): Listing {
     const spelling = new Spelling();
@@ -117,8 +124,7 @@ export class WasmFunction implements FunctionView {
       const external = value & ((1 << SymbolOperand.IndexShift) - 1);
       const index = value >>> SymbolOperand.IndexShift;
       const name = JSON.stringify(this.#nameOf(external, index));
-      const path =
-        external === External.Function && !(this.source instanceof ModuleState) && this.source.importPathOf(index);
+      const path = external === External.Function && this.#importPathOf(index);
       if (path) this.#imports.set(name, JSON.stringify(path));
       spelling.symbols.list[value] = `@${name}`;
     }

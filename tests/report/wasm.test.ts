@@ -197,6 +197,25 @@ describe("each pass that copies or folds tells what it did, and why it did not",
   });
 });
 
+test("no hint advises what the code belies", () => {
+  const hintsFor = (fill: (kit: Kit) => void) => {
+    const missed = compiled(fill, { passes: ["licm"] })
+      .of("licm")
+      .filter(({ outcome }) => outcome === "missed");
+    return missed.map(({ hint }) => hint);
+  };
+  const cleared = ({ f, data, i, k }: Kit) => {
+    const value = f.i32.load(data, k(8));
+    f.tag(undefined);
+    f.memory.fill(data, k(0), f.i32.add(value, i), k(16));
+  };
+  const trapping = (kit: Kit) => {
+    const own = kit.module.function("own", [], ["i32"], (f) => f.unreachable());
+    sometimes(kit, () => kit.f.call(own));
+  };
+  expect([hintsFor(cleared), hintsFor(trapping)]).toEqual([[undefined], [undefined]]);
+});
+
 test("what has left an inner loop is said not to go further", () => {
   const { of } = compiled(
     ({ f, data, memory, i, k }) => {
