@@ -159,6 +159,7 @@ export const enum Skip {
   UnknownOperation,
   UnknownType,
   LegacyRethrow,
+  ManyClauses,
   PastLimit,
 }
 

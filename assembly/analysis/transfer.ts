@@ -3,8 +3,8 @@ import { Computes, NumberType } from "../abi/computes";
 import { evaluate, evaluated, fieldOf, givesTruth, holdsFor, isFloat, normalized } from "./evaluate";
 import { Fact, outcomesOf } from "./fact";
 
-/** Whole numbers up to this size are exact in an f64, and so are their sums. */
-export const LARGEST_WHOLE: i64 = 1 << 52;
+/** Whole numbers up to this size are exact in an f64, and so are their sums. prove/whole.ts can convert no larger. */
+export const LARGEST_WHOLE: i64 = 1 << 51;
 /** The canonical NaN with its sign set. No tame f64 has higher bits. */
 const HIGHEST_TAME: u64 = 0xfff8 << 48;
 

@@ -80,7 +80,9 @@ export function compileModule(records: usize, tapes: usize, bytes: usize): usize
   clearMarks();
   resetGrowth();
   const definedCount = module.functions.count - module.importedFunctionCount;
-  if (request.passCount && (module.start || definedCount > 1)) surveyModule();
+  // A builder's only function may call itself, and then its body must correct what it declares.
+  const declaresEffects = definedCount == 1 && !!module.functions[module.importedFunctionCount].effects;
+  if (request.passCount && (module.start || definedCount > 1 || declaresEffects)) surveyModule();
   listNeededFunctions(module.isFullyKnown && isInPipeline(Pass.Inline));
   const skips = newList<u32>();
   let hasChanged = false;

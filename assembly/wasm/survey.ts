@@ -47,7 +47,8 @@ function surveyFunction(func: Func): void {
 function surveyRecord(func: Func, op: Op, code: Code, position: u32): void {
   const effects = func.ownEffects;
   const traits = id<Opcode>(op).traits;
-  if (traits & Trait.MayTrap) effects.flags &= ~NOTHING;
+  // The lifter splits a test for null off `array.len`, which is why the table calls that pure.
+  if (traits & Trait.MayTrap || op == Op.ArrayLen) effects.flags &= ~NOTHING;
   if (op == Op.Call || op == Op.ReturnCall) {
     const callee = module.functions[resolve(code[position + 1])];
     noteArguments(callee, code, position);
@@ -128,10 +129,10 @@ function finish(func: Func): void {
   const effects = func.ownEffects;
   for (let at: u32 = 0; at < func.callees.count; at++) {
     const callee = func.callees[at];
-    // One that is unfinished leads back here. Unless it is this one, only its declaration says what it does.
+    // One that is unfinished leads back here. Unless it is this one, what it does is not known yet.
     if (callee.ownEffects) effects.flags &= ~NOTHING;
     if (callee == func) continue;
-    const called = callee.effects;
+    const called = callee.ownEffects ? changetype<Effects>(0) : callee.effects;
     const flags = called ? called.flags : ANYTHING;
     effects.flags = (effects.flags & (flags | UNBOUNDED)) | (flags & UNBOUNDED);
     if (called) addPlacesOf(effects, called);

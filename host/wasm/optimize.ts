@@ -27,6 +27,7 @@ const SKIPS: Record<Skip, string> = {
   [Skip.UnknownOperation]: "it has an instruction that is not part of Wasm 3.0",
   [Skip.UnknownType]: "it has a type that is not part of Wasm 3.0",
   [Skip.LegacyRethrow]: "it has the legacy instruction rethrow",
+  [Skip.ManyClauses]: "it has hundreds of handlers around each of its calls",
   [Skip.PastLimit]: "it is past a limit of the WebAssembly JavaScript interface",
 };
 

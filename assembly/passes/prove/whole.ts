@@ -17,6 +17,8 @@ import { compute, constantReg, constructAt, giveWay, noteFolded } from "../../tr
 
 /** How long a chain of arithmetic and phis is followed. The float at its end is then converted. */
 const LONGEST_CHAIN = 32;
+/** The bits of 1.5 * 2^52. Around it, the bits of a float count up as the whole numbers do. */
+const BIAS: i64 = 0x4338 << 48;
 
 @unmanaged
 @final
@@ -82,12 +84,22 @@ function integerOf(reg: Reg, stepsLeft: i32): Reg {
     return phi.result;
   }
   const isArithmetic = stepsLeft && operation >= Computes.Add && operation <= Computes.Multiply;
-  const a = isArithmetic ? integerOf(def.start.next.reg, stepsLeft - 1) : reg;
+  const a = isArithmetic ? integerOf(def.start.next.reg, stepsLeft - 1) : NO_REG;
   const b = isArithmetic ? integerOf(def.start.plus(2).reg, stepsLeft - 1) : NO_REG;
   // The way round a loop may have led here already.
   if (regs.def[integers[reg]]) return integers[reg];
   constructAt(def.block, def.is(Trait.Phi) ? firstOrdinary(def.block) : instrs.next[def], def);
-  const integer = compute(isArithmetic ? operation : Computes.SaturateF64Signed, NumberType.I64, a, b);
+  const integer = isArithmetic ? compute(operation, NumberType.I64, a, b) : converted(reg);
   integers[reg] = integer;
   return integer;
+}
+
+/** A truncation could trap, and the module may not have those that saturate. */
+function converted(reg: Reg): Reg {
+  const def = regs.def[reg];
+  const widening = def.opcode.computes - Computes.ConvertI32Signed;
+  if (u32(widening) < 2) return compute(Computes.WidenSigned + widening, NumberType.I64, def.start.next.reg, NO_REG);
+  const biased = compute(Computes.Add, NumberType.F64, reg, constantReg(NumberType.F64, BIAS));
+  const bits = compute(Computes.Reinterpret, NumberType.I64, biased, NO_REG);
+  return compute(Computes.Subtract, NumberType.I64, bits, constantReg(NumberType.I64, BIAS));
 }

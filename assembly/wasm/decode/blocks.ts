@@ -66,6 +66,16 @@ export function setHandler(position: u32): void {
   handler = position;
 }
 
+/** Each guarded call will list all the clauses around it. Past this much for each byte of a body, it is skipped. */
+const CLAUSE_WORDS_PER_BYTE: u64 = 64;
+
+let guardedCount: u32 = 0;
+let clauseWordsLeft: i64 = 0;
+
+export function countGuarded(): void {
+  guardedCount++;
+}
+
 const NO_VALUES = changetype<Type>(memory.data(offsetof<Type>()));
 
 /** Whether the decoder can take the values of the type. If not, the function is skipped. */
@@ -92,7 +102,8 @@ export function readBlockType(): Type {
 }
 
 export function openFunction(type: Type): void {
-  handler = 0;
+  handler = guardedCount = 0;
+  clauseWordsLeft = CLAUSE_WORDS_PER_BYTE * u64(input.end - input.at);
   pushFrame(newFrame(Opener.Function, type));
 }
 
@@ -101,6 +112,7 @@ function newFrame(opener: Opener, type: Type): Frame {
   frame.opener = opener;
   frame.type = type;
   frame.outerHandler = handler;
+  frame.guardedBefore = guardedCount;
   frame.setCount = countSetLocals();
   return frame;
 }
@@ -164,6 +176,8 @@ export function closeBlock(): void {
   } else {
     pushAll(taken, type.results, type.resultCount);
   }
+  clauseWordsLeft -= i64(guardedCount - frame.guardedBefore) * frame.clauseWords;
+  if (clauseWordsLeft < 0) input.skip = Skip.ManyClauses;
   if (frame.opener == Opener.Function) addReturn();
   popFrame();
 }

@@ -11,6 +11,7 @@ import {
   carriedClasses,
   carriedCount,
   closeBlock,
+  countGuarded,
   handler,
   labelOf,
   nextArm,
@@ -26,6 +27,7 @@ import { frames, top } from "./stack";
 /** For a call or a throw that has just been written. */
 export function guard(): void {
   if (!handler) return;
+  countGuarded();
   const record = addUnary(Op.Catch, handler);
   extend(record, 0);
   extend(record, 0);
@@ -52,6 +54,7 @@ export function openTryTable(): void {
   module.features |= Feature.TryTable;
   const type = readBlockType();
   const position = addHandler();
+  let clauseWords: u32 = 1;
   for (let left = readCount(), link = position + 2; left; left--) {
     const kind = readIndex((Catch.All | Catch.WithReference) + 1);
     const tag = kind & Catch.All ? 0 : readIndex(module.tags.count);
@@ -64,8 +67,10 @@ export function openTryTable(): void {
     }
     const label = labelOf(frame);
     link = addClause(link, kind, tag, label, frame.variables, carriedCount(frame));
+    clauseWords += 1 + count;
   }
   openBlock(Opener.TryTable, type);
+  top.clauseWords = clauseWords;
   setHandler(position);
 }
 
@@ -73,6 +78,7 @@ export function openTry(): void {
   openBlock(Opener.Try, readBlockType());
   setHandler(addHandler());
   top.nextClause = handler + 2;
+  top.clauseWords = 1;
 }
 
 /** Ends a legacy `try`, whose exceptions go to the handler that is in force directly within the block that it names. */
@@ -94,6 +100,7 @@ export function openCatch(opener: Opener): void {
   const variables = addVariables(type.params, count);
   const label = addLabel();
   top.nextClause = addClause(top.nextClause, catchesAll ? Catch.All : 0, tag, label, variables, count);
+  top.clauseWords += 1 + count;
   beginLabel(label);
   pushVariables(variables, type.params, count);
 }

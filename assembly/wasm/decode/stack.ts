@@ -36,6 +36,9 @@ export class Frame {
   /** The handler that was in force outside it, and for a `try` the word that is to name its next clause. */
   outerHandler: u32;
   nextClause: u32;
+  /** How many guarded calls came before it, and the clauses and values that it adds to each of those within it. */
+  guardedBefore: u32;
+  clauseWords: u32;
   /** How many locals that have no default had been set when it was opened. */
   setCount: u32;
   /** The offset of the last `br_table` that has passed it values. */

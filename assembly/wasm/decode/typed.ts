@@ -1,8 +1,8 @@
 // The operations whose immediates and types the table describes.
-import { Flaw, Form, Heap, Immediate, Typed, ValueClass } from "../../abi/wasm";
+import { Flaw, Form, Heap, Immediate, Skip, Typed, ValueClass } from "../../abi/wasm";
 import { Op } from "../../generated/opcodes";
 import { module, Storage, Type, TypeForm } from "../module/entities";
-import { readByte, readHeap, readIndex, readNumber, readUnsigned, require } from "../module/input";
+import { input, readByte, readHeap, readIndex, readNumber, readUnsigned, require } from "../module/input";
 import { isNonNull, isReference, isSubclass, referenceTo, referenceToType } from "../module/types";
 import { alignmentOf, codeOf, hasForm, immediateOf, inputCountOf, inputOf, resultOf } from "../operations";
 import { addRecord, extend, tape } from "../tape";
@@ -53,6 +53,8 @@ function readAddress(op: Op, record: u32): void {
   require(isAtomic ? alignment == alignmentOf(op) : alignment <= alignmentOf(op), Flaw.Encoding);
   first = flags & NAMES_MEMORY ? readUnsigned() : 0;
   require(first < module.memories.count, Flaw.Index);
+  // An operand has room for no higher index.
+  if (first > u16.MAX_VALUE) input.skip = Skip.PastLimit;
   const offset = module.memories[first].addressClass == ValueClass.I32 ? i64(readUnsigned()) : readNumber(64, false);
   extend(record, first);
   extend(record, u32(offset));

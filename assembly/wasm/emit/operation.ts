@@ -14,6 +14,7 @@ import { isReference, withNull } from "../module/types";
 import { alignmentOf, hasForm, immediateOf } from "../operations";
 import { writeByte, writeBytes, writeSigned, writeUnsigned, writeWide } from "../output";
 import { isConstantOp } from "../tape";
+import { noteNullCheck, takeBackNullCheck } from "./access";
 
 /** The alignment of an access has this bit if a memory's index follows. */
 const NAMES_MEMORY: u32 = 1 << 6;
@@ -66,7 +67,9 @@ export function writeOperation(instr: Instr): void {
   }
   if (op >= Op.I32Extend8U && op < Op.I64Extend32U) writeMask(op);
   if (!(module.features & Feature.SignExtension) && writeShifts(op)) return;
+  if ((op >= Op.StructGet && op <= Op.StructGetU) || op == Op.ArrayLen) takeBackNullCheck();
   writeOperationAs(op, instr, instr.start);
+  if (op == Op.RefAsNonNull) noteNullCheck();
 }
 
 /** The immediates are those among the instruction's operands from `first` on. */

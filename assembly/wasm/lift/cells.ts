@@ -7,9 +7,10 @@ import { indexOf } from "../../store/column";
 import { cellPlaceOf, placeOfComputed } from "../module/declare";
 import { Cells, module } from "../module/entities";
 import { alignmentOf } from "../operations";
-import { isConstantOp, opAt } from "../tape";
+import { Initial, isConstantOp, opAt } from "../tape";
 import { addressOf, constantAddressOf, FAR, literalAt, offsetOf } from "./bounds";
-import { lifter, valueAt } from "./values";
+import { isEverSet } from "./graph";
+import { lifter } from "./values";
 
 /** How many additions lie at most between a parameter and an address that counts as near it. */
 const MOST_STEPS = 8;
@@ -44,8 +45,11 @@ function isParameter(parameter: i32, reg: Reg): bool {
   return opOf(reg) == Op.Param && i32(regs.def[reg].start.next.integer) == parameter;
 }
 
+/** Only by its own local, and only if nothing sets that: any other value may just have come out as the parameter. */
 function readsParameter(parameter: i32, value: u32): bool {
-  return opAt(lifter.code, value) == Op.Get && isParameter(parameter, valueAt(value));
+  const code = lifter.code;
+  if (opAt(code, value) != Op.Get || isEverSet(lifter.activation, code[value + 1])) return false;
+  return i32(code[code[value + 1] + 2]) == Initial.Parameter + parameter;
 }
 
 /** How far past the parameter the access starts, if it is written as that plus a constant. Otherwise at least `FAR`. */

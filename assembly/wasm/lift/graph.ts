@@ -74,7 +74,7 @@ function scan(segment: Segment, block: Block): void {
   for (let position = segment.start; ; position = after(code, position)) {
     const op = opAt(code, position);
     if (op == Op.Get) noteRead(variableAt(activation, code[position + 1]), block);
-    else if (op == Op.Set) noteWrite(variableAt(activation, code[position + 1]), block);
+    else if (op == Op.Set) noteSet(activation, code[position + 1], block);
     else if (op > Op.MemoryGrow) continue;
     else if (isTerminator(op)) return linkSuccessors(activation, op, position, block);
     else if (op == Op.MemoryGrow) graph.growsMemory = true;
@@ -91,6 +91,16 @@ function variableAt(activation: Activation, position: u32): Variable {
     noteWrite(variable, activation.entry);
   }
   return variable;
+}
+
+/** A variable's second word is free among the entities. */
+function noteSet(activation: Activation, variable: u32, block: Block): void {
+  noteWrite(variableAt(activation, variable), block);
+  activation.entities[variable + 1] = 1;
+}
+
+export function isEverSet(activation: Activation, variable: u32): bool {
+  return activation.entities[variable + 1] != 0;
 }
 
 function linkSuccessors(activation: Activation, op: Op, position: u32, block: Block): void {

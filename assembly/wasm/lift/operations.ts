@@ -1,10 +1,11 @@
 // The operations that are no access, call or jump. Their operands are their result, their inputs, and their immediates.
 import { Trait } from "../../abi/ir";
 import { Feature, Immediate, ValueClass } from "../../abi/wasm";
+import { dominates } from "../../analysis/dominators";
 import { Op } from "../../generated/opcodes";
 import { addUse } from "../../ir/build";
-import { NO_REG, Reg } from "../../ir/tables";
-import { id } from "../../store/column";
+import { NO_REG, operands, Reg, regs } from "../../ir/tables";
+import { id, indexOf } from "../../store/column";
 import { Opcode } from "../../target/target";
 import { constantReg } from "../../transform/construct";
 import { module, resolve } from "../module/entities";
@@ -27,6 +28,9 @@ import {
   prepareInputs,
   valueAt,
 } from "./values";
+
+/** How many uses of a reference are searched for an earlier cast, which keeps the search linear. */
+const MOST_USES = 8;
 
 /** It has no immediates, and all its types are numbers or vectors. */
 export function liftPlain(op: Op, record: u32): Reg {
@@ -84,10 +88,23 @@ function lengthOf(array: Reg): Reg {
 
 /** The result of a test or a cast that the class of its input decides, or none. Its heap type comes before that input. */
 function decideByType(op: Op, input: u32): Reg {
-  const reference = precise(valueAt(lifter.code[input]));
   if (!lifter.folds) return NO_REG;
+  const reference = narrowest(precise(valueAt(lifter.code[input])));
   if (op == Op.RefIsNull) return isNonNull(classOf(reference)) ? constantReg(ValueClass.I32, 0) : NO_REG;
   if (!isSubclass(classOf(reference), referenceTo(lifter.code[input - 1], op == Op.RefTest || op == Op.RefCast)))
     return NO_REG;
   return op >= Op.RefCast ? reference : constantReg(ValueClass.I32, 1);
+}
+
+/** The same reference, as the checks and casts that are sure to have run give it. */
+function narrowest(reference: Reg): Reg {
+  let found = reference;
+  for (let use = regs.firstUse[reference], left = MOST_USES; use && left; use = operands.nextUse[use], left--) {
+    const user = operands.user[use];
+    const op: Op = indexOf(user.opcode);
+    if ((op != Op.RefAsNonNull && op != Op.RefCast && op != Op.RefCastNull) || !dominates(user.block, lifter.block))
+      continue;
+    if (isSubclass(classOf(user.result), classOf(found))) found = user.result;
+  }
+  return found;
 }
