@@ -40,17 +40,28 @@ function findBlocks(fetch: (pc: number) => Instruction, entry: number): Set<numb
   return starts;
 }
 
-/** Exports `run`, which goes from `entry` as far as a call, a return or an `ecall`, and returns the next address. */
+/**
+ * Exports `run`, which goes from `entry` as far as a call or a return, and on into the translation of its target. The
+ * last of such a chain returns the address of an `ecall`, or of code that has no translation yet.
+ */
 export function translate(module: WasmModule, { view }: Machine, entry: number): void {
   const fetch = (pc: number): Instruction => decode(view.getInt32(pc, true), pc);
   const memory = module.importMemory("env", "memory");
   const state = memory.region("state", { inBounds: true });
   const ram = memory.region("ram", { inBounds: true });
+  const translations = module.importTable("env", "translations", "funcref");
+  const signature = module.signature([], ["i32"]);
 
   module.exportFunction("run", [], ["i32"], (f) => {
     const { i32, i64 } = f;
     const blocks = new Map([...findBlocks(fetch, entry)].map((pc) => [pc, f.block()]));
     const blockAt = (pc: number): Block => blocks.get(pc) as Block;
+    // A tail call takes no stack, however long the guest runs.
+    const chainTo = (pc: I32): void => {
+      const index = i32.shr_u(pc, i32.const(2));
+      f.if(f.unlikely(f.ref.is_null(f.table.get(translations, index))), () => f.return(pc));
+      f.return_call_indirect(translations, signature, index);
+    };
     f.jump(blockAt(entry));
     for (const [start, block] of blocks) {
       f.begin(block);
@@ -60,7 +71,7 @@ export function translate(module: WasmModule, { view }: Machine, entry: number):
       i64.store(state, i32.const(RETIRED), i64.add(i64.load(state, i32.const(RETIRED)), i64.const(count)));
       for (let pc = start; pc <= last; pc += 4) {
         f.tag(`0x${pc.toString(16)}`);
-        writeInstruction(f, { state, ram, blockAt }, fetch(pc), pc);
+        writeInstruction(f, { state, ram, blockAt, chainTo }, fetch(pc), pc);
       }
       if (!targetsOf(fetch(last), last)) f.jump(blockAt(last + 4));
     }
@@ -71,9 +82,11 @@ interface Context {
   readonly state: Region;
   readonly ram: Region;
   readonly blockAt: (pc: number) => Block;
+  readonly chainTo: (pc: I32) => void;
 }
 
-function writeInstruction(f: Builder, { state, ram, blockAt }: Context, instruction: Instruction, pc: number): void {
+function writeInstruction(f: Builder, context: Context, instruction: Instruction, pc: number): void {
+  const { state, ram, blockAt, chainTo } = context;
   const { i32 } = f;
   const { name, rd, rs1, rs2, immediate } = instruction;
   const read = (index: number): I32 => (index ? i32.load(state, i32.const(REGISTERS + 4 * index)) : i32.const(0));
@@ -98,10 +111,10 @@ function writeInstruction(f: Builder, { state, ram, blockAt }: Context, instruct
       return write(divide(f, name, a, b));
     case "jal":
       write(i32.const(pc + 4));
-      return rd ? f.return(i32.const(immediate)) : f.jump(blockAt(immediate));
+      return rd ? chainTo(i32.const(immediate)) : f.jump(blockAt(immediate));
     case "jalr":
       write(i32.const(pc + 4));
-      return f.return(i32.and(address(), i32.const(~1)));
+      return chainTo(i32.and(address(), i32.const(~1)));
     default:
       return f.return(i32.const(pc));
   }

@@ -90,6 +90,23 @@ describe.each([
     fc.assert(property, { seed: 32, numRuns: 60 });
   });
 
+  test("a million calls and returns take no stack, and do not come back to JavaScript", () => {
+    const [link, counter, sum] = [1, 5, 6];
+    const callAhead = (by: number) => 0x6f | (link << 7) | (by << 20);
+    const skip = (by: number) => 0x6f | (by << 20);
+    const elf = executable([
+      ...load(counter, 1_000_000),
+      ...[callAhead(16), word(0x13, counter, 0, counter, -1), branch(1, counter, 0, -8), skip(12)],
+      ...[word(0x13, sum, 0, sum, 3), word(0x67, 0, 0, link, 0)],
+    ]);
+    const lookUp = vi.spyOn(WebAssembly.Table.prototype, "get");
+    const machine = compiled(elf);
+    const lookUps = lookUp.mock.calls.length;
+    lookUp.mockRestore();
+    expect(machine.registers[sum]).toBe(3_000_000);
+    expect(lookUps).toBeLessThan(20);
+  });
+
   test("an illegal instruction is reported with its address", () => {
     for (const run of [interpreted, compiled]) {
       expect(() => run(executable([...load(5, 1), 0]))).toThrow("illegal instruction at 0x108");
