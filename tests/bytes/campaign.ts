@@ -1,5 +1,5 @@
 // The long run of the comparison for Wasm 3.0: npm run campaign:bytes -- [--from SEED] [--modules COUNT]
-// It covers what this Node runs, so use Node 24 or later.
+// It covers what this Node runs, so use Node 26.
 import { parseArgs } from "node:util";
 import { Comparison, DIALECTS, runsHere } from "./compare.js";
 

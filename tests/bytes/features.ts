@@ -1,4 +1,4 @@
-// What this Node runs. Node 20 has tail calls and the legacy exceptions; the rest of Wasm 3.0 needs Node 24 or later.
+// What this Node runs. Node 20 has tail calls and the legacy exceptions; the rest of Wasm 3.0 is tested on Node 26.
 const validates = (...sections: number[][]) =>
   WebAssembly.validate(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, ...sections.flat()));
 

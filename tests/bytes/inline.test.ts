@@ -19,13 +19,13 @@ test.each([
   ["a small function", mixing(2), 3, 0],
   ["a large one", mixing(40), 2, 2],
   ["a large one that is called once", mixing(40), 1, 0],
-  ["a huge one that is called once", `${"(local.set 0 (i32.rotl (local.get 0) (local.get 0)))".repeat(1500)} (local.get 0)`, 1, 1],
+  ["a huge one that is called once", `${"(i32.store (local.get 0) (local.get 0))".repeat(1500)} (local.get 0)`, 1, 1],
   ["one with a loop", LOOP, 2, 2],
   ["one with a loop that is called once", LOOP, 1, 0],
   ["one with a tail call", "(return_call $helper (local.get 0))", 1, 1],
   ["one that has to be skipped", "(try (do) (catch_all (rethrow 0))) (local.get 0)", 1, 1],
 ])("of the calls of %s", (_, body, times, left) => {
-  expect(countIn(helper(body) + calling(times), "call")).toBe(left);
+  expect(countIn(`(memory 1) ${helper(body)} ${calling(times)}`, "call")).toBe(left);
 });
 
 test("the limit is an option, and the copies have a budget", () => {

@@ -1,7 +1,11 @@
-// The hunt with Wasm programs: those of tests/scalar and tests/simplify, and random graphs for the emitter. What a program should do is found
-// with no check broken, so that a fault of the emitter shows too.
+// The hunt with Wasm programs: those of tests/scalar, tests/simplify and tests/bytes, and random graphs for the emitter.
+// What a program should do is found with no check broken, so that a fault of the emitter shows too.
 import { createEngine, type PassName, WindlassError } from "windlass";
 import { type WasmModule, wasmModule } from "windlass/wasm";
+import { PIPELINES as EFFORTS } from "../../host/wasm/pipeline.js";
+import { observe as observeCalls } from "../bytes/host.js";
+import { build as buildCalls } from "../bytes/program-builder.js";
+import { programOf as programWithCalls } from "../bytes/programs.js";
 import { Random } from "../differential/random.js";
 import { LARGEST_CHOICE, OPTIONS, PASSES, withTimeout } from "../scalar/compare.js";
 import { observe } from "../scalar/machine.js";
@@ -41,6 +45,17 @@ export function arithmeticTrial(seed: number): Trial {
 
 export function graphTrial(seed: number): Trial {
   return trialOf(randomProgram(seed).define, seed % 4 ? [] : undefined, (bytes) => observeGraph(bytes, seed));
+}
+
+/** Half of them keep their calls, so that what is inferred about a callee counts. */
+export function callTrial(seed: number): Trial {
+  const program = programWithCalls(seed, { isModern: false, hasObjects: false, exceptions: "none" });
+  const passes = EFFORTS.full.filter((pass) => seed % 2 || pass !== "inline");
+  return trialOf(
+    (module) => buildCalls(module, program),
+    passes,
+    (bytes) => observeCalls(bytes, seed),
+  );
 }
 
 function trialOf(

@@ -1,7 +1,7 @@
 // Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import { arithmeticTrial, graphTrial, programTrial } from "./hunt-wasm.js";
+import { arithmeticTrial, callTrial, graphTrial, programTrial } from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
 import { type Trial, underMutation } from "./switches.js";
 
@@ -41,6 +41,7 @@ export function hunt(mostFunctions: number, only: string): Map<string, boolean> 
     if (!Number.isInteger(wasmSeed)) continue;
     run(programTrial(wasmSeed), `Wasm program ${wasmSeed}`);
     run(arithmeticTrial(wasmSeed), `arithmetic ${wasmSeed}`);
+    run(callTrial(wasmSeed), `Wasm calls ${wasmSeed}`);
     run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
   }
   return outcome;

@@ -216,4 +216,21 @@ export const MUTATIONS: Mutation[] = [
     "!isCondition(joined, MOST_LEVELS)",
     false,
   ]),
+  ...inFile(
+    "wasm/survey.ts",
+    ["inference: a callee that may trap always returns", "traits & Trait.MayTrap", false],
+    ["inference: a callee's store counts as a load", "(traits & Trait.Stores) != 0", false],
+    ["inference: every access of a callee is in bounds", "isWithinMinimum(op, code, position)", true],
+    ["inference: a callee does not read its globals", "global.isMutable", false],
+    ["inference: no global is ever written", "global.isWritten || writes", false],
+    ["inference: a callee's own callees do nothing", "callee == func", true],
+    ["inference: a callee's indirect calls and atomics do nothing", "op != Op.Throw && op != Op.ThrowRef", false],
+  ),
+  ...inFile("wasm/passes/inline.ts", ["inlining: a copy's tail call leaves the caller", "callee.hasTailCall", false]),
+  ...inFile("wasm/worklist.ts", ["inlining: a callee that a table holds loses its body", "func.escapes", false]),
+  ...inFile("wasm/lift/index.ts", [
+    "inlining: a copy's return leaves the caller",
+    "op == Op.Return && callee.caller",
+    false,
+  ]),
 ];
