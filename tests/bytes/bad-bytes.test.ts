@@ -69,6 +69,15 @@ test("a flaw counts even in a function that nothing will call", () => {
   expect(messageOf(withBodies(bytes, [[0, 0x10, 0, 0x1a, 0x0b], bodiesOf(bytes)[1]]))).toContain("in function 0");
 });
 
+/** V8 alone refuses a module that has both forms. */
+function mixesExceptions(bytes: Bytes): boolean {
+  try {
+    return !new WebAssembly.Module(bytes);
+  } catch (error) {
+    return String(error).includes("mix of legacy and new");
+  }
+}
+
 /** Returns whether V8 accepts the input. */
 function check(input: Bytes, name: string): boolean {
   const isValid = WebAssembly.validate(input);
@@ -83,12 +92,12 @@ function check(input: Bytes, name: string): boolean {
     return isValid;
   }
   // What an older V8 refuses may be valid Wasm 3.0.
-  if (isValid || HAS_WASM_3) expect(WebAssembly.validate(output), name).toBe(isValid);
+  if (isValid || (HAS_WASM_3 && !mixesExceptions(input))) expect(WebAssembly.validate(output), name).toBe(isValid);
   return isValid;
 }
 
 describe.each(Object.entries(DIALECTS).filter(([, dialect]) => runsHere(dialect)))("with %s", (_, dialect) => {
-  const MODULES = Number(process.env.WINDLASS_FUZZED_MODULES ?? 8);
+  const MODULES = 8;
   const MUTANTS = 150;
 
   test("a module that is cut short anywhere", () => {
