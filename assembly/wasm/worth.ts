@@ -24,6 +24,9 @@ const GAIN_FOR_DOUBLING: f32 = 0.2;
 /** A JIT's module is small and hot, so it may grow by these bytes. Beyond them, a module grows by one part in so many. */
 const FREE_GROWTH = 2048;
 const GROWTH_SHARE = 16;
+/** An emulator's module is one large function, which loses all its gains if it is refused. So small modules get more. */
+const SMALL_MODULE: usize = 1 << 16;
+const SMALL_GROWTH_SHARE = 3;
 /** What a module may grow by beyond that, for a gain that a pass has counted exactly. */
 const OVERDRAFT = 1024;
 
@@ -38,7 +41,7 @@ export function resetGrowth(): void {
 /** Adds the function's share to what the module may grow by. Returns whether that leaves room for passes that copy code. */
 export function allowGrowth(func: Func): bool {
   const size = i32(func.end - func.start);
-  bytesLeft += size / GROWTH_SHARE;
+  bytesLeft += size / (module.end - module.start <= SMALL_MODULE ? SMALL_GROWTH_SHARE : GROWTH_SHARE);
   return bytesLeft >= min(size / 2, FREE_GROWTH);
 }
 

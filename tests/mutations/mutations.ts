@@ -199,11 +199,7 @@ export const MUTATIONS: Mutation[] = [
   ),
   ...inFile("passes/prove/index.ts", ["prove removes a division that may trap", "!instr.is(Trait.MayTrap)", true]),
   ...inFile("passes/prove/whole.ts", ["prove wraps a float that would saturate", "fact.leastSigned < least", false]),
-  ...inFile("passes/prove/thread.ts", [
-    "threading leaves a phi out of the repair",
-    "!phi.is(Trait.Phi) || !phi.block",
-    true,
-  ]),
+  ...inFile("passes/prove/index.ts", ["prove threads a way that does not decide the branch", "position >= 0", true]),
   ...inFile(
     "passes/narrow.ts",
     ["narrow misses a demand that comes round a loop", "dominators.start[op.reg.block] >= at", false],
