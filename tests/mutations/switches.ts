@@ -1,6 +1,6 @@
 // The host's side of the switches in sources.ts.
 import type { Engine } from "windlass";
-import { runtimeOf } from "../../host/machine/engine.js";
+import { runtimeOf } from "../../host/runtime/engine.js";
 import { MUTATIONS } from "./mutations.js";
 
 /** One generated program, which has passed with no check broken. */
