@@ -1,14 +1,16 @@
 // The text editor, which keeps a document and its undo history for each tab.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { javascript, javascriptLanguage } from "@codemirror/lang-javascript";
+import { javascript } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Fault } from "./messages.js";
 
-const LLVM_TOKENS: readonly (readonly [RegExp, string | null])[] = [
+type Tokens = readonly (readonly [RegExp, string | null])[];
+
+const LLVM_TOKENS: Tokens = [
   [/^[;#] .*/, "comment"],
   [/^"[^"]*"/, "string"],
   [/^(?:%?bb\.[\w.]+|@[\w.$]+)/, "keyword"],
@@ -17,9 +19,21 @@ const LLVM_TOKENS: readonly (readonly [RegExp, string | null])[] = [
   [/^\w+|^./, null],
 ];
 
-const llvm = StreamLanguage.define({
-  token: (stream) => LLVM_TOKENS.find(([pattern]) => stream.match(pattern))?.[1] ?? null,
-});
+const WAT_TOKENS: Tokens = [
+  [/^;;.*|^\(;.*?;\)/, "comment"],
+  [/^"(?:[^"\\]|\\.)*"/, "string"],
+  [/^\$[^\s()]+/, "variableName.special"],
+  [/^-?\d[\w.]*/, "number"],
+  [/^(?:module|import|export|func|param|result|memory|table|global|type|data|elem|local)(?![\w.])/, "keyword"],
+  [/^[\w.]+|^./, null],
+];
+
+const languageOf = (tokens: Tokens): Extension =>
+  StreamLanguage.define({ token: (stream) => tokens.find(([pattern]) => stream.match(pattern))?.[1] ?? null });
+
+const LANGUAGES = { script: javascript(), llvm: languageOf(LLVM_TOKENS), wat: languageOf(WAT_TOKENS) };
+
+export type Language = keyof typeof LANGUAGES;
 
 export class Editor {
   readonly #view: EditorView;
@@ -28,7 +42,11 @@ export class Editor {
   #key = "";
   #faultAt = 0;
 
-  constructor(parent: HTMLElement, onEdit: () => void) {
+  constructor(
+    parent: HTMLElement,
+    private readonly label: string,
+    onEdit: () => void,
+  ) {
     this.#view = new EditorView({ parent });
     this.#onEdit = onEdit;
   }
@@ -37,12 +55,17 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
+  /** The position in the text of the first line in view. */
+  get top(): number {
+    return this.#view.lineBlockAtHeight(this.#view.scrollDOM.scrollTop + 1).from;
+  }
+
   set text(insert: string) {
     this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert } });
   }
 
-  /** `doc` counts only the first time that `key` is opened. */
-  open(key: string, doc: string, isScript: boolean): void {
+  /** `doc` counts only the first time that `key` is opened. The view starts at the position `top`. */
+  open(key: string, doc: string, language: Language, top: number): void {
     this.#states.set(this.#key, this.#view.state);
     const extensions = [
       lineNumbers(),
@@ -50,23 +73,25 @@ export class Editor {
       bracketMatching(),
       indentOnInput(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      isScript ? javascript() : llvm,
+      LANGUAGES[language],
       syntaxHighlighting(classHighlighter),
-      EditorView.contentAttributes.of({ "aria-label": "Input" }),
+      EditorView.contentAttributes.of({ "aria-label": this.label }),
       EditorView.updateListener.of(({ docChanged }) => docChanged && this.#onEdit()),
     ];
     this.#view.setState(this.#states.get((this.#key = key)) ?? EditorState.create({ doc, extensions }));
+    this.#view.dispatch({
+      effects: EditorView.scrollIntoView(Math.min(top, this.#view.state.doc.length), { y: "start", yMargin: 0 }),
+    });
   }
 
-  /** Underlines a fault, or nothing. Returns its line, if it has one. */
-  mark(fault: Fault | undefined): number | undefined {
+  /** Underlines a fault, or nothing. */
+  mark(fault: Fault | undefined): void {
     const { state } = this.#view;
-    const at = fault && (fault.isSyntax ? this.#firstSyntaxError() : this.#offsetOf(fault));
-    if (!fault || at === undefined) return void this.#view.dispatch(setDiagnostics(state, []));
-    const line = state.doc.lineAt((this.#faultAt = at));
+    if (!fault?.line) return this.#view.dispatch(setDiagnostics(state, []));
+    const line = state.doc.line(Math.min(fault.line, state.doc.lines));
+    const at = (this.#faultAt = Math.min(line.from + (fault.column ?? 1) - 1, line.to));
     const to = at + (/^[%$@]?[\w.]+|^./.exec(line.text.slice(at - line.from))?.[0].length ?? 0);
     this.#view.dispatch(setDiagnostics(state, [{ from: at, to, severity: "error", message: fault.message }]));
-    return line.number;
   }
 
   goToFault(): void {
@@ -85,18 +110,5 @@ export class Editor {
       effects: EditorView.scrollIntoView(from, { y: "center" }),
     });
     this.#view.focus();
-  }
-
-  #offsetOf({ line, column = 1 }: Fault): number | undefined {
-    if (!line) return undefined;
-    const { doc } = this.#view.state;
-    const { from, to } = doc.line(Math.min(line, doc.lines));
-    return Math.min(from + column - 1, to);
-  }
-
-  #firstSyntaxError(): number | undefined {
-    const cursor = javascriptLanguage.parser.parse(this.text).cursor();
-    while (cursor.next()) if (cursor.type.isError) return cursor.from;
-    return undefined;
   }
 }

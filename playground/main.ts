@@ -1,46 +1,31 @@
-// The page: tabs, the choice of passes, and the report's view of whatever the editor holds.
+// The page: tabs, the editors, the choice of passes, and the report's view of whatever the editors hold.
 import { html } from "../host/report/viewer/dom.js";
-import { Viewer } from "../host/report/viewer/viewer.js";
+import { rove } from "../host/report/viewer/keys.js";
 import { Editor } from "./editor.js";
-import type { Answer, Fault, Tab } from "./messages.js";
+import type { Answer, Fault, Result, Tab } from "./messages.js";
+import { Output } from "./output.js";
 import { Runner } from "./runner.js";
-import custom from "./samples/custom.js?raw";
-import ir from "./samples/device.ll?raw";
-import wasm from "./samples/kernel.js?raw";
-import mir from "./samples/tint.mir?raw";
-import { timesView } from "./times.js";
+import { TABS } from "./tabs.js";
+import { openedFile, Workspace } from "./workspace.js";
 
-const TABS: Record<Tab, { label: string; sample: string; isScript: boolean }> = {
-  wasm: { label: "Wasm JIT", sample: wasm, isScript: true },
-  custom: { label: "Custom target", sample: custom, isScript: true },
-  mir: { label: "MIR", sample: mir, isScript: false },
-  ir: { label: "LLVM IR", sample: ir, isScript: false },
-};
 const TYPING_PAUSE_MS = 200;
 
-const [tabs, passes, faultLine, output, times, report] = ["tabs", "passes", "fault", "output", "times", "report"].map(
-  (id) => document.getElementById(id) as HTMLElement,
-);
-const choices: Record<Tab, Record<string, boolean>> = { wasm: {}, custom: {}, mir: {}, ir: {} };
-const editor = new Editor(document.getElementById("editor") as HTMLElement, onEdit);
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+const [tabs, passes, faultLine] = ["tabs", "passes", "fault"].map(byId);
+const picker = byId("picker") as HTMLInputElement;
+const editor = new Editor(byId("editor"), "Input", onEdit);
+const declarations = new Editor(byId("declarations"), "Declarations", onEdit);
+const output = new Output(byId, (line) => editor.goToLine(line));
 const runner = new Runner(onAnswer);
-let viewer: Viewer | undefined;
-let tab: Tab;
+const workspaces = new Map<Tab, Workspace>();
+let workspace: Workspace;
+let faulty = editor;
 let pause: ReturnType<typeof setTimeout> | undefined;
 
-/** Storage may be switched off or full. The playground then works as before, and forgets its texts on leaving. */
-function withStorage<Result>(use: (key: string) => Result): Result | undefined {
-  try {
-    return use(`windlass-playground-${tab}`);
-  } catch {
-    return undefined;
-  }
-}
-
 function onEdit(): void {
-  const { text } = editor;
-  withStorage((key) => (text === TABS[tab].sample ? localStorage.removeItem(key) : localStorage.setItem(key, text)));
-  output.ariaBusy = "true";
+  Object.assign(workspace, { text: editor.text, declarations: declarations.text }).saveTexts();
+  byId("unsaved").hidden = workspace.isSaved;
+  output.markBusy();
   clearTimeout(pause);
   pause = setTimeout(run, TYPING_PAUSE_MS);
 }
@@ -48,69 +33,123 @@ function onEdit(): void {
 function run(): void {
   clearTimeout(pause);
   pause = undefined;
-  output.ariaBusy = "true";
-  runner.run({ tab, text: editor.text, choices: choices[tab] });
+  output.markBusy();
+  runner.run(workspace.job);
 }
 
 function onAnswer(answer: Answer): void {
   if (pause !== undefined) return;
-  if (answer.kind === "done") output.ariaBusy = "false";
-  else if (answer.kind === "timed") times.replaceChildren(...timesView(answer.times));
-  else if (answer.kind === "fault") showFault(answer.fault);
-  else {
+  if (answer.kind === "fault") showFault(answer.fault);
+  if (answer.kind === "optimized") {
     showFault(undefined);
     showPasses(answer.passes);
-    times.replaceChildren(...timesView());
-    (viewer ??= new Viewer(report)).show({ functions: answer.functions, load: (index) => answer.data[index] });
   }
+  output.show(answer);
 }
 
 function showFault(fault: Fault | undefined): void {
-  const line = editor.mark(fault);
+  faulty = fault?.isInDeclarations ? declarations : editor;
+  for (const one of [editor, declarations]) one.mark(one === faulty ? fault : undefined);
+  const place = fault?.line ? `${fault.isInDeclarations ? "Declarations, line" : "Line"} ${fault.line}: ` : "";
   faultLine.hidden = !fault;
-  faultLine.textContent = `${line ? `Line ${line}: ` : ""}${fault?.message ?? ""}`;
-  output.classList.toggle("stale", fault !== undefined);
-  times.hidden = tab !== "wasm" || fault !== undefined;
+  faultLine.textContent = place + (fault?.message ?? "");
 }
 
-function showPasses(offered: readonly (readonly [string, boolean])[]): void {
+function showPasses(offered: Result["passes"]): void {
   // The same boxes stay, so that the keyboard keeps its place.
   if (passes.textContent === offered.map(([name]) => name).join("")) return;
-  passes.replaceChildren(
-    ...offered.map(([name, isOn]) => {
-      const change = (): void => {
-        choices[tab][name] = box.checked;
-        run();
-      };
-      const box = html("input", { type: "checkbox", checked: isOn && "", change });
-      return html("label", {}, box, name);
-    }),
+  const boxes = offered.map(([name, isOn]) => {
+    const change = (): void => {
+      workspace.settings.choices[name] = box.checked;
+      run();
+    };
+    const box = html("input", { type: "checkbox", checked: isOn && "", change });
+    return box;
+  });
+  const labels = html(
+    "div",
+    { class: "toolbar" },
+    boxes.map((box, at) => html("label", {}, box, offered[at][0])),
   );
+  rove(labels, boxes);
+  passes.replaceChildren(labels);
+}
+
+function savePlace(): void {
+  workspace.settings.editorTop = editor.top;
+  output.noteScroll();
+  workspace.saveSettings();
 }
 
 function openTab(): void {
   const named = location.hash.slice(1);
-  tab = Object.hasOwn(TABS, named) ? (named as Tab) : "wasm";
-  for (const link of tabs.children) link.ariaSelected = String(link.getAttribute("href") === `#${tab}`);
-  editor.open(tab, withStorage((key) => localStorage.getItem(key)) ?? TABS[tab].sample, TABS[tab].isScript);
+  const tab = Object.hasOwn(TABS, named) ? (named as Tab) : "module";
+  if (workspaces.size) savePlace();
+  workspaces.set(tab, (workspace = workspaces.get(tab) ?? new Workspace(tab)));
+  for (const link of tabs.children) link.ariaCurrent = link.getAttribute("href") === `#${tab}` ? "page" : null;
+  document.body.dataset.tab = tab;
+  editor.open(tab, workspace.text, TABS[tab].language, workspace.settings.editorTop);
+  declarations.open(tab, workspace.declarations, "script", 0);
+  byId("unsaved").hidden = workspace.isSaved || workspace.text === TABS[tab].sample;
   showFault(undefined);
-  times.replaceChildren(...timesView());
   passes.replaceChildren();
-  report.replaceChildren();
-  viewer = undefined;
+  output.open(workspace);
   run();
 }
 
-tabs.append(...Object.entries(TABS).map(([key, { label }]) => html("a", { role: "tab", href: `#${key}` }, label)));
-faultLine.addEventListener("click", () => editor.goToFault());
-report.addEventListener("click", ({ target }) => {
-  const line = Number((target as Element).closest(".line-number")?.textContent);
-  if (line) editor.goToLine(line);
+/** Undo brings back the text that it replaces. */
+async function openFile(file: File): Promise<void> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (workspace.tab !== "module") {
+    history.pushState(null, "", "#module");
+    openTab();
+  }
+  if (file.name.endsWith(".json")) return void (declarations.text = new TextDecoder().decode(bytes));
+  try {
+    workspace.file = file.name.endsWith(".wat") ? undefined : openedFile(file.name, bytes);
+  } catch (error) {
+    return showFault({ message: `${file.name}: ${(error as Error).message}` });
+  }
+  // What was declared of one module would be a false promise about another.
+  declarations.text = "{}\n";
+  output.forgetPlace();
+  editor.text = workspace.file?.text ?? new TextDecoder().decode(bytes);
+}
+
+async function openFiles(files: readonly File[]): Promise<void> {
+  const isJson = ({ name }: File): number => Number(name.endsWith(".json"));
+  for (const file of files.toSorted((a, b) => isJson(a) - isJson(b))) await openFile(file);
+}
+
+tabs.append(...Object.entries(TABS).map(([key, { label }]) => html("a", { href: `#${key}` }, label)));
+faultLine.addEventListener("click", () => faulty.goToFault());
+byId("open").addEventListener("click", () => picker.click());
+picker.addEventListener("change", () => {
+  void openFiles([...(picker.files ?? [])]);
+  picker.value = "";
 });
-document.getElementById("reset")?.addEventListener("click", () => {
-  choices[tab] = {};
+byId("reset").addEventListener("click", () => {
+  workspace.settings.choices = {};
   passes.replaceChildren();
-  editor.text = TABS[tab].sample;
+  output.forgetPlace();
+  declarations.text = TABS[workspace.tab].declarations ?? "";
+  editor.text = TABS[workspace.tab].sample;
 });
+for (const type of ["dragover", "drop"] as const) {
+  const onDrag = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    // The editor would insert the file as text.
+    event.stopPropagation();
+    event.preventDefault();
+    if (type === "drop") void openFiles([...event.dataTransfer.files]);
+  };
+  addEventListener(type, onDrag, { capture: true });
+}
+addEventListener("beforeunload", (event) => {
+  const isAtRisk = ({ isSaved, text, tab, job }: Workspace): boolean =>
+    !isSaved && !job.bytes && text !== TABS[tab].sample;
+  if ([...workspaces.values()].some(isAtRisk)) event.preventDefault();
+});
+addEventListener("pagehide", savePlace);
 addEventListener("hashchange", openTab);
 openTab();

@@ -1,7 +1,10 @@
 // Hands jobs to a worker, so that a loop without end in the user's code cannot freeze the page.
 import type { Answer, Job } from "./messages.js";
 
-const PATIENCE_MS = 10_000;
+/** A module from a file may be large, and has no code of the user's that could loop. */
+const PATIENCE_MS = { text: 10_000, file: 120_000 };
+/** A job that is out of date may take this long to end by itself, which saves starting a new worker. */
+const GRACE_MS = 300;
 
 export class Runner {
   readonly #onAnswer: (answer: Answer) => void;
@@ -16,6 +19,7 @@ export class Runner {
   }
 
   run(job: Job): void {
+    if (this.#watchdog !== undefined && !this.#waiting) this.#watch(GRACE_MS, "");
     this.#waiting = job;
     this.#proceed();
   }
@@ -24,24 +28,29 @@ export class Runner {
     if (!this.#waiting) return;
     this.#worker ??= this.#start();
     if (!this.#isReady) return;
+    const patience = PATIENCE_MS[this.#waiting.bytes ? "file" : "text"];
     this.#worker.postMessage(this.#waiting);
     this.#waiting = undefined;
     this.#isReady = false;
-    this.#watchdog = setTimeout(
-      () => this.#giveUp(`Stopped after ${PATIENCE_MS / 1000} seconds. Does every loop end?`),
-      PATIENCE_MS,
-    );
+    this.#watch(patience, `Stopped after ${patience / 1000} seconds. Does every loop end?`);
+  }
+
+  #watch(delay: number, message: string): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.#giveUp(message), delay);
   }
 
   /** A new worker says "done" once it has loaded. */
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL("./worker/main.ts", import.meta.url), { type: "module" });
     let hasLoaded = false;
     worker.addEventListener("message", ({ data }: MessageEvent<Answer>) => {
+      if (worker !== this.#worker) return;
       hasLoaded = true;
       if (!this.#waiting) this.#onAnswer(data);
       if (data.kind !== "done") return;
       clearTimeout(this.#watchdog);
+      this.#watchdog = undefined;
       this.#isReady = true;
       this.#proceed();
     });
@@ -55,7 +64,7 @@ export class Runner {
 
   #giveUp(message: string): void {
     this.#worker?.terminate();
-    this.#worker = undefined;
+    this.#worker = this.#watchdog = undefined;
     if (this.#waiting) return this.#proceed();
     this.#onAnswer({ kind: "fault", fault: { message } });
     this.#onAnswer({ kind: "done" });

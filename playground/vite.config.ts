@@ -9,8 +9,8 @@ export default defineConfig({
   resolve: {
     conditions: ["windlass-source", ...defaultClientConditions],
   },
-  // Vite's scan does not reach the worker, and finding this later would reload the page.
-  optimizeDeps: { include: ["@assemblyscript/loader"] },
+  // Vite's scan does not reach the worker, and finding these later would reload the page.
+  optimizeDeps: { include: ["@assemblyscript/loader", "acorn", "eel-wasm", "wabt"] },
   worker: { format: "es" },
   build: { outDir: fromRoot("build/playground"), emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 2000 },
 });

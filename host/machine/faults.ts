@@ -54,7 +54,9 @@ export function explainFault({ record }: Fault, func: MachineFunction, pass?: st
   const place = `${listing.blockName(block)}${instr ? ` at \`${listing.instruction(instr)}\`` : ""}`;
   const reason = `in "${func.name}", ${place}: ${wrong.replace("@", () => name)} [${rule}]`;
   if (pass) return new WindlassError(`internal error: the pass "${pass}" left malformed code ${reason}`);
-  const line = lineStarts?.[instr || func.columns().get(View.BlockFirst, block)];
+  const nearest = instr || func.columns().get(View.BlockFirst, block);
+  func.runtime.observer?.refused?.(func, nearest);
+  const line = lineStarts?.[nearest];
   if (source) return source.error(line ? line + source.text.slice(line, source.lineEnd(line)).search(/\S/) : 0, reason);
   return new WindlassError(reason, instr && tags?.[instr] !== undefined ? { cause: tags[instr] } : undefined);
 }

@@ -35,8 +35,8 @@ export interface Estimates {
 }
 
 export interface RemarkData {
-  /** The index of the last step made when the pass had run. */
-  readonly step: number;
+  /** An index into the function's `passes`. */
+  readonly run: number;
   readonly pass: string;
   readonly isMissed: boolean;
   readonly instr: number;
@@ -48,8 +48,6 @@ export interface RemarkData {
   /** The offsets of the two instructions in a module's bytes. */
   readonly offset?: number;
   readonly otherOffset?: number;
-  /** For an instruction that no step shows, since it was folded as it was read. */
-  readonly text?: string;
 }
 
 /** A line of Wasm's text format, and the offset of the bytes that it stands for. */
@@ -70,6 +68,8 @@ export interface FunctionData {
   /** By instruction id: its tag, in words. */
   readonly tags: Readonly<Record<number, string | undefined>>;
   readonly steps: readonly Step[];
+  /** Each pass that has run, and the index of the last step that had been made by then. */
+  readonly passes: readonly (readonly [pass: string, step: number])[];
   readonly before: Estimates;
   readonly after: Estimates;
   readonly remarks: readonly RemarkData[];

@@ -90,9 +90,8 @@ export class Describer {
       message,
       ...hint,
     } as Remark;
-    const step = this.#history.steps.length - 1;
     const data: RemarkData = {
-      step,
+      run: this.#history.passes.length - 1,
       pass,
       isMissed,
       instr,
@@ -102,7 +101,6 @@ export class Describer {
       hint: hint?.hint,
       offset: instruction.offset,
       otherOffset: other?.offset,
-      text: pass === "read" && facts.isGone ? instruction.text : undefined,
     };
     const key = `${instr} ${pass} ${kind} ${isMissed ? 0 : otherId} ${kind === Kind.Rebased ? amount : 0}`;
     return { remark, data, entry, key };
@@ -153,7 +151,8 @@ export class Describer {
 
   #actor(instr: number): Actor {
     const noun = instr ? this.#nounOf(instr) : undefined;
-    const text = noun && this.#history.blockOf(instr) ? this.#listing.instruction(instr) : "";
+    const text =
+      noun && (isWasm(this.#frontEnd) || this.#history.blockOf(instr)) ? this.#listing.instruction(instr) : "";
     const callee = noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined;
     return {
       origin: this.#originOf(instr),

@@ -66,6 +66,7 @@ export class FunctionRecord {
   }
 
   #takeNotes(entries: readonly Entry[], pass: Remark["pass"]): void {
+    this.#history.passes.push([pass, this.#history.steps.length - 1]);
     if (!entries.length) return;
     const describer = new Describer(this.#func, this.#provenance, this.#history, this.#sites);
     for (const entry of entries) {
@@ -126,7 +127,7 @@ export class FunctionRecord {
   }
 
   data(): FunctionData {
-    const { lines, steps } = this.#history;
+    const { lines, steps, passes } = this.#history;
     const sourceLines: Record<number, number> = {};
     const tags: Record<number, string | undefined> = {};
     for (const line of steps[0].blocks.flatMap((block) => block.lines)) {
@@ -137,7 +138,17 @@ export class FunctionRecord {
       if (tag !== undefined) tags[instr] = tagText(tag);
     }
     const remarks = this.#notes().map(({ data }) => data);
-    return { lines, sourceLines, tags, steps, before: this.#before, after: this.#after, remarks, wasm: this.code?.() };
+    return {
+      lines,
+      sourceLines,
+      tags,
+      steps,
+      passes,
+      before: this.#before,
+      after: this.#after,
+      remarks,
+      wasm: this.code?.(),
+    };
   }
 
   #notes(): Note[] {
@@ -145,7 +156,7 @@ export class FunctionRecord {
     const reasons = [...this.#reasons.values()].flatMap((byPass) => [...byPass.values()]);
     const standing = reasons.filter((note) => this.#stillHolds(note, verdicts));
     const distinct = new Map([...this.#changes, ...standing].map((note) => [note.key, note]));
-    return [...distinct.values()].sort((a, b) => a.data.instr - b.data.instr || a.data.step - b.data.step);
+    return [...distinct.values()].sort((a, b) => a.data.instr - b.data.instr || a.data.run - b.data.run);
   }
 
   /** A reason lapses with its instruction, with the one to blame, and with the reason of the input that it waits for. */

@@ -7,6 +7,7 @@ import { wasmListing } from "./wasm-listing.js";
 export class History {
   readonly lines: Line[] = [];
   readonly steps: Step[] = [];
+  readonly passes: [pass: string, step: number][] = [];
   /** By instruction id: its first line and its latest. */
   readonly #first: number[] = [];
   readonly #latest: number[] = [];

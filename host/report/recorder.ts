@@ -65,6 +65,10 @@ export class Recorder implements Observer, Recording {
     this.#stacks.set(func, stacks);
   }
 
+  protected stackOf(func: MachineFunction, instr: number): Error | undefined {
+    return this.#stacks.get(func)?.[instr];
+  }
+
   beforeRun(func: MachineFunction): void {
     this.#current = this.#records.get(func);
     if (this.#current || !func.provenance || !this.#filter(func.name)) return;

@@ -5,6 +5,8 @@ import type { PassName } from "./pass-table.js";
 export interface Observer {
   /** A user's call has just added this instruction. */
   built?(func: object, instr: number): void;
+  /** The verifier has found a fault at this instruction. */
+  refused?(func: object, instr: number): void;
   beforeRun(func: object): void;
   /** Whether it wants the `stack` of each call that builds the Wasm function of this name. */
   watches?(name: string): boolean;

@@ -7,7 +7,7 @@ import { buildSync } from "esbuild";
 import { preview, type PreviewServer } from "vite";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { bundleOf } from "../../bench/jit/footprint.js";
-import { usePages } from "./chromium.js";
+import { usePages } from "./pages.js";
 
 const JIT = `
   import { createEngine, wasmModule } from "./windlass.mjs";

@@ -1,8 +1,11 @@
 // Before and after, side by side. Long stretches are folded, and their rows are made only when they are opened.
-import type { BlockData, FunctionData, Line, RemarkData } from "../data.js";
-import { counted, rounded } from "../figures.js";
+import type { BlockData, Estimates, FunctionData, Line } from "../data.js";
+import { rounded } from "../figures.js";
 import type { BlockRows, Comparison, Row } from "./compare.js";
 import { html } from "./dom.js";
+import { Lines, link, MOST_LINES } from "./lines.js";
+import type { Move } from "./place.js";
+import { remarkView } from "./remark.js";
 import { colour } from "./tokens.js";
 
 type Side = "before" | "after";
@@ -12,52 +15,69 @@ type Item = Row | BlockRows;
 const SHORT = 120;
 const CONTEXT = 2;
 const SHORTEST_FOLD = 6;
-/** No more rows than this are made at once. */
-const MOST_ROWS = 1200;
 
 const isRow = (item: Item): item is Row => "fate" in item;
 const opposite = (side: Side): Side => (side === "before" ? "after" : "before");
 
+/** Its name in the address. An instruction that has moved has a row on each side. */
+const nameOf = (item: Item): string =>
+  isRow(item) ? (item.before ? `i${item.before[0]}` : `n${item.after?.[0]}`) : `b${(item.after ?? item.before)?.id}`;
+
 export class CodeView {
-  readonly element = html("div", { class: "code", tabindex: 0, role: "region", "aria-label": "Code" });
+  readonly element: HTMLElement;
+  readonly #lines: Lines;
   readonly #data: FunctionData;
   readonly #comparison: Comparison;
+  readonly #estimates: Record<Side, Estimates | undefined>;
   readonly #items: Item[];
   /** By item: its element, or the fold that hides it. */
   readonly #elements: HTMLElement[] = [];
-  readonly #depths = new Map<number, number>();
+  /** By the header of a loop. */
+  readonly #depths = { before: new Map<number, number>(), after: new Map<number, number>() };
   #lit: Element[] = [];
 
-  constructor(data: FunctionData, comparison: Comparison, showsAll: boolean) {
+  constructor(
+    data: FunctionData,
+    comparison: Comparison,
+    estimates: Record<Side, Estimates | undefined>,
+    showsAll: boolean,
+    move: Move,
+  ) {
+    this.element = (this.#lines = new Lines(move)).element;
     this.#data = data;
     this.#comparison = comparison;
+    this.#estimates = estimates;
     this.#items = comparison.blocks.flatMap((block): Item[] => [block, ...block.rows]);
-    // Inner loops are listed first.
-    for (const { header, parent } of [...data.before.loops.toReversed(), ...data.after.loops.toReversed()])
-      this.#depths.set(header, (this.#depths.get(parent) ?? 0) + 1);
+    for (const side of ["before", "after"] as const) {
+      // Inner loops are listed first.
+      for (const { header, parent } of estimates[side]?.loops.toReversed() ?? [])
+        this.#depths[side].set(header, (this.#depths[side].get(parent) ?? 0) + 1);
+    }
+    const lastLine = Object.values(data.sourceLines).reduce((last, line) => Math.max(last, line), 0);
+    this.#lines.fitNumbers(String(lastLine).length);
     const heads = html("div", { class: "row heads" }, html("div", {}, "Before"), html("div", {}, "After"));
     const isWanted = showsAll || this.#items.length <= SHORT ? undefined : this.#interesting();
     this.element.append(heads, this.#render(0, this.#items.length, isWanted));
+    if (comparison.strays.length) this.element.append(this.#strays());
     this.element.addEventListener("mouseover", ({ target }) => this.#light(target as HTMLElement));
     this.element.addEventListener("mouseleave", () => this.#light(this.element));
   }
 
-  showBlock(id: number): void {
-    this.#show(this.#items.findIndex((item) => !isRow(item) && (item.after ?? item.before)?.id === id));
+  showLine(name: string): void {
+    const index = this.#items.findIndex((item) => nameOf(item) === name);
+    this.#lines.reveal(() => this.#elements[index], false);
   }
 
   #showInstruction(instr: number, side: Side): void {
     const find = (where: Side): number => this.#items.findIndex((item) => isRow(item) && item[where]?.[0] === instr);
-    this.#show(find(side) < 0 ? find(opposite(side)) : find(side));
+    const index = find(side) < 0 ? find(opposite(side)) : find(side);
+    this.#lines.reveal(() => this.#elements[index], true);
   }
 
-  #show(index: number): void {
-    if (index < 0) return;
-    if (this.#elements[index].matches(".fold")) this.#elements[index].click();
-    const element = this.#elements[index];
-    element.scrollIntoView({ block: "center" });
-    this.element.querySelector(".found")?.classList.remove("found");
-    element.classList.add("found");
+  #strays(): HTMLElement {
+    const texts = new Map(this.#data.lines.toReversed().map(([instr, , text]) => [instr, text]));
+    const remarks = this.#comparison.strays.map((remark) => remarkView(remark, undefined, texts.get(remark.instr)));
+    return html("div", { class: "strays" }, html("div", { class: "title" }, "Gone before this view"), remarks);
   }
 
   #interesting(): boolean[] {
@@ -74,9 +94,9 @@ export class CodeView {
   #render(start: number, end: number, isWanted?: readonly boolean[]): DocumentFragment {
     const fragment = document.createDocumentFragment();
     for (let at = start, made = 0; at < end;) {
-      const isFull = made >= MOST_ROWS;
+      const isFull = made >= MOST_LINES;
       let stop = at;
-      while (stop < end && stop - at < MOST_ROWS && (isFull || isWanted?.[stop] === false)) stop++;
+      while (stop < end && stop - at < MOST_LINES && (isFull || isWanted?.[stop] === false)) stop++;
       if (isFull || stop - at >= SHORTEST_FOLD) {
         fragment.append(this.#fold(at, stop, isFull ? "more" : "unchanged"));
         at = stop;
@@ -91,8 +111,7 @@ export class CodeView {
   }
 
   #fold(start: number, end: number, adjective: string): HTMLElement {
-    const open = (): void => fold.replaceWith(this.#render(start, end));
-    const fold = html("button", { class: "fold", click: open }, `Show ${counted(end - start, `${adjective} line`)}`);
+    const fold = this.#lines.fold(end - start, adjective, () => this.#render(start, end));
     for (let at = start; at < end; at++) this.#elements[at] = fold;
     return fold;
   }
@@ -101,8 +120,8 @@ export class CodeView {
     const cell = (side: Side): HTMLElement => {
       const own: BlockData | undefined = block[side];
       if (!own) return html("div");
-      const estimate = this.#data[side].blocks[own.id];
-      const depth = this.#depths.get(estimate?.[1]);
+      const estimate = this.#estimates[side]?.blocks[own.id];
+      const depth = estimate && this.#depths[side].get(estimate[1]);
       const loop = `${estimate?.[1] === own.id ? "loop header" : "in loop"}${depth === 1 ? "" : `, depth ${depth}`}`;
       return html(
         "div",
@@ -112,12 +131,25 @@ export class CodeView {
         depth !== undefined && html("span", { class: "loop-mark" }, loop),
       );
     };
-    return html("div", { class: `row header${block.after ? "" : " is-removed"}` }, cell("before"), cell("after"));
+    return html(
+      "div",
+      { class: `row header${block.after ? "" : " is-removed"}`, "data-line": nameOf(block) },
+      cell("before"),
+      cell("after"),
+    );
   }
 
   #row(row: Row): HTMLElement {
-    const remarks = row.remarks.map((remark) => this.#remark(remark));
-    return html("div", { class: `row is-${row.fate}` }, this.#cell(row, "before"), this.#cell(row, "after"), remarks);
+    const remarks = row.remarks.map((remark) =>
+      remarkView(remark, () => this.#showInstruction(remark.other, "before")),
+    );
+    return html(
+      "div",
+      { class: `row is-${row.fate}`, "data-line": nameOf(row) },
+      this.#cell(row, "before"),
+      this.#cell(row, "after"),
+      remarks,
+    );
   }
 
   #cell(row: Row, side: Side): HTMLElement {
@@ -129,7 +161,7 @@ export class CodeView {
       { class: `cell ${side} ${row.fate}`, "data-instr": line[0], "data-partner": row.partner },
       html("span", { class: "line-number" }, String(this.#data.sourceLines[line[1]] ?? "")),
       line[2].split("\n").map((text) => html("code", {}, colour(text))),
-      tag && html("span", { class: "tag" }, tag),
+      tag && html("span", { class: "tag", title: tag }, tag),
     );
   }
 
@@ -143,26 +175,10 @@ export class CodeView {
       fate === "moved"
         ? `moved ${side === "before" ? "to" : "from"} ${place.block.name}`
         : `${fate === "merged" ? "replaced by" : "made from"} ${name} in ${place.block.name}`;
-    return html("button", { class: "link fate", click: () => this.#showInstruction(partner, opposite(side)) }, words);
-  }
-
-  #remark({ isMissed, pass, message, mention, other, hint }: RemarkData): HTMLElement {
-    const at = mention ? message.indexOf(mention) : -1;
-    const click = (): void => this.#showInstruction(other, "before");
-    const words =
-      mention && at >= 0
-        ? [
-            message.slice(0, at),
-            html("button", { class: "link", click }, quoted(mention)),
-            message.slice(at + mention.length),
-          ]
-        : [message];
     return html(
-      "p",
-      { class: `remark ${isMissed ? "missed" : "changed"}`, "data-other": other },
-      html("b", {}, pass),
-      words,
-      hint && html("span", { class: "hint" }, quoted(hint[0].toUpperCase() + hint.slice(1))),
+      "span",
+      { class: "fate" },
+      link(() => this.#showInstruction(partner, opposite(side)), words),
     );
   }
 
@@ -181,9 +197,4 @@ export class CodeView {
     this.#lit = selectors.length ? [...this.element.querySelectorAll(selectors.join())] : [];
     for (const element of this.#lit) element.classList.add("lit");
   }
-}
-
-/** Sets what stands between backquotes as code. */
-function quoted(text: string): (Node | string)[] {
-  return text.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
 }

@@ -25,6 +25,8 @@ export interface Comparison {
   readonly blocks: readonly BlockRows[];
   readonly before: Places;
   readonly after: Places;
+  /** The remarks on instructions that neither step shows. */
+  readonly strays: readonly RemarkData[];
 }
 
 function placesAt({ steps, lines }: FunctionData, step: number): Places {
@@ -80,6 +82,6 @@ export function compare(data: FunctionData, from: number, to: number, remarks: r
   const homes = new Map<number, Row>();
   for (const row of rows) if (row.after) homes.set(row.after[1], row).set(row.after[0], row);
   for (const row of rows) if (row.before) homes.set(row.before[0], row);
-  for (const remark of remarks) homes.get(remark.instr)?.remarks.push(remark);
-  return { blocks, before, after };
+  const strays = remarks.filter((remark) => !homes.get(remark.instr)?.remarks.push(remark));
+  return { blocks, before, after, strays };
 }

@@ -1,114 +1,109 @@
-// The control-flow graph of the optimized function, with a box round each loop.
-import { Graph, layout } from "@dagrejs/dagre";
-import type { BlockData, FunctionData } from "../data.js";
-import { counted, rounded } from "../figures.js";
-import { html, svg } from "./dom.js";
+// The pane of the control-flow graph: which part is drawn, how large, and what is in view.
+import type { FunctionData } from "../data.js";
+import { counted } from "../figures.js";
+import { html } from "./dom.js";
+import { drawing } from "./drawing.js";
+import { MOST_EDGES_AT_ONCE, type Part, partsOf, sizeOf } from "./parts.js";
 
-interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-interface Box extends Point {
-  readonly width: number;
-  readonly height: number;
-}
-
-/** Layout takes more than linear time, so a larger graph is drawn on request, and a still larger one never. */
-const MOST_EDGES_AT_ONCE = 150;
+/** A larger graph takes too long to lay out in one piece, even on request. */
 const MOST_EDGES = 1500;
-const LONGEST_NAME = 18;
+const ZOOM_STEP = 1.4;
+const MOST_ZOOM = 3;
+/** Below this, labels cannot be read, so a graph does not start smaller. */
+const LEGIBLE_ZOOM = 0.75;
+const PADDING = 24;
 
-export function graphView(data: FunctionData, showBlock: (id: number) => void): HTMLElement {
-  const { blocks } = data.steps[data.steps.length - 1];
-  const size = blocks.reduce((sum, block) => sum + Math.max(1, block.successors.length), 0);
-  const element = html("div", { class: "graph" });
-  const draw = (): void => element.replaceChildren(drawing(data, blocks, showBlock));
-  if (size > MOST_EDGES) element.append(html("p", { class: "quiet" }, "This graph is too large to draw."));
-  else if (size > MOST_EDGES_AT_ONCE)
-    element.append(html("button", { click: draw }, `Draw ${counted(blocks.length, "block")}`));
-  else if (size) draw();
-  return element;
-}
+export class GraphView {
+  readonly element: HTMLElement;
+  readonly #pane = html("div", { class: "graph" });
+  readonly #choice = html("select", { "aria-label": "Part of the graph" });
+  readonly #whole: Part;
+  readonly #parts: Part[];
+  #picture: SVGSVGElement | undefined;
+  #zoom = 1;
 
-function laidOut({ after }: FunctionData, blocks: readonly BlockData[]): Graph {
-  const graph = new Graph({ compound: true });
-  graph.setGraph({ nodesep: 14, edgesep: 10, ranksep: after.loops.length ? 18 : 28, marginx: 6, marginy: 6 });
-  for (const { header } of after.loops) graph.setNode(`loop ${header}`, {});
-  for (const { header, parent } of after.loops) if (parent) graph.setParent(`loop ${header}`, `loop ${parent}`);
-  for (const { id, name } of blocks) {
-    graph.setNode(String(id), { width: Math.max(84, 7.5 * Math.min(name.length, LONGEST_NAME) + 16), height: 38 });
-    if (after.blocks[id]?.[1]) graph.setParent(String(id), `loop ${after.blocks[id][1]}`);
-  }
-  for (const { id, successors } of blocks) {
-    for (const to of successors) if (to !== id) graph.setEdge(String(id), String(to), {});
-  }
-  layout(graph);
-  return graph;
-}
-
-function drawing(data: FunctionData, blocks: readonly BlockData[], showBlock: (id: number) => void): SVGElement {
-  const graph = laidOut(data, blocks);
-  const boxOf = (node: string | number): Box => graph.node(String(node)) as Box;
-  const sizesBefore = new Map(data.steps[0].blocks.map((block) => [block.id, block.lines.length]));
-  const loops = data.after.loops.toReversed().map(({ header }) => rectangle(boxOf(`loop ${header}`), "loop"));
-  const edges = graph.edges().map((edge: { v: string; w: string }) => {
-    const { points } = graph.edge(edge) as { points: Point[] };
-    return arrow(curve(points), boxOf(edge.w).y < boxOf(edge.v).y);
-  });
-  const nodes = blocks.map(({ id, name, lines, successors }) => {
-    const box = boxOf(id);
-    if (successors.includes(id)) edges.push(arrow(`M${box.x + box.width / 2} ${box.y + 9}c20 8 20 -26 0 -18`, true));
-    const change = lines.length - (sizesBefore.get(id) ?? 0);
-    const frequency = `×${rounded(data.after.blocks[id]?.[0] ?? 0)}`;
-    return svg(
-      "g",
-      { class: "node", click: () => showBlock(id) },
-      svg("title", {}, `${name}: ${counted(lines.length, "instruction")}, ${frequency} for each call`),
-      rectangle(box),
-      svg(
-        "text",
-        { x: box.x, y: box.y - 3 },
-        name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name,
-      ),
-      svg(
-        "text",
-        { x: box.x, y: box.y + 12, class: "small" },
-        frequency,
-        change !== 0 &&
-          svg("tspan", { class: change < 0 ? "fewer" : "more" }, ` ${change < 0 ? "−" : "+"}${Math.abs(change)}`),
-      ),
+  constructor(
+    private readonly data: FunctionData,
+    private readonly showBlock: (id: number) => void,
+    toggleEnlarged: () => boolean,
+  ) {
+    const { blocks } = data.steps[data.steps.length - 1];
+    const size = blocks.reduce((sum, block) => sum + sizeOf(block), 0);
+    const nodes = blocks.map((block) => ({ block, successors: block.successors }));
+    this.#whole = { label: `All ${counted(blocks.length, "block")}`, loop: 0, nodes };
+    this.#parts = [...(size > MOST_EDGES_AT_ONCE ? partsOf(data) : []), ...(size > MOST_EDGES ? [] : [this.#whole])];
+    this.#choice.append(...this.#parts.map(({ label }) => html("option", {}, label)));
+    this.#choice.addEventListener("change", () => this.show());
+    const button = (label: string, name: string, click: () => void): HTMLElement =>
+      html("button", { "aria-label": name, title: name, click }, label);
+    const enlarge = button("Enlarge", "Enlarge", () => {
+      enlarge.ariaPressed = String(toggleEnlarged());
+      this.#start();
+    });
+    enlarge.classList.add("enlarge");
+    const toolbar = html(
+      "div",
+      { class: "toolbar" },
+      this.#parts.length > 1 && this.#choice,
+      button("−", "Zoom out", () => this.#zoomTo(this.#zoom / ZOOM_STEP)),
+      button("+", "Zoom in", () => this.#zoomTo(this.#zoom * ZOOM_STEP)),
+      button("Fit", "Fit", () => this.#zoomTo(Math.min(1, this.#fitting("width"), this.#fitting("height")))),
+      enlarge,
     );
-  });
-  const { width, height } = graph.graph() as Box;
-  const marker = { id: "arrowhead", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6 };
-  const picture = svg(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": "Control-flow graph" },
-    svg("marker", { ...marker, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8z" })),
-    loops,
-    edges,
-    nodes,
-  );
-  // It shrinks to fit its panel only while its labels stay legible.
-  picture.style.minWidth = `${0.65 * width}px`;
-  return picture;
-}
+    this.element = html("div", { class: "graph-view" }, toolbar, this.#pane);
+  }
 
-function rectangle({ x, y, width, height }: Box, kind?: string): SVGElement {
-  return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 6, class: kind });
-}
+  /** Call it once the element is in the page, since it measures. */
+  show(): void {
+    const part = this.#parts[this.#choice.selectedIndex];
+    if (!part.nodes.length) return;
+    const open = (id: number, isLoop: boolean): void => (isLoop ? this.showLoop(id, true) : this.showBlock(id));
+    this.#pane.replaceChildren((this.#picture = drawing(this.data, part.nodes, part === this.#whole, open)));
+    this.#start();
+  }
 
-function arrow(path: string, goesBack: boolean): SVGElement {
-  return svg("path", { d: path, class: goesBack ? "edge back" : "edge", "marker-end": "url(#arrowhead)" });
-}
+  showLoop(header: number, takesFocus = false): void {
+    const current = this.#parts[this.#choice.selectedIndex];
+    if (current !== this.#whole) {
+      const holdsHeader = ({ loop, nodes }: Part): boolean =>
+        loop === header && nodes.some(({ block }) => block.id === header);
+      this.#choice.selectedIndex = this.#parts.findIndex(holdsHeader);
+      this.show();
+    }
+    if (this.#zoom < LEGIBLE_ZOOM) this.#zoomTo(1);
+    const node = this.#pane.querySelector<SVGElement>(`[data-block="${header}"]`);
+    this.#centre(node);
+    if (takesFocus) node?.focus({ preventScroll: true });
+  }
 
-/** A smooth line from the first point to the last, which the others pull towards them. */
-function curve(points: readonly Point[]): string {
-  const last = points.length - 1;
-  const bends = points.slice(1, last).map(({ x, y }, index) => {
-    const next = points[index + 2];
-    return index + 2 === last ? `Q${x} ${y} ${next.x} ${next.y}` : `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
-  });
-  return `M${points[0].x} ${points[0].y}${bends.join("") || `L${points[last].x} ${points[last].y}`}`;
+  /** The first node is the entry, or the loop's header. */
+  #start(): void {
+    this.#zoomTo(Math.max(LEGIBLE_ZOOM, Math.min(1, this.#fitting("width"))));
+    this.#centre(this.#pane.querySelector(".node"));
+  }
+
+  #fitting(side: "width" | "height"): number {
+    const room = side === "width" ? this.#pane.clientWidth : this.#pane.clientHeight;
+    return Math.max(1, room - PADDING) / (this.#picture?.viewBox.baseVal[side] ?? 1);
+  }
+
+  /** What is in the middle of the pane stays there. */
+  #zoomTo(zoom: number): void {
+    const pane = this.#pane;
+    if (!this.#picture) return;
+    const x = (pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth;
+    const y = (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight;
+    this.#zoom = Math.min(zoom, MOST_ZOOM);
+    this.#picture.style.width = `${this.#picture.viewBox.baseVal.width * this.#zoom}px`;
+    pane.scrollTo(x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight - pane.clientHeight / 2);
+  }
+
+  #centre(node: Element | null): void {
+    if (!node) return;
+    const [inner, outer] = [node, this.#pane].map((element) => element.getBoundingClientRect());
+    this.#pane.scrollBy(
+      inner.x + inner.width / 2 - outer.x - outer.width / 2,
+      inner.y + inner.height / 2 - outer.y - outer.height / 3,
+    );
+  }
 }

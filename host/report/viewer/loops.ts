@@ -2,10 +2,11 @@
 import type { FunctionData, LoopData } from "../data.js";
 import { counted, rounded } from "../figures.js";
 import { html } from "./dom.js";
+import { rove } from "./keys.js";
 
 const MOST_LOOPS = 200;
 
-export function loopsView({ before, after, steps }: FunctionData, showBlock: (id: number) => void): HTMLElement {
+export function loopsView({ before, after, steps }: FunctionData, showLoop: (header: number) => void): HTMLElement {
   const names = new Map(steps[steps.length - 1].blocks.map(({ id, name }) => [id, name]));
   const earlier = new Map(before.loops.map((loop) => [loop.header, loop]));
   const frequencyOf = ({ header }: LoopData): number => after.blocks[header][0];
@@ -14,7 +15,7 @@ export function loopsView({ before, after, steps }: FunctionData, showBlock: (id
     html(
       "li",
       {},
-      html("button", { class: "link", click: () => showBlock(loop.header) }, names.get(loop.header)),
+      html("button", { class: "link", click: () => showLoop(loop.header) }, names.get(loop.header)),
       html(
         "span",
         { class: "quiet" },
@@ -26,12 +27,14 @@ export function loopsView({ before, after, steps }: FunctionData, showBlock: (id
     ),
   );
   const more = after.loops.length - hottest.length;
-  return html(
+  const list = html(
     "ul",
     { class: "loops" },
     items,
     more > 0 && html("li", { class: "quiet" }, `and ${counted(more, "colder loop")}`),
   );
+  rove(list, [...list.querySelectorAll("button")]);
+  return list;
 }
 
 function gauge({ file, needed, limit }: LoopData["pressure"][number], was = needed): HTMLElement {

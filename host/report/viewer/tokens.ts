@@ -36,3 +36,18 @@ export function colour(text: string): (Node | string)[] {
   parts.push(text.slice(copied));
   return parts;
 }
+
+const WASM_TOKEN = /(?<detail>\(;\d+;\))|(?<value>\$[^\s()]+)|(?<number>(?<=[ =])-?\d[\w.+-]*)/g;
+
+export function colourWasm(text: string): (Node | string)[] {
+  const parts: (Node | string)[] = [];
+  let copied = 0;
+  for (const { 0: token, index, groups = {} } of text.matchAll(WASM_TOKEN)) {
+    parts.push(
+      text.slice(copied, index),
+      html("span", { class: Object.keys(groups).find((kind) => groups[kind]) }, token),
+    );
+    copied = index + token.length;
+  }
+  return [...parts, text.slice(copied)];
+}
