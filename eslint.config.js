@@ -24,10 +24,16 @@ const PARTS = {
   "examples/": [],
 };
 
-function partOf(file) {
-  const path = relative(import.meta.dirname, file)
+const pathOf = (file) =>
+  relative(import.meta.dirname, file)
     .replaceAll(sep, "/")
-    .replace(/\.js$/, "");
+    .replace(/\.[jt]s$/, "");
+
+/** The pass that a file belongs to, if any. */
+const passOf = (file) => /^assembly\/(?:passes|machine)\/([^/]+)/.exec(pathOf(file))?.[1];
+
+function partOf(file) {
+  const path = pathOf(file);
   const fitting = Object.keys(PARTS).filter((part) => `${path}/`.startsWith(part));
   return fitting.sort((a, b) => b.length - a.length)[0] ?? path;
 }
@@ -37,7 +43,13 @@ const oneWayImports = {
     const from = partOf(context.filename);
     const check = ({ source }) => {
       if (!source?.value?.startsWith(".")) return;
-      const to = partOf(resolve(dirname(context.filename), source.value));
+      const imported = resolve(dirname(context.filename), source.value);
+      const [own, other] = [passOf(context.filename), passOf(imported)];
+      if (own && other && own !== other) {
+        const message = `The pass ${own} may not import from ${other}. Passes share code through transform/ and analysis/.`;
+        return context.report({ node: source, message });
+      }
+      const to = partOf(imported);
       if (to === from || PARTS[from]?.includes(to)) return;
       context.report({ node: source, message: `Imports point one way: ${from} may not import from ${to}.` });
     };

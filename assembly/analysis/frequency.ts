@@ -37,7 +37,7 @@ export const frequency = changetype<Frequency>(memory.data(offsetof<Frequency>()
 /** What has reached each block so far, and how often it runs for each arrival: a header once for each trip. */
 let inflow = changetype<Column<Block, f32>>(0);
 let gain = changetype<Column<Block, f32>>(0);
-/** For a loop: how many edges leave it and stay in its parent. */
+/** For a loop: how many edges leave it and stay in its parent. None until a weight must be guessed. */
 let exitCount = changetype<Column<Loop, f32>>(0);
 
 export function entryFrequency(loop: Loop): f32 {
@@ -53,8 +53,7 @@ export function needFrequency(): void {
   inflow = temporary.zeroed<Block, f32>(blocks.count);
   gain = temporary.column<Block, f32>(blocks.count);
   frequency.edgeCount = edges.count;
-  exitCount = temporary.zeroed<Loop, f32>(loops.count);
-  for (let at: u32 = 0, end = NO_LOOP.end; at < end && hasLoops(); at++) countExits(loops.order[at]);
+  exitCount = changetype<Column<Loop, f32>>(0);
   for (let at: u32 = 0, end = NO_LOOP.end; at < end; at++) weighEdges(loops.order[at]);
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
@@ -81,10 +80,14 @@ function weighEdges(block: Block): void {
   for (let edge = first; edge; edge = edges.nextOut[edge]) chance[edge] *= scale;
 }
 
-function countExits(block: Block): void {
-  for (let edge = blocks.firstOut[block]; edge && loops.innermost[block]; edge = edges.nextOut[edge]) {
-    const left = outermostLeft(edge);
-    if (!isFatal(edges.to[edge])) exitCount[left] += 1;
+function countExits(): void {
+  exitCount = temporary.zeroed<Loop, f32>(loops.count);
+  for (let at: u32 = 0, end = NO_LOOP.end; at < end; at++) {
+    const block = loops.order[at];
+    for (let edge = blocks.firstOut[block]; edge && loops.innermost[block]; edge = edges.nextOut[edge]) {
+      const left = outermostLeft(edge);
+      if (!isFatal(edges.to[edge])) exitCount[left] += 1;
+    }
   }
 }
 
@@ -108,6 +111,7 @@ function guessWeight(edge: Edge): f32 {
   if (isFatal(edges.to[edge])) return FATAL_WEIGHT;
   const left = outermostLeft(edge);
   if (!left) return 1;
+  if (!exitCount) countExits();
   let weight: f32 = 1 / ((ASSUMED_TRIPS - 1) * exitCount[left]);
   for (let loop = loops.innermost[edges.from[edge]]; loop != left; loop = loop.parent) weight /= ASSUMED_TRIPS;
   return weight;

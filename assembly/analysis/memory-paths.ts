@@ -133,6 +133,8 @@ function chainWriters(block: Block): void {
 function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool {
   if (last == stop) return false;
   read.resolve(load);
+  const trustsTypes = !paths.loadSinks || !storesRetype();
+  const needsMore = MACHINE && (!trustsTypes || (earlier != load && hasScopes(load)));
   for (let writer = last; writer != stop; writer = paths.writerBefore[writer]) {
     paths.writer = writer;
     if (!writer || --paths.stepsLeft <= 0 || isBarrier(writer)) return true;
@@ -141,7 +143,7 @@ function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool 
     const written = addressOf(writer);
     if (inline.always(mayOverlapAt(written, AccessFlag.Writes, read, AccessFlag.Reads | AccessFlag.Writes, true)))
       return true;
-    if (MACHINE && !isApartOnPath(written, earlier)) return true;
+    if (needsMore && !isApartOnPath(written, earlier, trustsTypes)) return true;
   }
   return false;
 }
@@ -150,9 +152,7 @@ function anyWrites(last: Instr, stop: Instr, earlier: Instr, load: Instr): bool 
  * For a writer that some fact sets apart from the load. Types do not let a load sink below a store that may retype its
  * memory. A path may leave the load's scopes and enter them again, so they count only along with the earlier access's.
  */
-function isApartOnPath(written: Address, earlier: Instr): bool {
-  const trustsTypes = !paths.loadSinks || !storesRetype();
-  if (trustsTypes && (earlier == read.instr || !hasScopes(read.instr))) return true;
+function isApartOnPath(written: Address, earlier: Instr, trustsTypes: bool): bool {
   if (!mayOverlapBy(written, AccessFlag.Writes, read, AccessFlag.Reads, trustsTypes ? Proof.Types : Proof.None))
     return true;
   source.resolve(earlier);

@@ -10,14 +10,18 @@ import { clobberedUnits, overwrittenUnits, Physical, target, unitWords } from ".
 
 /** Whether it has a fixed job in this function, so that it is live everywhere though no list says so. */
 export function isReserved(register: Physical): bool {
-  return register.is(RegisterFlag.Reserved) || register.touches(fn.reservedUnits);
+  return register.is(RegisterFlag.Reserved) || isReservedHere(register);
+}
+
+function isReservedHere(register: Physical): bool {
+  return fn.reservesAny != 0 && register.touches(fn.reservedUnits);
 }
 
 /** Whether the register holds one value from the start of the function to its end. */
 export function isConstantRegister(register: Physical): bool {
   if (register.is(RegisterFlag.Constant)) return true;
   if (register.is(RegisterFlag.Allocatable) || register.touches(fn.writtenUnits)) return false;
-  if (register.touches(fn.reservedUnits)) return false;
+  if (isReservedHere(register)) return false;
   if (register.is(RegisterFlag.Control)) return !(fn.traits & writersOfControlRegisters());
   return register.is(RegisterFlag.Reserved) || !register.touches(fn.maskedUnits);
 }
@@ -72,7 +76,7 @@ export function readsRegister(instr: Instr, register: Physical): bool {
 /** Whether the instruction may write any part of the register. */
 export function writesRegister(instr: Instr, register: Physical): bool {
   if (register.is(RegisterFlag.Control) && instr.is(writersOfControlRegisters())) return true;
-  if (instr.is(Trait.Call | Trait.SideEffects) && register.touches(fn.reservedUnits)) return true;
+  if (instr.is(Trait.Call | Trait.SideEffects) && isReservedHere(register)) return true;
   if (!instr.is(Trait.Physical)) return false;
   for (let op = instr.start; op != instr.end; op = op.next) {
     if (op.kind == OperandKind.Mask && register.touches(clobberedUnits(operands.value[op]))) return true;

@@ -89,7 +89,9 @@ export function addLiveIn(block: Block, register: Physical): void {
 /** Before any instruction is added. A register that is certainly reserved may change in any call. */
 export function reserveRegister(register: Physical, isCertain: bool): void {
   register.addTo(fn.possiblyReservedUnits);
-  if (isCertain) register.addTo(fn.reservedUnits);
+  if (!isCertain) return;
+  register.addTo(fn.reservedUnits);
+  fn.reservesAny = 1;
 }
 
 /** Lists grow at the front, so what either block gains later stays out of the other's. */

@@ -72,6 +72,18 @@ export function isOpen(block: Block): bool {
   return !blocks.last[block].is(Trait.Return);
 }
 
+/** What code goes before so that it is sure to run on the way to every successor, or none for the end of the block. */
+export function bottomOf(block: Block): Instr {
+  if (!blocks.firstOut[block] || isOpen(block)) return firstTerminator(block);
+  // Control may leave from the last call or `asm goto`.
+  for (let instr = blocks.last[block]; instr && !instr.is(Trait.Phi); instr = instrs.previous[instr]) {
+    if (!instr.is(Trait.Call) && !(instr.is(Trait.Pinned) && instr.is(Trait.SideEffects))) continue;
+    if (!instr.is(Trait.Terminator)) return instr;
+    break;
+  }
+  return firstTerminator(block);
+}
+
 /** Whether control may leave for a successor before the instruction has run: from a call or an `asm goto` above it. */
 export function mayBeSkipped(instr: Instr): bool {
   return MACHINE && hasUnseenEntries() && mayLeaveBefore(instr);
@@ -180,7 +192,8 @@ function splitBefore(first: Instr): Block {
   blocks.firstOut[block] = NO_EDGE;
   for (let edge = blocks.firstOut[rest]; edge; edge = edges.nextOut[edge]) {
     edges.from[edge] = rest;
-    for (let phi = blocks.first[edges.to[edge]]; phi.is(Trait.Phi); phi = instrs.next[phi]) renameBlock(phi, block, rest);
+    for (let phi = blocks.first[edges.to[edge]]; phi.is(Trait.Phi); phi = instrs.next[phi])
+      renameBlock(phi, block, rest);
   }
   return rest;
 }

@@ -12,12 +12,26 @@ import {
   attachOperands,
   beginInstr,
   endInstr,
+  makeUse,
   pendingAccesses,
   shareAccesses,
   withMemoryTraits,
 } from "./build";
 import { insertBefore, unlink } from "./layout";
-import { accesses, Block, Instr, instrs, NO_ACCESS, NO_INSTR, operands, Reg, regs, UseHint } from "./tables";
+import {
+  accesses,
+  Block,
+  Digest,
+  Instr,
+  instrs,
+  NO_ACCESS,
+  NO_INSTR,
+  Operand,
+  operands,
+  Reg,
+  regs,
+  UseHint,
+} from "./tables";
 import { clearBits, markChanged, redirectAllUses, undefineUse, unlinkUse } from "./uses";
 
 export let edits: u32 = 0;
@@ -149,6 +163,14 @@ export function changeLoad(load: Instr, opcode: Opcode, lost: u32): void {
   instrs.access[load] = pendingAccesses();
   instrs.traits[load] = withMemoryTraits(instrs.traits[load], instrs.access[load]);
   markChanged(load);
+  noteEdit();
+}
+
+/** Puts a virtual register in the place of a constant. */
+export function makeRegister(user: Instr, op: Operand, reg: Reg): void {
+  makeUse(op, user, reg);
+  markChanged(user);
+  if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
   noteEdit();
 }
 

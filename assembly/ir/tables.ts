@@ -343,6 +343,7 @@ class Func {
   /** The units that are reserved in this function, though not in all, and those that may be, such as a frame pointer's. */
   reservedUnits: BitSet;
   possiblyReservedUnits: BitSet;
+  reservesAny: u32;
   /** The union of the traits of all the instructions that it ever had. */
   traits: u32;
   /** The same for the flags of its blocks. */

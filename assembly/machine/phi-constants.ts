@@ -5,7 +5,8 @@ import { OperandKind, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
 import { Counter } from "../generated/passes";
 import { addCopyOf, addDef, addReg, beginInstr } from "../ir/build";
-import { emit } from "../ir/edit";
+import { bottomOf } from "../ir/cfg";
+import { emit, makeRegister } from "../ir/edit";
 import { Block, blocks, fn, Instr, instrs, NO_INSTR, Operand, operands, regs } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { id, indexOf } from "../store/column";
@@ -14,8 +15,6 @@ import { constantWord, describesConstants } from "../target/immediates";
 import { Opcode, RegClass } from "../target/target";
 import { remark } from "../transform/remarks";
 import { counters } from "../transform/settings";
-import { makeRegister } from "./const-hoist/rewrite";
-import { bottomOf } from "./const-hoist/sites";
 
 export function run(): void {
   if (!describesConstants()) return;

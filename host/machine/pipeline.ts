@@ -17,7 +17,10 @@ function zerosOf({ number, counters }: PassLayout): Counts {
 function withLatest(runtime: Runtime, { counters }: PassLayout, earlier: Counts): Counts {
   const counts = { ...earlier };
   const { words, countersAt } = runtime;
-  for (let at = 0; at < counters.length; at++) counts[counters[at][0]] += words[countersAt + counters[at][1]];
+  for (let at = 0; at < counters.length; at++) {
+    const latest = words[countersAt + counters[at][1]];
+    if (latest) counts[counters[at][0]] += latest;
+  }
   return counts;
 }
 

@@ -5,6 +5,9 @@ const eslint = new ESLint();
 
 test.each([
   ["assembly/passes/x.ts", "../analysis/loops", true],
+  ["assembly/passes/licm/x.ts", "./hoist", true],
+  ["assembly/passes/x.ts", "./licm/hoist", false],
+  ["assembly/machine/x.ts", "../passes/licm/hoist", false],
   ["assembly/entry/full.ts", "../verify", true],
   ["assembly/analysis/x.ts", "../driver/run", false],
   ["assembly/verify/x.ts", "../driver/run", false],

@@ -1,4 +1,4 @@
-// In a large function, cse makes its digests before the sweep. It must find what it finds in a small one.
+// Digests are made when a function is read. cse must notice those that are out of date, whatever the function's size.
 import { expect, test } from "vitest";
 import { createEngine } from "windlass";
 import { readFunction } from "../support/read-function.js";

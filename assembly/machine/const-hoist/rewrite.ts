@@ -4,22 +4,10 @@ import { OperandKind } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { AddressByte, Packed } from "../../abi/target";
 import { Counter } from "../../generated/passes";
-import { addDef, addInteger, addReg, addUse, beginInstr, makeUse } from "../../ir/build";
-import { emit, emitClone, noteEdit } from "../../ir/edit";
-import {
-  accesses,
-  Block,
-  Digest,
-  Instr,
-  instrs,
-  NO_INSTR,
-  NO_OPERAND,
-  Operand,
-  operands,
-  Reg,
-  regs,
-} from "../../ir/tables";
-import { markChanged, redirectUse } from "../../ir/uses";
+import { addDef, addInteger, addReg, addUse, beginInstr } from "../../ir/build";
+import { emit, emitClone, makeRegister } from "../../ir/edit";
+import { accesses, Block, Instr, instrs, NO_INSTR, NO_OPERAND, Operand, operands, Reg, regs } from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
 import { id } from "../../store/column";
 import { constantWord, inputsOf, isAddressOffset, rulesOf } from "../../target/immediates";
 import { byteOf, Opcode, RegClass } from "../../target/target";
@@ -66,13 +54,6 @@ export function serve(use: Use, reg: Reg): void {
   const reader = keepsUsers ? emitClone(cast, cast.block, instrs.next[cast]) : cast;
   makeRegister(reader, reader.start.next, reg);
   if (keepsUsers) redirectUse(uses.operand[use], reader.result);
-}
-
-export function makeRegister(user: Instr, op: Operand, reg: Reg): void {
-  makeUse(op, user, reg);
-  markChanged(user);
-  if (instrs.digest[user] != u32(Digest.Ignored)) instrs.digest[user] = Digest.Unknown;
-  noteEdit();
 }
 
 /** Gives the uses that follow a leader the value that it got. */

@@ -1,10 +1,10 @@
 // Where code can go. A site is a block, and the instruction in it that new code goes before, or none for its end.
 // All answers are about the instructions that were there when the pass began.
-import { BlockFlag, Trait } from "../../abi/ir";
+import { BlockFlag } from "../../abi/ir";
 import { dominators } from "../../analysis/dominators";
 import { loops, needLoops } from "../../analysis/loops";
-import { isOpen } from "../../ir/cfg";
-import { firstOrdinary, firstTerminator } from "../../ir/layout";
+import { bottomOf } from "../../ir/cfg";
+import { firstOrdinary } from "../../ir/layout";
 import { Block, blocks, Instr, instrs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
@@ -38,17 +38,6 @@ export function findSites(): void {
     sites.bottom[block] = bottomOf(block);
   }
   sites.positionCount = position + 1;
-}
-
-export function bottomOf(block: Block): Instr {
-  if (!blocks.firstOut[block] || isOpen(block)) return firstTerminator(block);
-  // Control may leave from the last call or `asm goto`.
-  for (let instr = blocks.last[block]; instr && !instr.is(Trait.Phi); instr = instrs.previous[instr]) {
-    if (!instr.is(Trait.Call) && !(instr.is(Trait.Pinned) && instr.is(Trait.SideEffects))) continue;
-    if (!instr.is(Trait.Terminator)) return instr;
-    break;
-  }
-  return firstTerminator(block);
 }
 
 export function positionOf(block: Block, site: Instr): u32 {

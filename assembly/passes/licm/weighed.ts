@@ -55,9 +55,9 @@ export function hoistByWeight(): void {
 
 function hoistFrom(loop: Loop): void {
   findInvariants(loop);
-  if (!canHavePreheader(loop)) return;
   const mayUnfold = unfoldsLeft != 0 && (search.traitsSeen & Trait.ConstantLoad) != 0;
   const unfolds = mayUnfold && !loops.height[loop] && hasUnfoldable(loop);
+  if ((search.first == endOfInvariants() && !unfolds) || !canHavePreheader(loop)) return;
   if (!weighInvariants(loop) && !unfolds) return;
   listBody(loop);
   if (hasRegisterLimits()) measurePressure(loop, body, bodyCount);
