@@ -16,7 +16,18 @@ const { values } = parseArgs({
 
 const sources = mutatedSources().set("switch.ts", SWITCH);
 const { error } = await asc.main(
-  ["switch.ts", "--target", "quick", "--optimizeLevel", "0", "--use", "MACHINE=1", "--outFile", ENGINE],
+  [
+    "assembly/entry/full.ts",
+    "switch.ts",
+    "--target",
+    "quick",
+    "--optimizeLevel",
+    "0",
+    "--use",
+    "MACHINE=1",
+    "--outFile",
+    ENGINE,
+  ],
   {
     stderr: process.stderr,
     readFile(name, folder) {
