@@ -47,12 +47,16 @@ export const MUTATIONS: Mutation[] = [
     false,
   ]),
   ...inFile(
-    "passes/cse/index.ts",
+    "passes/cse/merge.ts",
     ["cse reuses a load across a store", "mayChangeBetween(earlier, instr)", false],
-    ["cse forwards a store that has been overwritten", "mayChangeBetween(store, load)", false],
-    ["cse reuses a value that a throw skips", "mayBeSkipped(other)", false],
     ["cse merges convergent instructions across blocks", "instr.is(Trait.Convergent)", false],
   ),
+  ...inFile("passes/cse/stores.ts", [
+    "cse forwards a store that has been overwritten",
+    "mayChangeBetween(store, load)",
+    false,
+  ]),
+  ...inFile("passes/cse/index.ts", ["cse reuses a value that a throw skips", "mayBeSkipped(other)", false]),
   ...inFile("passes/cse/physical.ts", ["cse reuses flags that have changed", "writesRegister(at, op.physical)", false]),
   ...inFile("passes/cse/partial.ts", [
     "cse lifts a trap above a branch",
