@@ -141,13 +141,16 @@ export const MUTATIONS: Mutation[] = [
     "passes/promote/events.ts",
     [
       "promote ignores an access that overlaps its location",
-      "mayOverlapAt(address, TOUCHES, location(other), TOUCHES, false)",
+      "mayOverlapAt(address, TOUCHES, other, TOUCHES, false)",
       false,
     ],
     ["promote defers a store past a trap", "!isSafe && traps(instr)", false],
-    ["promote takes a sum that wraps for one that does not", "seen.ownOffset < place.modelOffset", false],
-    ["promote trusts a region for a cell that a run never accesses", "place.base.kind != OperandKind.Virtual", true],
     ["promote keeps a store from a call that throws", "mayNotReturn(instr)", false],
+  ),
+  ...inFile(
+    "passes/promote/safety.ts",
+    ["promote takes a sum that wraps for one that does not", "seen.ownOffset >= location(same).modelOffset", true],
+    ["promote trusts a region for a cell that a run never accesses", "own.base.kind != OperandKind.Virtual", true],
   ),
   ...inFile(
     "analysis/evaluate.ts",
