@@ -117,6 +117,11 @@ export const MUTATIONS: Mutation[] = [
     "webs.range[large].overlaps(webs.range[small])",
     false,
   ]),
+  ...inFile("wasm/emit/locals.ts", [
+    "the emitter packs a value into a hole that is too small",
+    "ranges[local].overlaps(range)",
+    false,
+  ]),
   ...inFile("wasm/emit/ranges.ts", [
     "the emitter relies on a local that is overwritten on the way",
     "obstacle.meets(steps.start[node], walk.until[node])",

@@ -119,6 +119,8 @@ function reaches(copy: Copy, home: u32, range: Range): bool {
 }
 
 function keepZero(start: u32, end: u32): void {
+  // One set is not worth a local that is taken all the way there.
+  if (end == start + 1 && sourceOf(copyAt(start)) != 1) return;
   const range = rangeOf(copyAt(start).to);
   if (range.meets(steps.first, steps.start[2])) return;
   for (; start < end; start++) if (reaches(copyAt(start), 1, range)) copyAt(start).edge = changetype<Edge>(0);
@@ -183,6 +185,8 @@ function tryToLead(node: u32): void {
   if (loop && !loop.contains(edges.to[edge])) return;
   for (let copy = copies.onEdge[edge]; copy; copy = copy.next) if (rangeOf(copy.to).meets(other, other + 1)) return;
   const end = steps.start[node + 1];
-  for (let copy = copies.onEdge[edge]; copy; copy = copy.next) rangeOf(copy.to).enclose(end - 1, end);
+  for (let copy = copies.onEdge[edge]; copy; copy = copy.next) {
+    if (!rangeOf(copy.to).meets(end - 1, end)) rangeOf(copy.to).add(end - 1, end);
+  }
   copies.mayLead[edge] = true;
 }

@@ -1,4 +1,5 @@
 // Gives each web a local, by a linear scan over the positions: a local is free again after the last that its web needs.
+// If that gives only a few too many, they are packed again by exact live ranges, so that one can fill the holes of another.
 // Then numbers the locals by type, which shortens their declaration, with the most used among those of one byte.
 // Cost: linear in the steps, and n log n in the locals.
 import { ValueClass } from "../../abi/wasm";
@@ -6,13 +7,21 @@ import { operands, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id } from "../../store/column";
 import { sortBy } from "../../store/sort";
-import { webOf, webs } from "./coalesce";
+import { rangeOf, webOf, webs } from "./coalesce";
+import { Range } from "./ranges";
 import { kindAt, regAt, Step, steps, typeOf } from "./steps";
 import { structure } from "./structure";
 
 const ONE_BYTE_INDICES: u32 = 128;
 /** There may be millions of types, so they share this many lists of free locals. */
 const FREE_LISTS: u32 = 32;
+/**
+ * V8's baseline compiler clears up to 24 bytes of locals with plain stores, and more with an instruction that takes as long
+ * as a small function. Packing again can bring a function down to that from this many locals, if its branches leave holes.
+ */
+const FEW_LOCALS: u32 = 3;
+const MOST_REPACKED: u32 = 20;
+const LEAST_NODES_REPACKED: u32 = 8;
 
 /** Locals are numbered from 1 here, with the parameters first. */
 @unmanaged
@@ -61,6 +70,11 @@ export function assignLocals(paramCount: u32): void {
     for (let local = locals.firstEnding[at]; local;) local = free(local);
     for (let web = firstBorn[at]; web; web = nextBorn[web]) occupy(take(typeOf(web)), web);
   }
+  const declared = locals.count - paramCount;
+  if (declared > FEW_LOCALS && declared <= MOST_REPACKED && structure.count > LEAST_NODES_REPACKED) {
+    const ranges = startRepacking(paramCount);
+    for (let at: u32 = 0; at < length; at++) for (let web = firstBorn[at]; web; web = nextBorn[web]) fit(web, ranges);
+  }
   for (let index: u32 = 1; index < regs.count; index++) {
     if (webs.parent[id<Reg>(index)]) locals.of[id<Reg>(index)] = locals.of[webOf(id<Reg>(index))];
   }
@@ -95,6 +109,32 @@ function take(type: u32): u32 {
     return local;
   }
   return ++locals.count;
+}
+
+/** Takes back all locals but the parameters. Returns where each local is in use; none for a parameter of unknown type. */
+function startRepacking(paramCount: u32): Column<u32, Range> {
+  const ranges = scratch.zeroed<u32, Range>(regs.count + paramCount + 1);
+  locals.count = paramCount;
+  for (let at: u32 = 0; at < steps.params.count; at++) {
+    const web = webOf(steps.params[at].result);
+    ranges[locals.of[web]] = rangeOf(web);
+  }
+  return ranges;
+}
+
+/** Gives the web the first local that it fits into, of the last few dozen. */
+function fit(web: Reg, ranges: Column<u32, Range>): void {
+  const range = rangeOf(web);
+  let local = locals.count - min(locals.count, 2 * MOST_REPACKED) + 1;
+  while (
+    local <= locals.count &&
+    (!ranges[local] || locals.type[local] != typeOf(web) || ranges[local].overlaps(range))
+  )
+    local++;
+  if (local <= locals.count) ranges[local].absorb(range);
+  else ranges[++locals.count] = range;
+  locals.of[web] = local;
+  locals.type[local] = typeOf(web);
 }
 
 function numberLocals(paramCount: u32): void {

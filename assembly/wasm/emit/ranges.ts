@@ -68,7 +68,7 @@ export class Range {
     this.enclose(other.start, other.end);
   }
 
-  enclose(start: u32, end: u32): void {
+  private enclose(start: u32, end: u32): void {
     this.start = min(this.start, start);
     this.end = max(this.end, end);
   }
@@ -135,7 +135,7 @@ export function liveRangeOf(reg: Reg): Range {
     liveUntil(structure.node[user.is(Trait.Phi) ? use.next.block : user.block], steps.readAt[use]);
   }
   if (spread(home, range)) addWalk(range, home, born);
-  else range.add(born, steps.dies[reg]);
+  else range.add(born, max(steps.dies[reg], born + 1));
   forget(0);
   return range;
 }
