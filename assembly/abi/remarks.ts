@@ -43,6 +43,10 @@ export const enum Remark {
    * The number counts the instructions of the copy.
    */
   Peeled,
+  /** The test at the top of a loop, which is now made once before the loop and then at its bottom. */
+  Rotated,
+  /** The store of a box, which is now two stores of its halves. */
+  Halved,
   /** A branch on an invariant condition, which is now decided once before the loop. */
   GuardHoisted,
   /** A loop's exit test, which now runs once for this number of trips, or never. */

@@ -110,6 +110,8 @@ export const enum Setting {
   Verify = 1 << 1,
   Observed = 1 << 2,
   Origins = 1 << 3,
+  /** The user has named no passes, so one that only follows up on another may be left out. */
+  DefaultPipeline = 1 << 4,
   /** For a builder, its `Feature`s come from here on. */
-  FeatureShift = 4,
+  FeatureShift = 5,
 }

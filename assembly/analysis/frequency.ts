@@ -3,6 +3,7 @@
 // Edges that close an irreducible cycle carry nothing. Valid until the graph changes.
 import { FunctionFlag, Trait } from "../abi/ir";
 import { Analysis, cached, isStale } from "../ir/cache";
+import { solePredecessor, soleSuccessor } from "../ir/cfg";
 import { Block, blocks, Edge, edges, fn } from "../ir/tables";
 import { temporary } from "../store/arena";
 import { Column, id } from "../store/column";
@@ -18,6 +19,8 @@ const HIGHEST_FREQUENCY: f32 = 1e30;
 const LOWEST_ENTRY: f32 = 1e-15;
 /** The weight of an edge to a block that ends the program, as by a trap, beside 1 for an ordinary edge. */
 const FATAL_WEIGHT: f32 = 1.0 / 4096;
+/** The same for an arm of a branch that makes a call where the other arm makes none. */
+const SLOW_PATH_WEIGHT: f32 = 1.0 / 16;
 /** An edge that leaves more loops than this is weighed as if it left so many. */
 const MOST_LEVELS_LEFT: u32 = 3;
 
@@ -106,11 +109,30 @@ function isFatal(block: Block): bool {
   );
 }
 
+function leadsTo(from: Block, to: Block): bool {
+  const edge = blocks.firstOut[from];
+  return edges.to[edge] == to || edges.to[edges.nextOut[edge]] == to;
+}
+
+/** The call heuristic of Ball and Larus (1993). A join that both arms of the branch go on to is no arm. */
+function isSlowPath(edge: Edge): bool {
+  const from = edges.from[edge];
+  const to = edges.to[edge];
+  const first = blocks.firstOut[from];
+  if (!(blocks.traits[to] & Trait.Call) || edges.nextOut[edges.nextOut[first]]) return false;
+  const otherEdge = edge == first ? edges.nextOut[first] : first;
+  const other = edges.to[otherEdge];
+  if (outermostLeft(otherEdge) || isFatal(other)) return false;
+  if (leadsTo(to, other)) return true;
+  if (blocks.traits[other] & Trait.Call) return false;
+  return solePredecessor(to) == from || (leadsTo(other, to) && !soleSuccessor(other));
+}
+
 /** The exits of a loop share its chance of ending. One in an inner loop is passed on each trip of that. */
 function guessWeight(edge: Edge): f32 {
   if (isFatal(edges.to[edge])) return FATAL_WEIGHT;
   const left = outermostLeft(edge);
-  if (!left) return 1;
+  if (!left) return isSlowPath(edge) ? SLOW_PATH_WEIGHT : 1;
   if (!exitCount) countExits();
   let weight: f32 = 1 / ((ASSUMED_TRIPS - 1) * exitCount[left]);
   for (let loop = loops.innermost[edges.from[edge]]; loop != left; loop = loop.parent) weight /= ASSUMED_TRIPS;

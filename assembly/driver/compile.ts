@@ -119,6 +119,12 @@ function writeModule(hasChanged: bool): void {
   compiled[Compiled.OriginBase] = first;
 }
 
+/** Whether the pass is in the default pipeline a second time, only for what the one before it leaves. */
+function followsUp(pass: Pass, previous: Pass): bool {
+  if (!(request.settings & Setting.DefaultPipeline)) return false;
+  return previous == Pass.Promote ? pass == Pass.Cse : previous == Pass.Rotate && pass == Pass.Promote;
+}
+
 function compileFunction(func: Func, optimizes: bool): void {
   const globalCount = module.globals.count;
   const isObserved = optimizes && (request.settings & Setting.Observed) != 0;
@@ -129,9 +135,11 @@ function compileFunction(func: Func, optimizes: bool): void {
   if (isObserved) notify(Event.Lifted, func.index, 0, 0);
   if (module.start && optimizes) noteCostBefore();
   if (request.settings & Setting.Verify) verifyFunction();
+  let outcome = Outcome.Nothing;
   for (let at: u32 = 0; optimizes && at < request.passCount; at++) {
     const pass = request.passes[at];
-    const outcome = mayGrow || !copiesCode(pass) ? runPass(pass) : Outcome.Nothing;
+    const isNeedless = at != 0 && outcome != Outcome.Changed && followsUp(pass, request.passes[at - 1]);
+    outcome = !isNeedless && (mayGrow || !copiesCode(pass)) ? runPass(pass) : Outcome.Nothing;
     if (request.settings & (Setting.Observed | Setting.Verify)) notify(Event.PassRan, at, outcome, func.index);
     if (request.settings & Setting.Verify) verifyFunction();
   }

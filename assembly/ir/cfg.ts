@@ -10,6 +10,7 @@ import { endsInBarrier, firstTerminator, insertBefore, placeBlockBefore, unlink 
 import {
   Block,
   blocks,
+  Edge,
   edges,
   ENTERED_UNSEEN,
   fn,
@@ -48,6 +49,10 @@ function link(from: Block, to: Block, linkedFrom: Column<Block, Block>): void {
   if (linkedFrom[to] == from) return;
   linkedFrom[to] = from;
   addEdge(from, to, UNKNOWN_WEIGHT);
+}
+
+export function setWeight(edge: Edge, weight: f32): void {
+  edges.weight[edge] = weight;
 }
 
 export function soleSuccessor(block: Block): Block {

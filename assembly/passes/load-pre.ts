@@ -1,6 +1,9 @@
 // Loads at joins: where the value is already at hand at the end of a block's predecessors, from a store or an
 // earlier load, a phi takes the place of the load. A predecessor that lacks the value gets a load of its own, if
 // it runs rarely enough. At a loop's header, that carries a value round the loop in a register.
+//
+//   a: store [p], x    b: ...    c: y = load [p]      =>      b: z = load [p]    c: y = phi(x, z)
+//
 // Cost: linear; each load looks at a bounded number of predecessors and accesses.
 import { OperandBit, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
@@ -39,7 +42,9 @@ import { canForward, forward, isWidened, needsConversion } from "../transform/fo
 import { remark } from "../transform/remarks";
 import { count } from "../transform/settings";
 
+/** A join with more ways in seldom has the value on enough of them. */
 const MOST_PREDECESSORS: u32 = 4;
+/** How many accesses with the same digest are tried as a source. */
 const MOST_PROBES: u32 = 8;
 /** The new loads may run this often, as a share of the one that they replace. */
 const MOST_ADDED: f32 = 0.8;

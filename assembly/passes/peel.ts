@@ -1,6 +1,9 @@
 // Loop peeling: the first trip runs as a copy ahead of the loop. What is invariant and runs on every trip has then
 // run once, so the loop can take its result from the copy even if it may trap, and an invariant test that would
 // leave the loop is known to pass. Unlike rotation, this also holds for what comes after a store or another trap.
+//
+//   loop: store [q], i; x = load [p]      =>      store [q], 0; x = load [p]; loop: store [q], i
+//
 // A loop is peeled only if it has something of the kind, and never along with one inside it.
 // Cost: linear; no instruction is copied twice.
 import { AccessFlag, Trait } from "../abi/ir";
@@ -9,7 +12,7 @@ import { Field, Hint } from "../abi/target";
 import { haveSameAddress, isBarrier, mayOverlap, mayTrap, WRITES_MEMORY } from "../analysis/alias";
 import { MAY_STOP, mayStop } from "../analysis/certainty";
 import { IMMOVABLE } from "../analysis/cost";
-import { commonDominator, dominates } from "../analysis/dominators";
+import { dominates } from "../analysis/dominators";
 import { needFrequency } from "../analysis/frequency";
 import { forgetLoopEffects, loopClobberer } from "../analysis/loop-effects";
 import { hasLoops, Loop, loopHeadedBy, loops, needLoops, NO_LOOP } from "../analysis/loops";
@@ -23,7 +26,15 @@ import { target } from "../target/target";
 import { canSpeculate } from "../transform/accesses";
 import { remark } from "../transform/remarks";
 import { decidingBranch, dropCutEdges, jumpInstead } from "../transform/branches";
-import { canCopy, copies, copyLoop, finishCopies, noteCopiedValues, prepareCopies } from "../transform/loop-copy";
+import {
+  canCopy,
+  copies,
+  copyLoop,
+  finishCopies,
+  lastOnEveryTrip,
+  noteCopiedValues,
+  prepareCopies,
+} from "../transform/loop-copy";
 import { needPreheader } from "../transform/loop-shape";
 import { spend } from "../transform/budget";
 import { count, options } from "../transform/settings";
@@ -129,16 +140,6 @@ function findGains(loop: Loop): Instr {
 function addGain(loop: Loop, instr: Instr): void {
   peeling.nextGain[instr] = peeling.firstGain[loop];
   peeling.firstGain[loop] = instr;
-}
-
-/** The lowest block that dominates all the back edges. */
-function lastOnEveryTrip(loop: Loop): Block {
-  let last = NO_BLOCK;
-  for (let edge = blocks.firstIn[loop.header]; edge; edge = edges.nextIn[edge]) {
-    const from = edges.from[edge];
-    if (loop.contains(from)) last = last ? commonDominator(last, from) : from;
-  }
-  return last;
 }
 
 /** For an instruction that runs on every trip. Asking backwards leaves most of a loop unvisited. */

@@ -23,12 +23,17 @@ import { redirectUse, undefineUse } from "../ir/uses";
 import { scratch } from "../store/arena";
 import { Column } from "../store/column";
 import { sortBy } from "../store/sort";
+import { isWasm } from "../target/target";
 import { refuse, remark } from "../transform/remarks";
 import { count } from "../transform/settings";
 
 const MOST_USES: u32 = 32;
 const MOST_BLOCKS: u32 = 48;
 const MOST_PLACES: u32 = 4;
+/** A JIT's loop has many side exits, and a value that is kept for them alone takes a register from the loop. */
+const MOST_PLACES_IN_WASM: u32 = 12;
+/** Its engine schedules the code again, so a move pays for its bytes only if the new places run clearly less often. */
+const SHARE_THAT_PAYS_IN_WASM: f32 = 0.9;
 
 /** The part of the dominator tree between the instruction at hand and its uses. */
 @unmanaged
@@ -130,8 +135,8 @@ function sink(instr: Instr): void {
   const home = instr.block;
   sortBy<Block, u32>(tree, 0, cover.count, dominators.start);
   for (let at = cover.count; at-- > 0;) pick(tree[at], home);
-  if (cover.placesBelow[home] > (mayClone(instr) ? MOST_PLACES : 1)) return;
-  if (cover.below[home] >= frequency.ofBlock[home] * 1.01) return;
+  if (cover.placesBelow[home] > (mayClone(instr) ? (isWasm() ? MOST_PLACES_IN_WASM : MOST_PLACES) : 1)) return;
+  if (cover.below[home] >= frequency.ofBlock[home] * (isWasm() ? SHARE_THAT_PAYS_IN_WASM : 1.01)) return;
   let count: u32 = 0;
   for (let at: u32 = 0; at < cover.count; at++) {
     const block = tree[at];

@@ -1,6 +1,9 @@
 // Loop unswitching: a two-way branch on a condition from outside the loop is decided once, in the preheader, which
 // chooses between two versions of the loop. Only innermost loops are copied, and each further round halves the
 // size that one may have.
+//
+//   loop: if (c) a else b      =>      if (c) { loop: a } else { loop: b }
+//
 // Cost: linear; a round copies no instruction twice.
 import { OperandKind, Trait } from "../abi/ir";
 import { Remark } from "../abi/remarks";
@@ -19,6 +22,7 @@ import { canCopy, copies, copyLoop, finishCopies, noteCopiedValues, prepareCopie
 import { beginReshaping, isIn, needPreheader } from "../transform/loop-shape";
 import { count, options } from "../transform/settings";
 
+/** Each round can double a loop, so it has at most eight versions. */
 const MOST_ROUNDS: u32 = 3;
 
 /** By loop: the branch that leaves it, if it is to be copied. */

@@ -6,12 +6,13 @@ import { Counter } from "../generated/passes";
 import { addBlockOperand, addCopyOf, beginInstr } from "../ir/build";
 import { invalidateAnalyses } from "../ir/cache";
 import { isOpen } from "../ir/cfg";
-import { emitJump, remove, replaceOperands } from "../ir/edit";
+import { emitClone, emitJump, remove, replaceOperands } from "../ir/edit";
 import { firstTerminator } from "../ir/layout";
 import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_EDGE, NO_INSTR } from "../ir/tables";
 import { scratch } from "../store/arena";
 import { Column, indexOf } from "../store/column";
 import { target } from "../target/target";
+import { addDefinition } from "./repair";
 import { count } from "./settings";
 
 export const DOES_MORE: u32 =
@@ -177,4 +178,23 @@ export function addPhiInput(phi: Instr, old: Block, fresh: Block): void {
   while (op.next.block != old) op = op.plus(2);
   addCopyOf(op);
   addBlockOperand(fresh);
+}
+
+/**
+ * Copies all but the terminators of a block into `copy`, which has been put on the edge to it from `from`.
+ * The copies still read the registers of the originals, so a repair must follow.
+ */
+export function copyBody(block: Block, copy: Block, from: Block): void {
+  for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
+    const twin = emitClone(instr, copy, blocks.last[copy]);
+    if (instr.is(Trait.Phi)) {
+      beginInstr();
+      addCopyOf(twin.start);
+      addPhiInput(instr, copy, from);
+      replaceOperands(twin);
+    }
+    for (let at: u32 = 0; at < twin.operandCount && twin.start.plus(at).definesVirtual; at++) {
+      addDefinition(instr.start.plus(at).reg, twin.start.plus(at).reg);
+    }
+  }
 }

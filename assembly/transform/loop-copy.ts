@@ -2,7 +2,7 @@
 // one after another on the same analyses, if each comes before those that it dominates.
 import { BlockFlag, OperandBit, OperandKind, Trait } from "../abi/ir";
 import { Field, Hint } from "../abi/target";
-import { dominators, needDominators } from "../analysis/dominators";
+import { commonDominator, dominators, needDominators } from "../analysis/dominators";
 import { frequency } from "../analysis/frequency";
 import { Loop, loops } from "../analysis/loops";
 import {
@@ -52,6 +52,16 @@ export function prepareCopies(): void {
   beginRepair();
   copies.ofBlock = scratch.column<Block, Block>(blocks.count);
   copies.regCapacity = copies.blockCapacity = 0;
+}
+
+/** The lowest block that dominates all the back edges. */
+export function lastOnEveryTrip(loop: Loop): Block {
+  let last = NO_BLOCK;
+  for (let edge = blocks.firstIn[loop.header]; edge; edge = edges.nextIn[edge]) {
+    const from = edges.from[edge];
+    if (loop.contains(from)) last = last ? commonDominator(last, from) : from;
+  }
+  return last;
 }
 
 /** Whether the loop can be copied, and has at most `limit` instructions. */

@@ -1,10 +1,11 @@
 // Reading some bytes of a Wasm number as another type, and replacing them: what memory would have done, in registers.
 // Wasm's memory is little-endian, and reinterpreting a float keeps every bit. All goes to the constructor's cursor.
 import { Computes, NumberType } from "../abi/computes";
-import { Trait } from "../abi/ir";
+import { OperandBit, Trait } from "../abi/ir";
 import { ReadBackWord } from "../abi/target";
 import { isFloat, widthOf } from "../analysis/evaluate";
-import { accesses, Instr, instrs, NO_REG, Operand, Reg, regs } from "../ir/tables";
+import { addAccess, addCopyOf, addInteger } from "../ir/build";
+import { accesses, Instr, instrs, NO_REG, Operand, operands, Reg, regs } from "../ir/tables";
 import { id, indexOf } from "../store/column";
 import { isWasm, Opcode, wasmTypeOf } from "../target/target";
 import { compute, constantReg } from "./construct";
@@ -82,4 +83,28 @@ export function insert(whole: Reg, offset: u32, size: u32, part: Reg): Reg {
 /** The i64 that is made of the low four bytes of each. */
 export function joinHalves(lower: Reg, upper: Reg): Reg {
   return insert(extract(extract(lower, 0, NumberType.I32), 0, NumberType.I64), HALF_BYTES, HALF_BYTES, upper);
+}
+
+/** Whether the offset of an access has room for that of its upper half. */
+export function canReachHalves(access: Instr): bool {
+  return u64(access.input(1).integer) <= u64(i32.MAX_VALUE - HALF_BYTES);
+}
+
+/** For the instruction that is being built: the address of a word's access, `start` bytes on, and a half of its size. */
+export function addAddressOfHalf(whole: Instr, start: u32): void {
+  const offset = whole.input(1);
+  addCopyOf(whole.input(0));
+  addInteger(operands.info[offset] >> OperandBit.DetailShift, offset.integer + start);
+  for (let access = instrs.access[whole]; access; access = accesses.next[access]) {
+    addAccess(
+      accesses.flags[access],
+      HALF_BYTES,
+      accesses.object[access],
+      0,
+      accesses.type[access],
+      0,
+      0,
+      accesses.tag[access],
+    );
+  }
 }

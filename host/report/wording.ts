@@ -124,6 +124,11 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
       `the first trip of this loop now runs before it, as a copy of ${amount} instructions` +
       (other ? `, since ${other} may trap and so cannot simply be hoisted` : ""),
   },
+  [Kind.Rotated]: {
+    name: "rotated",
+    words: () => "this test is now made once before the loop, and then at its bottom",
+  },
+  [Kind.Halved]: { name: "halved", words: () => "its two halves are now stored apart, so that no box is made" },
   [Kind.Unrolled]: {
     name: "unrolled",
     hasAmount: true,

@@ -131,6 +131,8 @@ export const PASSES = {
     },
     counters: ["loops", "invariants", "guards"],
   },
+  rotate: { copiesCode: true, options: {}, counters: ["loops"] },
+  "exit-stores": { stage: "wasm", options: {}, counters: ["stores"] },
   unswitch: {
     copiesCode: true,
     options: {

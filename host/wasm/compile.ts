@@ -104,6 +104,7 @@ export function compile(
   const start = begins ? exports.beginModule(size) : exports.allocateInput(size);
   const { words, bytes } = runtime;
   if (given?.options?.verify) settings |= Setting.Verify;
+  if (!given?.passes) settings |= Setting.DefaultPipeline;
   if (given?.onOrigins) settings |= Setting.Origins;
   let cursor = (start >> 2) + request.words.length;
   words.set(request.words, start >> 2);

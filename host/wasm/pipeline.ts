@@ -31,13 +31,20 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
     // What `promote` loads before a loop has often just been stored.
     "cse",
     "fold",
+    // `unbox` weighs the uses of a value, so the dead ones must be gone.
+    "dce",
     "unbox",
     "narrow",
     "prove",
     "fold",
     "licm",
-    "sink",
+    // A loop's top test stands alone only now that the tests of tags before it have gone.
+    "rotate",
+    "promote",
+    // This and `sink` leave to each exit the work that only it needs.
+    "exit-stores",
     "dce",
+    "sink",
     "memoize",
     "unswitch",
     "split",

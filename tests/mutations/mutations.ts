@@ -155,8 +155,25 @@ export const MUTATIONS: Mutation[] = [
   ...inFile(
     "passes/promote/safety.ts",
     ["promote takes a sum that wraps for one that does not", "seen.ownOffset >= location(same).modelOffset", true],
-    ["promote trusts a region for a cell that a run never accesses", "own.base.kind != OperandKind.Virtual", true],
+    ["promote trusts a region for a cell that a run never accesses", "!reliesOnRegion(own)", true],
   ),
+  ...inFile("passes/promote/flows.ts", ["promote loses a store at a join", "!to.isExit", false]),
+  ...inFile("passes/promote/pointers.ts", [
+    "promote takes a pointer that drifts for a fixed one",
+    "other.offset != offset",
+    false,
+  ]),
+  ...inFile("passes/cse/widths.ts", [
+    "cse forwards a store to a load that only meets it",
+    "written.contains(read)",
+    true,
+  ]),
+  ...inFile("passes/rotate.ts", ["rotate runs an effect twice", "instr.is(RUNS_ONCE)", false]),
+  ...inFile("wasm/passes/exit-stores.ts", [
+    "exit-stores drops the lower half of a tag",
+    "i32(constant.integer)",
+    false,
+  ]),
   ...inFile(
     "analysis/evaluate.ts",
     ["fold orders a NaN", "a != a || b != b", false],
@@ -212,6 +229,7 @@ export const MUTATIONS: Mutation[] = [
   ...inFile("passes/prove/index.ts", ["prove removes a division that may trap", "!instr.is(Trait.MayTrap)", true]),
   ...inFile("passes/prove/whole.ts", ["prove wraps a float that would saturate", "fact.leastSigned < least", false]),
   ...inFile("passes/prove/index.ts", ["prove threads a way that does not decide the branch", "position >= 0", true]),
+  ...inFile("transform/repair.ts", ["a repair leaves a use with its old definition", "reg != op.reg", false]),
   ...inFile(
     "passes/narrow.ts",
     ["narrow misses a demand that comes round a loop", "dominators.start[op.reg.block] >= at", false],

@@ -5,17 +5,18 @@
 //
 // The load that is left of the second kind may be forwarded in turn. Even if it is not, it no longer waits for the store:
 // a processor cannot forward a store to a wider load either.
-import { OperandBit } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Address, isInBounds } from "../../analysis/address";
 import { Counter } from "../../generated/passes";
-import { addAccess, addCopyOf, addDef, addInteger, addReg, beginInstr } from "../../ir/build";
+import { addDef, addReg, beginInstr } from "../../ir/build";
 import { removeFor, replaceReg, rewriteAs } from "../../ir/edit";
-import { accesses, Instr, instrs, operands, regs } from "../../ir/tables";
+import { Instr, instrs, regs } from "../../ir/tables";
 import { constructAt } from "../../transform/construct";
 import { remark } from "../../transform/remarks";
 import { count } from "../../transform/settings";
 import {
+  addAddressOfHalf,
+  canReachHalves,
   extract,
   extractFor,
   HALF_BYTES,
@@ -43,11 +44,7 @@ export function shareOf(store: Instr, load: Instr): Share {
   // The store has run. Sums that wrap show that the two meet only if the load is in bounds as well.
   if (written.contains(read)) return isInBounds(load) || written.provesInBounds(read) ? Share.All : Share.None;
   if (read.size != WORD_BYTES || written.size != HALF_BYTES || !read.contains(written)) return Share.None;
-  if (
-    (written.offset - read.offset) % HALF_BYTES ||
-    load.opcode.isSpeculated ||
-    read.ownOffset > u64(i32.MAX_VALUE - HALF_BYTES)
-  ) {
+  if ((written.offset - read.offset) % HALF_BYTES || load.opcode.isSpeculated || !canReachHalves(load)) {
     return Share.None;
   }
   // The other half's load then traps exactly when the whole one would.
@@ -76,19 +73,6 @@ export function forwardBytes(store: Instr, load: Instr): void {
 function readHalf(load: Instr, store: Instr, start: u32): void {
   beginInstr();
   addDef(addReg(regs.regClass[valueOf(store).reg]));
-  addCopyOf(read.inputs);
-  addInteger(operands.info[read.offsetInput] >> OperandBit.DetailShift, read.ownOffset + start);
-  for (let access = instrs.access[load]; access; access = accesses.next[access]) {
-    addAccess(
-      accesses.flags[access],
-      HALF_BYTES,
-      accesses.object[access],
-      0,
-      accesses.type[access],
-      0,
-      0,
-      accesses.tag[access],
-    );
-  }
+  addAddressOfHalf(load, start);
   rewriteAs(load, store.opcode.reload);
 }

@@ -8,11 +8,10 @@
 //   memory holds. Where that may be wrong, it is guarded: it runs only if the variable has changed.
 import { Trait } from "../../abi/ir";
 import { Field } from "../../abi/target";
-import { isBarrier } from "../../analysis/alias";
 import { Block, blocks, edges, fn } from "../../ir/tables";
 import { target } from "../../target/target";
 import { mayRun } from "../../transform/loop-shape";
-import { allLocations, location, NOWHERE } from "./locations";
+import { allLocations } from "./locations";
 import { safety } from "./safety";
 import { Node, predecessorAt, scope, successorAt } from "./scope";
 
@@ -36,14 +35,14 @@ export function solveFlows(): bool {
   scope.entry.clean = allLocations();
   scope.entry.unvisited = allLocations() & ~(safety.inRegion & safety.writable);
   for (let node = scope.entry.next; node; node = node.next) node.pendingIn = node.pending = allLocations();
-  for (let sweeps = 0; sweepNeeded(); ) if (++sweeps == MOST_SWEEPS) return false;
-  for (let sweeps = 0; sweepPending(); ) if (++sweeps == MOST_SWEEPS) return false;
-  for (let sweeps = 0; sweepDirty(); ) if (++sweeps == MOST_SWEEPS) return false;
+  for (let sweeps = 0; sweepNeeded();) if (++sweeps == MOST_SWEEPS) return false;
+  for (let sweeps = 0; sweepPending();) if (++sweeps == MOST_SWEEPS) return false;
+  for (let sweeps = 0; sweepDirty();) if (++sweeps == MOST_SWEEPS) return false;
   flowIntoExits();
-  for (let sweeps = 0; sweepLive(false); ) if (++sweeps == MOST_SWEEPS) return false;
+  for (let sweeps = 0; sweepLive(false);) if (++sweeps == MOST_SWEEPS) return false;
   flows.initial = liveAtEntry();
   // Carrying only adds to what is live, so this goes on from the last.
-  for (let sweeps = 0; sweepLive(true); ) if (++sweeps == MOST_SWEEPS) return false;
+  for (let sweeps = 0; sweepLive(true);) if (++sweeps == MOST_SWEEPS) return false;
   flows.carriedInitial = liveAtEntry();
   return true;
 }
@@ -94,7 +93,7 @@ function sweepPending(): bool {
 
 /**
  * Each of these holds on some path. Dirty: it has been stored since it was last written back. Clean: it has not.
- * Unvisited: it has not been accessed. Suspect: meanwhile another region was written, which may have those very bytes.
+ * Unvisited: it has not been accessed.
  */
 function sweepDirty(): bool {
   let hasChanged = false;
@@ -102,43 +101,37 @@ function sweepDirty(): bool {
     let dirty: u64 = 0;
     let clean: u64 = 0;
     let unvisited: u64 = 0;
-    let suspect: u64 = 0;
     for (let edge = blocks.firstIn[node.block]; edge; edge = edges.nextIn[edge]) {
       if (!mayRun(edges.from[edge])) continue;
       const from = predecessorAt(edge);
       dirty |= from.dirty;
       clean |= from.clean;
       unvisited |= from.unvisited;
-      suspect |= from.suspect;
     }
     for (let event = node.first; event; event = event.next) {
       const instr = event.instr;
       event.carried = dirty & event.sees;
       event.unvisited = unvisited;
-      flows.guarded |= event.guarded = event.carried & clean & unsafeToOverwrite(unvisited, suspect);
+      flows.guarded |= event.guarded = event.carried & clean & unsafeToOverwrite(unvisited);
       dirty &= ~event.sees;
       clean |= event.sees;
       if (event.covers && !instr.is(Trait.Speculated)) unvisited &= ~event.covers;
       if (event.isStore) {
-        const apart = event.location == NOWHERE ? event.changes : event.changes | location(event.location).neighbours;
-        suspect |= unvisited & ~apart & ~safety.inRegion;
         dirty = (dirty & ~event.covers) | event.parts;
         clean = (clean | event.covers) & ~event.parts;
       }
-      // After a barrier all is in memory, and is loaded afresh.
-      suspect &= isBarrier(instr) ? 0 : unvisited;
     }
-    if ((dirty ^ node.dirty) | (clean ^ node.clean) | (unvisited ^ node.unvisited) | (suspect ^ node.suspect)) hasChanged = true;
+    if ((dirty ^ node.dirty) | (clean ^ node.clean) | (unvisited ^ node.unvisited)) hasChanged = true;
     node.dirty = dirty;
     node.clean = clean;
     node.unvisited = unvisited;
-    node.suspect = suspect;
   }
   return hasChanged;
 }
 
-function unsafeToOverwrite(unvisited: u64, suspect: u64): u64 {
-  return suspect | ~safety.unshared | ~(safety.writable | provenValid(unvisited));
+/** Bytes that the program has not accessed may belong to another region, whose stores the variable has missed. */
+function unsafeToOverwrite(unvisited: u64): u64 {
+  return (unvisited & ~safety.inRegion) | ~safety.unshared | ~(safety.writable | provenValid(unvisited));
 }
 
 /** The locations that can no longer trap, because every path has accessed them. */
@@ -156,8 +149,7 @@ function flowIntoExits(): void {
       exit.last.carried |= node.dirty;
       exit.last.unvisited |= node.unvisited;
       exit.clean |= node.clean;
-      exit.suspect |= node.suspect;
-      exit.last.guarded = exit.last.carried & exit.clean & unsafeToOverwrite(exit.last.unvisited, exit.suspect);
+      exit.last.guarded = exit.last.carried & exit.clean & unsafeToOverwrite(exit.last.unvisited);
       flows.guarded |= exit.last.guarded;
     }
   }

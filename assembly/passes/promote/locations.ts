@@ -11,7 +11,7 @@ import { fieldOf, isConversion } from "../../analysis/evaluate";
 import { accesses, Instr, instrs, NO_INSTR, Operand, operands, Place, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column, id, indexOf } from "../../store/column";
-import { byteOf, isWasm, Opcode, RegClass, target } from "../../target/target";
+import { byteOf, Opcode, RegClass, target } from "../../target/target";
 import { onlyStores } from "../../transform/accesses";
 import { canForward, conversionOf, isWidened } from "../../transform/forward";
 import { remark } from "../../transform/remarks";
@@ -46,9 +46,8 @@ export class Location extends Address {
   covers: u64;
   /** What an access to it counts as: its two halves if both are stored to, and otherwise itself. */
   parts: u64;
-  /** The locations of other cells that it may overlap, and those whose addresses alone show whether it does. */
+  /** The locations of other cells that it may overlap. */
   overlaps: u64;
-  neighbours: u64;
   /** For the root of a promoted cell: the name of its variable, and of the one that has what memory holds. */
   variable: Reg;
   stored: Reg;
@@ -162,8 +161,7 @@ export function enterAccess(instr: Instr): u32 {
   const isStore = instr.is(Trait.Stores);
   const access = instrs.access[instr];
   if (!(isStore ? onlyStores(instr) : isPlainLoad(instr)) || accesses.next[access]) return NOWHERE;
-  // A write-back that the program did not ask for is right only where it stands.
-  if ((isStore && instr.is(Trait.Speculated)) || !locations.isFresh(instr)) return NOWHERE;
+  if (!locations.isFresh(instr)) return NOWHERE;
   const value = valueOf(instr);
   if (isStore && (!value || !value.readsVirtual || value.detail || value.has(OperandBit.Undef))) return NOWHERE;
   for (let op = instr.start; op != instr.end; op = op.next) {
@@ -262,7 +260,7 @@ export function relateLocations(): void {
     const own = location(index);
     own.root = own;
     own.overlaps = 0;
-    own.cell = own.covers = own.parts = own.neighbours = bit(index);
+    own.cell = own.covers = own.parts = bit(index);
     for (let earlier: u32 = 0; earlier < index; earlier++) {
       const other = location(earlier);
       if (inline.always(mayOverlapAt(own, TOUCHES, other, TOUCHES, false))) {
@@ -270,19 +268,10 @@ export function relateLocations(): void {
         other.overlaps |= bit(index);
         meeting |= bit(index) | bit(earlier);
       }
-      if (own.sharesBaseWith(other) || isGlobal(own) || isGlobal(other)) {
-        own.neighbours |= bit(earlier);
-        other.neighbours |= bit(index);
-      }
     }
   }
   for (let set = meeting; set; set &= set - 1) findRoot(firstOf(set));
   for (let set = meeting; set; set &= set - 1) completeCell(firstIn(set));
-}
-
-/** A Wasm global is no part of any memory. */
-function isGlobal(address: Address): bool {
-  return isWasm() && !address.base.readsVirtual;
 }
 
 /** Whether `part` lies within `whole`, and is in bounds wherever that is. */

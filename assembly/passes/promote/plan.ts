@@ -17,11 +17,13 @@ const ADDED_FOR_ANY: u32 = 32;
 const ADDED_PER_ACCESS: u32 = 8;
 /** An access that is added to the code costs as much as one that runs on this share of the scope's entries. */
 const COST_OF_SIZE: f32 = 0.03;
+/** A variable takes a register from the scope's hottest block, which costs as much as an access on this share of its runs. */
+const COST_OF_REGISTER: f32 = 0.15;
 /** A way must cost less than this share of the simpler one, since estimates are rough and sums are rounded. */
 const CLEAR_GAIN: f32 = 0.95;
 /** Of a register file with a limit, variables take at most one register in this many. */
 const REGISTER_SHARE = 3;
-/** Past this many variables even a target without limits runs short, and one that is never read is no better than memory. */
+/** Past this many variables even a target without limits runs short. */
 const FEW_VARIABLES = 4;
 const IMPOSSIBLE: f32 = f32.MAX_VALUE;
 
@@ -120,31 +122,37 @@ function choose(root: Location): void {
   if (loads.locations & ~safety.loadsMayGo) return;
   const objection = stores.count ? objectionToDeferring(root) : Remark.Observed;
   const mayDefer = objection == Remark.Promoted;
-  const isCrowded = plan.variableCount >= FEW_VARIABLES;
-  const kept = stores.cost + costOf(root, Kind.Reloads);
-  const sunk = mayDefer ? costOf(root, Kind.Sunk) + costOf(root, Kind.Reloads) : IMPOSSIBLE;
-  let carried =
+  const reloads = costOf(root, Kind.Reloads) + (tallyOf(root, Kind.Reloads).count ? costOfVariable() : 0);
+  const kept = stores.cost + reloads;
+  const sunk = mayDefer ? costOf(root, Kind.Sunk) + reloads : IMPOSSIBLE;
+  const traffic =
     mayDefer && canCarry(root) ? costOf(root, Kind.Carried) + costOf(root, Kind.CarriedReloads) : IMPOSSIBLE;
-  const isTooDear = isCrowded && !loads.count && carried < kept && carried + stores.heaviest >= CLEAR_GAIN * kept;
-  if (isCrowded && !loads.count) carried += stores.heaviest;
+  // One that is never read is no better than memory where registers are short, or if its guard takes a second.
+  const isSpilled = !loads.count && (plan.variableCount >= FEW_VARIABLES || (root.cell & flows.guarded) != 0);
+  const carried = traffic + costOfVariable() + (isSpilled ? stores.heaviest : 0);
   const isCarried = carried < CLEAR_GAIN * min(kept, sunk);
   const isSunk = !isCarried && sunk < CLEAR_GAIN * kept;
-  const crossesBlocks = isCarried || tallyOf(root, Kind.Reloads).count != 0;
-  // Each way back into a cycle with several entries moves every variable, and spills those that have no register.
-  const cost =
-    (isCarried ? carried : isSunk ? sunk : kept) + (isCrowded && crossesBlocks ? scope.irreducibleWeight : 0);
-  const pays = cost < stores.cost + CLEAR_GAIN * loads.cost && (isCarried || isSunk || loads.count != 0);
+  const pays =
+    isCarried || isSunk || loads.count
+      ? (isCarried ? carried : isSunk ? sunk : kept) < stores.cost + CLEAR_GAIN * loads.cost
+      : false;
   if (pays && !hasRoomFor(root)) return remark(Remark.Pressure, root.instr);
   if (pays) {
     plan.promoted |= root.cell;
     if (isCarried) plan.carried |= root.cell;
     if (isSunk) plan.sunk |= root.cell;
-    plan.variableCount += i32(crossesBlocks);
+    plan.variableCount += i32(isCarried || reloads > 0);
   }
   if (!wantsRemarks) return;
   if (!pays && loads.count) explainLoad(firstIn(loads.locations));
   if (!stores.count || (pays && (isCarried || isSunk))) return;
-  explainStore(firstIn(stores.locations), isTooDear || isCarried || isSunk ? Remark.Pressure : objection);
+  explainStore(firstIn(stores.locations), traffic < CLEAR_GAIN * (stores.cost + tallyOf(root, Kind.Reloads).cost) || isSunk ? Remark.Pressure : objection);
+}
+
+/** Of keeping one more value throughout the scope. */
+function costOfVariable(): f32 {
+  // Each way back into a cycle with several entries moves every variable, and spills those that have no register.
+  return COST_OF_REGISTER * scope.heaviest + (plan.variableCount >= FEW_VARIABLES ? scope.irreducibleWeight : 0);
 }
 
 /** Of the accesses that promotion would add. */

@@ -5,11 +5,23 @@ import { Field } from "../../abi/target";
 import { isBarrier, mayTrap, traps } from "../../analysis/alias";
 import { dominators } from "../../analysis/dominators";
 import { solePredecessor } from "../../ir/cfg";
-import { blocks, fn, Instr, instrs } from "../../ir/tables";
-import { target } from "../../target/target";
+import { accesses, blocks, fn, Instr, instrs, NO_PLACE, places } from "../../ir/tables";
+import { isWasm, target } from "../../target/target";
 import { findPreheader } from "../../transform/loop-shape";
 import { remark } from "../../transform/remarks";
-import { allLocations, bit, findLocation, firstIn, firstOf, loadOpcodeOf, location, locations, NOWHERE, resolved } from "./locations";
+import {
+  allLocations,
+  bit,
+  findLocation,
+  firstIn,
+  firstOf,
+  loadOpcodeOf,
+  location,
+  Location,
+  locations,
+  NOWHERE,
+  resolved,
+} from "./locations";
 import { scope } from "./scope";
 
 /** The search for earlier accesses passes this many instructions, besides as many as the scope has. */
@@ -43,7 +55,7 @@ export function proveSafety(hasCalls: bool, instrCount: u32): void {
     if (own.flags & (AccessFlag.InBounds | AccessFlag.NeverTraps)) inBounds |= bit(index);
     else if (own.hasSeveralOffsets) ambiguous |= bit(index);
     if (own.flags & AccessFlag.Unshared) safety.unshared |= bit(index);
-    if (own.base.kind != OperandKind.Virtual) safety.inRegion |= bit(index);
+    if (!reliesOnRegion(own)) safety.inRegion |= bit(index);
   }
   safety.writable = safety.readable;
   // Unless memory is uniform, a call may undo what an access shows.
@@ -58,9 +70,17 @@ export function proveSafety(hasCalls: bool, instrCount: u32): void {
   safety.storesMayGo = trapsCount ? safety.writable | inBounds : allLocations();
   for (let index: u32 = 0; index < locations.count; index++) {
     const opcode = loadOpcodeOf(location(index));
-    if (opcode && bit(index) & (opcode.speculated ? safety.readable | inBounds : safety.readable)) safety.loadable |= bit(index);
+    if (opcode && bit(index) & (opcode.speculated ? safety.readable | inBounds : safety.readable))
+      safety.loadable |= bit(index);
     if (!(bit(index) & (safety.readable | inBounds))) remark(Remark.MayTrap, location(index).instr);
   }
+}
+
+/** A slot or a symbol is what it is. So is an access that names a whole Wasm memory. */
+function reliesOnRegion(own: Location): bool {
+  if (own.base.kind != OperandKind.Virtual) return false;
+  if (isWasm()) return places.parent[own.object] != NO_PLACE;
+  return own.object != NO_PLACE || accesses.type[instrs.access[own.instr]] != NO_PLACE;
 }
 
 /** The loop starts with these accesses, so a load just before it brings no trap that was not there. */
@@ -83,7 +103,8 @@ function lookBack(stepsLeft: i32): void {
   for (; block && stepsLeft-- > 0; block = dominators.parent[block]) {
     for (let instr = blocks.last[block]; instr && stepsLeft-- > 0; instr = instrs.previous[instr]) {
       if (!isUniform && (instr.is(Trait.Call) || isBarrier(instr))) return;
-      if (instr.is(Trait.Loads | Trait.Stores) && !instr.is(Trait.Speculated | Trait.Call | Trait.Ordered)) learnFrom(instr);
+      if (instr.is(Trait.Loads | Trait.Stores) && !instr.is(Trait.Speculated | Trait.Call | Trait.Ordered))
+        learnFrom(instr);
     }
     if (!isUniform && !solePredecessor(block)) return;
   }

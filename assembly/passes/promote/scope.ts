@@ -15,10 +15,6 @@ import { Column } from "../../store/column";
 
 /** Without a profile, a cycle is taken to run at least this often once it is entered, however many exits it has. */
 const ASSUMED_TRIPS: f32 = 16;
-/** Without a profile, a block with a call is a slow path if it seems to run on no more than this share of trips. */
-const SLOW_PATH_SHARE: f32 = 0.6;
-/** A slow path is taken to run this much less often than it seems. */
-const SLOW_PATH_WEIGHT: f32 = 0.125;
 /** How long a chain of instructions in the scope may compute an address, and how many operands each may have. */
 const ADDRESS_DEPTH: u32 = 4;
 const MOST_OPERANDS: u32 = 4;
@@ -65,7 +61,6 @@ export class Node {
   dirty: u64;
   clean: u64;
   unvisited: u64;
-  suspect: u64;
   block: Block;
   /** How often it runs. */
   weight: f32;
@@ -92,6 +87,8 @@ class Scope {
   capacity: u32;
   /** How often control goes back into a cycle that has several entries. */
   irreducibleWeight: f32;
+  /** The weight of its hottest block. */
+  heaviest: f32;
 }
 
 export const scope = changetype<Scope>(memory.data(offsetof<Scope>()));
@@ -154,12 +151,12 @@ export function predecessorAt(edge: Edge): Node {
 export function weighScope(): void {
   const loop = scope.loop;
   scope.entry.weight = loop ? frequency.ofBlock[loop.header] / assumedTrips() : 1;
-  scope.irreducibleWeight = 0;
+  scope.irreducibleWeight = scope.heaviest = 0;
   // Frequencies leave out the cycles that are no loop. Such a cycle covers the blocks that its last edge goes back over.
   let cycleStart = u32.MAX_VALUE;
   for (let node = scope.lastInside; node != scope.entry; node = node.previous) {
     const block = node.block;
-    node.weight = frequency.ofBlock[block] * (isSlowPath(block) ? SLOW_PATH_WEIGHT : 1);
+    node.weight = frequency.ofBlock[block];
     for (let edge = blocks.firstOut[block]; edge; edge = edges.nextOut[edge]) {
       const to = successorAt(edge);
       if (to.isExit) {
@@ -170,6 +167,7 @@ export function weighScope(): void {
       }
     }
     if (node.position >= cycleStart) node.weight *= ASSUMED_TRIPS;
+    scope.heaviest = max(scope.heaviest, node.weight);
   }
 }
 
@@ -179,12 +177,6 @@ function assumedTrips(): f32 {
 
 export function weightOfExit(edge: Edge): f32 {
   return (frequency.ofBlock[edges.from[edge]] * frequency.chance[edge] * frequency.trips[scope.loop]) / assumedTrips();
-}
-
-function isSlowPath(block: Block): bool {
-  if (!(blocks.traits[block] & Trait.Call) || fn.flags & FunctionFlag.HasProfile) return false;
-  const header = loops.innermost[block].header;
-  return frequency.ofBlock[block] <= SLOW_PATH_SHARE * (loops.innermost[block] ? frequency.ofBlock[header] : 1);
 }
 
 /** Whether the function has a cycle with several entries outside all its loops. */

@@ -6,17 +6,25 @@ import { BlockFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Hint } from "../../abi/target";
 import { Counter } from "../../generated/passes";
-import { addBlock, addCopyOf, addEdge, beginInstr } from "../../ir/build";
+import { addBlock, addEdge } from "../../ir/build";
 import { invalidateAnalyses } from "../../ir/cache";
 import { canInsertBefore, canRedirectFrom, insertBlockBefore } from "../../ir/cfg";
-import { emitClone, replaceOperands } from "../../ir/edit";
 import { Block, blocks, edges, Instr, instrs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
-import { addPhiInput, copyPhiInputs, costOfEditing, destinationOf, dropCutEdges, dropPhiInputs, jumpInstead, pruneGraph } from "../../transform/branches";
+import {
+  copyBody,
+  copyPhiInputs,
+  costOfEditing,
+  destinationOf,
+  dropCutEdges,
+  dropPhiInputs,
+  jumpInstead,
+  pruneGraph,
+} from "../../transform/branches";
 import { spend } from "../../transform/budget";
 import { remark } from "../../transform/remarks";
 import { count } from "../../transform/settings";
-import { addDefinition, beginRepair, finishRepair } from "../../transform/repair";
+import { beginRepair, finishRepair } from "../../transform/repair";
 
 /** The most instructions that are copied for one edge. Most of them only compute the condition, and then go. */
 const LARGEST_COPY = 6;
@@ -93,18 +101,8 @@ function goesTo(from: Block, to: Block): bool {
   return edges.to[edge] == to || edges.to[edges.nextOut[edge]] == to;
 }
 
-/** The copies still read the registers of the originals, which the repair mends. */
 function copyInto(copy: Block, block: Block, from: Block, to: Block): void {
-  for (let instr = blocks.first[block]; !instr.is(Trait.Terminator); instr = instrs.next[instr]) {
-    const twin = emitClone(instr, copy, blocks.last[copy]);
-    if (instr.is(Trait.Phi)) {
-      beginInstr();
-      addCopyOf(twin.start);
-      addPhiInput(instr, copy, from);
-      replaceOperands(twin);
-    }
-    if (instr.result) addDefinition(instr.result, twin.result);
-  }
+  copyBody(block, copy, from);
   jumpInstead(copy, to);
   addEdge(copy, to, -1);
   copyPhiInputs(to, block, copy);

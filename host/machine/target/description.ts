@@ -253,7 +253,8 @@ export class Description {
         // Where several loads qualify, the one that names the store first is its twin, and needs no more alignment.
         const reload = Field.Count + Field.Reload * count + record[ReadBackWord.Store];
         if (
-          (!words[reload] || store === spec.readsBack?.[0].store) &&
+          (!words[reload] ||
+            (store === spec.readsBack?.[0].store && store !== this.specs[words[reload]].readsBack?.[0].store)) &&
           isReload(
             spec,
             this.specs[record[ReadBackWord.Store]],
