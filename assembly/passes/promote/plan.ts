@@ -146,13 +146,16 @@ function choose(root: Location): void {
   if (!wantsRemarks) return;
   if (!pays && loads.count) explainLoad(firstIn(loads.locations));
   if (!stores.count || (pays && (isCarried || isSunk))) return;
-  explainStore(firstIn(stores.locations), traffic < CLEAR_GAIN * (stores.cost + tallyOf(root, Kind.Reloads).cost) || isSunk ? Remark.Pressure : objection);
+  explainStore(
+    firstIn(stores.locations),
+    traffic < CLEAR_GAIN * (stores.cost + tallyOf(root, Kind.Reloads).cost) || isSunk ? Remark.Pressure : objection,
+  );
 }
 
 /** Of keeping one more value throughout the scope. */
 function costOfVariable(): f32 {
   // Each way back into a cycle with several entries moves every variable, and spills those that have no register.
-  return COST_OF_REGISTER * scope.heaviest + (plan.variableCount >= FEW_VARIABLES ? scope.irreducibleWeight : 0);
+  return COST_OF_REGISTER * scope.heaviest + scope.irreducibleWeight;
 }
 
 /** Of the accesses that promotion would add. */
