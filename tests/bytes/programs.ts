@@ -183,6 +183,7 @@ class Writer {
     const address = this.#oneOf<Tree>(
       () => i32(random.chance(2) ? 65536 - random.below(9) : 4 * random.below(4)),
       () => i32(4 * random.below(4)),
+      random.chance(15) && (() => ["i32.mul", ["i32.and", this.#value("i32", depth), i32(7)], i32(10_000)]),
       () => ["i32.and", this.#value("i32", depth), i32(random.chance(4) ? 0x1000c : 12)],
     );
     if (memory !== "$wide") return address;
@@ -231,7 +232,7 @@ class Writer {
 
   #integer(depth: number): Tree {
     const random = this.#random;
-    const [reads, anything] = [this.#may(Kind.Reads), this.#may(Kind.Anything)];
+    const reads = this.#may(Kind.Reads);
     const any = (): Tree => this.#value("i32", depth);
     return this.#oneOf<Tree>(
       () => [`i32.${random.pick(OPERATORS)}`, any(), any()],
@@ -242,7 +243,6 @@ class Writer {
       reads && (() => this.#access(random.pick(["i32.load", "i32.load", "i32.load8_s"]), depth)),
       reads && (() => ["global.get", random.pick(GLOBALS)]),
       reads && random.chance(20) && (() => ["memory.size", this.dialect.isModern ? "$same" : "$near"]),
-      anything && random.chance(10) && (() => this.#access("i32.atomic.rmw.add", depth, "i32")),
       this.#mayCallAnything && random.chance(30) && (() => this.#indirectCall("", depth)),
       this.dialect.isModern && random.chance(20) && (() => ["ref.is_null", this.#value(UNARY, depth)]),
       this.dialect.hasObjects && (() => this.#inspection(depth)),
@@ -335,6 +335,7 @@ class Writer {
       random.chance(40) && (() => ["if", this.#rarely(), ["then", this.#ending()]]),
       writes && (() => this.#write()),
       writes && (() => this.#write()),
+      writes && this.#callees().length > 0 && (() => this.#callsBetweenWrites()),
       writes && hasObjects && (() => this.#writeObject()),
       anything && (() => this.#effect()),
     );
@@ -359,6 +360,17 @@ class Writer {
 
   #callStatement(callee: Func): Tree {
     return ["block", this.#call("call", [callee], 1), ...this.#takers(callee.results)];
+  }
+
+  /** A wrong idea of the callee would drop a store, merge the calls, or keep a value across one. */
+  #callsBetweenWrites(): Tree {
+    const random = this.#random;
+    const callee = random.pick(this.#callees());
+    const place = random.chance(50) ? [random.pick(GLOBALS)] : ["$near", "offset=0", i32(4 * random.below(4))];
+    const [get, set] = place.length === 1 ? ["global.get", "global.set"] : ["i32.load", "i32.store"];
+    const bump = (): Tree => [set, ...place, ["i32.add", [get, ...place], i32(1 + random.below(3))]];
+    const call = this.#callStatement(callee);
+    return ["block", bump(), call, bump(), call, bump()];
   }
 
   #ending(): Tree {
@@ -392,6 +404,7 @@ class Writer {
       () => this.#access(random.pick(["i32.store", "i32.store", "i32.store8"]), 1, "i32"),
       () => this.#access("i32.store", 1, "i32"),
       () => ["global.set", global, ["i32.add", ["global.get", global], this.#value("i32", 1)]],
+      random.chance(40) && (() => ["drop", this.#access("i32.atomic.rmw.add", 0, "i32")]),
       random.chance(30) && (() => this.#access("i64.store", 1, "i64")),
       random.chance(20) && (() => ["memory.copy", to, from, this.#address(to, 0), this.#address(from, 0), length]),
       random.chance(10) && (() => ["memory.fill", to, this.#address(to, 0), this.#value("i32", 0), length]),
