@@ -16,6 +16,7 @@ const engine = createEngine({ memoryLimit: 2 ** 25 });
 const ONE = assemble(
   '(memory 1) (global i32 (i32.const 0)) (func (export "run") (param i32) (result i32) (local.get 0))',
 );
+const BR_ON_NON_NULL = 0xd6;
 const HUGE = unsigned(2 ** 32 - 1);
 
 function messageOf(bytes: Uint8Array): string {
@@ -87,8 +88,9 @@ function check(input: Bytes, name: string): boolean {
   } catch (error) {
     expect(error, name).toBeInstanceOf(WindlassError);
     expect((error as Error).message, name).toMatch(/^(in function \d+, )?at offset \d+/);
-    // V8 takes some encodings that are not standard, and passes over some flaws in code that nothing reaches.
-    if (HAS_WASM_3) expect(isValid, `${name}: ${error}`).toBe(false);
+    // An older V8 takes encodings that are not standard. Node 26 still lets this branch go to a label without values.
+    const opcode = input[Number(/offset (\d+)/.exec((error as Error).message)![1])];
+    if (HAS_WASM_3 && opcode !== BR_ON_NON_NULL) expect(isValid, `${name}: ${error}`).toBe(false);
     return isValid;
   }
   // What an older V8 refuses may be valid Wasm 3.0.
