@@ -31,6 +31,8 @@ test("GlobalISel may leave registers without a class in the list, and their numb
   const text = bare("bb.0:\n%0 = MOV64ri 1\nRET 0, implicit %0", keys);
   expect(optimized(text)).toBe(text);
   expect(() => optimized(text.replace("%0 =", "%2 ="))).toThrow("generic (GlobalISel) MIR");
+  const debugged = text.replace("RET", "DBG_VALUE %2:gpr, $noreg, !1, !DIExpression()\n    RET");
+  expect(optimized(debugged)).toBe(debugged);
 });
 
 test("CATCHRET names a block that is not its successor", () => {

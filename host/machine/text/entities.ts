@@ -30,15 +30,19 @@ export class Entities {
   numberedReg(number: number, at: number): number {
     const known = this.#numberedRegs[number];
     if (known !== undefined) return known;
-    if (this.#generic?.has(number)) this.scanner.fail(GENERIC_MIR, at);
+    if (this.isGeneric(number)) this.scanner.fail(GENERIC_MIR, at);
     this.#takeNumber(number);
     return (this.#numberedRegs[number] = this.#addReg(number, at));
   }
 
-  /** For a register without a class, which may be listed but not used. */
+  /** For a register without a class, which only debug information may use. */
   noteGeneric(number: number): void {
     (this.#generic ??= new Set()).add(number);
     this.#takeNumber(number);
+  }
+
+  isGeneric(number: number): boolean {
+    return !!this.#generic?.has(number);
   }
 
   #takeNumber(number: number): void {

@@ -135,9 +135,16 @@ export class OperandReader {
   #readVirtual(flags: number): void {
     const { scanner, entities, body } = this;
     const start = scanner.at++;
-    const reg = isDigit(scanner.here)
-      ? entities.numberedReg(scanner.id("a register number"), start)
-      : entities.namedReg(scanner.freeWord() || scanner.fail("expected a register", start), start);
+    const number = isDigit(scanner.here) ? scanner.id("a register number") : -1;
+    if (flags & OperandBit.Debug && entities.isGeneric(number)) {
+      // GlobalISel has removed its definition, so the variable has no value.
+      scanner.skipItem();
+      return this.#add(OperandKind.Physical, 0, 0);
+    }
+    const reg =
+      number >= 0
+        ? entities.numberedReg(number, start)
+        : entities.namedReg(scanner.freeWord() || scanner.fail("expected a register", start), start);
     const detail = scanner.here === Char.Dot ? this.#readSubRegister() : 0;
     if (scanner.peek() === Char.Colon && scanner.text.charCodeAt(scanner.at + 1) !== Char.Colon) {
       scanner.at++;
