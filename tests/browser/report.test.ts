@@ -209,8 +209,11 @@ test("a long function is folded, and a link opens the fold", async () => {
     }),
   );
   expect(await page.locator(".row").count()).toBeLessThan(20);
-  await page.locator(".node").nth(100).click();
-  expect(await page.textContent(".found b")).toBe("bb.101");
+  await page.focus(".node");
+  await page.keyboard.press("End");
+  expect(await isInView(page, ".node:focus")).toBe(true);
+  await page.keyboard.press("Enter");
+  expect(await page.textContent(".found b")).toBe("bb.150");
 });
 
 /** So many loops, each of which is a chain of blocks with early exits. */

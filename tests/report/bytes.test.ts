@@ -74,7 +74,7 @@ describe("remarks on bytes", () => {
   test("point at the bytes of their instructions, and leave the result as it is", () => {
     const bytes = assemble(KERNEL);
     const { output, remarks, recording } = recorded(bytes);
-    const [{ instruction, other, function: name }] = remarks;
+    const { instruction, other, function: name } = remarks.find(({ pass }) => pass === "licm")!;
     expect([name, bytes[instruction.offset!], bytes[other!.offset!]]).toEqual(["fill", 0x2b, 0x10]);
     expect(recording.explain("fill")).toContain(`offset 0x${instruction.offset!.toString(16)}: %4:f64 = f64.load`);
     expect(output).toEqual(optimize(engine, bytes));
@@ -97,7 +97,7 @@ describe("remarks on bytes", () => {
     const bytes = looping(sometimes(add("(call $peek (local.get $p))")));
     const { remarks } = recorded(bytes);
     expect(bytes[remarks.find(({ kind }) => kind === "inlined")!.instruction.offset!]).toBe(0x10);
-    const stuck = remarks.find(({ kind }) => kind === "may-trap")!;
+    const stuck = remarks.find(({ kind, pass }) => kind === "may-trap" && pass === "licm")!;
     expect(formatRemark(stuck)).toMatch(/^offset 0x\w+ in peek: .* no access of "peek" .* \[licm in run\]$/);
   });
 

@@ -34,6 +34,10 @@ export class GraphView {
     this.#parts = [...(size > MOST_EDGES_AT_ONCE ? partsOf(data) : []), ...(size > MOST_EDGES ? [] : [this.#whole])];
     this.#choice.append(...this.#parts.map(({ label }) => html("option", {}, label)));
     this.#choice.addEventListener("change", () => this.show());
+    // Firefox does not always scroll to a part of a picture that takes the focus.
+    this.#pane.addEventListener("keydown", ({ key }) => {
+      if (key !== "Tab" && key !== "Enter") this.#centre(this.#pane.querySelector(".node:focus"));
+    });
     const button = (label: string, name: string, click: () => void): HTMLElement =>
       html("button", { "aria-label": name, title: name, click }, label);
     const enlarge = button("Enlarge", "Enlarge", () => {
