@@ -21,6 +21,7 @@ export type Change =
   | "split"
   | "inlined"
   | "halved"
+  | "memoized"
   | "peeled"
   | "rotated"
   | "guard-hoisted"
