@@ -189,7 +189,7 @@ export const enum Event {
   Lifted,
   /** With the pass's place in the pipeline, and its `Outcome`. */
   PassRan,
-  /** With whether the result of the passes is kept. */
+  /** With whether the result of the passes is kept, and whether the function will be compiled anew. */
   Finished,
   /** With the function's index, the `WasmLimit` and the count. */
   PastLimit,

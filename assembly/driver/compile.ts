@@ -27,7 +27,7 @@ import { notify } from "../wasm/notify";
 import { needOperations } from "../wasm/operations";
 import { clearOutput, cursor, start, takeBack, written } from "../wasm/output";
 import { surveyModule } from "../wasm/survey";
-import { allowGrowth, isWorthItsSize, noteCostBefore, resetGrowth } from "../wasm/worth";
+import { allowGrowth, isOverBudget, isWorthItsSize, noteCostBefore, resetGrowth } from "../wasm/worth";
 import { listNeededFunctions, needed, needFunction } from "../wasm/worklist";
 import { endRun, runPass } from "./run";
 
@@ -88,7 +88,7 @@ export function compileModule(records: usize, tapes: usize, bytes: usize): usize
   let hasChanged = false;
   for (let at: u32 = 0; at < needed.count; at++) {
     const func = needed[at];
-    if (!func.skip) compileFunction(func, request.passCount != 0);
+    if (!func.skip) compileFunction(func, request.passCount != 0, !module.start || allowGrowth(func));
     if (func.isRewritten) hasChanged = true;
     else keepOriginal(func, skips);
   }
@@ -125,11 +125,10 @@ function followsUp(pass: Pass, previous: Pass): bool {
   return previous == Pass.Promote ? pass == Pass.Cse : previous == Pass.Rotate && pass == Pass.Promote;
 }
 
-function compileFunction(func: Func, optimizes: bool): void {
+function compileFunction(func: Func, optimizes: bool, mayGrow: bool): void {
   const globalCount = module.globals.count;
   const isObserved = optimizes && (request.settings & Setting.Observed) != 0;
   clearFunction();
-  const mayGrow = !module.start || allowGrowth(func);
   if (!lift(func, optimizes, mayGrow)) return;
   trimLargeFunction();
   if (isObserved) notify(Event.Lifted, func.index, 0, 0);
@@ -149,8 +148,10 @@ function compileFunction(func: Func, optimizes: bool): void {
   const size = written() - func.bodyStart;
   const limit = limitPassedBy(size);
   func.isRewritten = !limit && (!module.start || isWorthItsSize(func, size, optimizes));
+  // Without the passes that copy code, the gains of the others may still be had.
+  const triesAgain = !func.isRewritten && module.start != 0 && optimizes && mayGrow && isOverBudget(func, size);
   if (optimizes && request.settings & (Setting.Observed | Setting.Verify))
-    notify(Event.Finished, u32(func.isRewritten), 0, 0);
+    notify(Event.Finished, u32(func.isRewritten), u32(triesAgain), 0);
   endRun(true);
   if (!func.isRewritten) {
     takeBack(size);
@@ -159,9 +160,10 @@ function compileFunction(func: Func, optimizes: bool): void {
   }
   func.bodyEnd = written();
   func.endMark = marks.words.count;
+  if (triesAgain) return compileFunction(func, true, false);
   if (!limit || module.start) return;
   // Hoisting and sharing keep more values alive, so the function may still fit as it was written.
-  if (optimizes) compileFunction(func, false);
+  if (optimizes) compileFunction(func, false, false);
   else
     notify(
       Event.PastLimit,

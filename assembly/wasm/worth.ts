@@ -63,17 +63,21 @@ export function noteCostBefore(): void {
     costBefore += CALL_EFFORT * frequency.ofBlock[inlining.sites[at].block];
 }
 
+function growthOf(func: Func, size: u32): i32 {
+  return i32(size) - i32(func.end - func.start) - inlining.movedBytes;
+}
+
+export function isOverBudget(func: Func, size: u32): bool {
+  return growthOf(func, size) > max(bytesLeft + (isGrowthAccepted ? OVERDRAFT : 0), 0);
+}
+
 /** If it says yes, it has charged the growth to the module. */
 export function isWorthItsSize(func: Func, size: u32, isOptimized: bool): bool {
-  const original = i32(func.end - func.start) + inlining.movedBytes;
-  const growth = i32(size) - original;
+  const growth = growthOf(func, size);
   if (growth >= 0) {
-    if (!isOptimized || growth > bytesLeft + (isGrowthAccepted ? OVERDRAFT : 0)) return false;
-    if (
-      !isGrowthAccepted &&
-      estimateCost() > costBefore * (1 - LEAST_GAIN - (GAIN_FOR_DOUBLING * f32(growth)) / f32(original))
-    )
-      return false;
+    if (!isOptimized || isOverBudget(func, size)) return false;
+    const neededGain = LEAST_GAIN + (GAIN_FOR_DOUBLING * f32(growth)) / f32(size - growth);
+    if (!isGrowthAccepted && estimateCost() > costBefore * (1 - neededGain)) return false;
   }
   bytesLeft -= growth;
   return true;

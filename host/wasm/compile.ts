@@ -131,7 +131,7 @@ function listen(runtime: Runtime, source: Source, passes: readonly PassName[], r
       observer?.beforePass();
     } else if (event === Event.Finished) {
       latest = "";
-      observer?.afterRun(true, !first);
+      observer?.afterRun(!second, !first);
       observer?.beforeLifting();
     } else if (event === Event.PastLimit) {
       const what = `${third} ${LIMITED[second as WasmLimit]}`;
