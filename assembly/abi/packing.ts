@@ -21,7 +21,10 @@ export const enum Packing {
   FirstRepeat = FirstMatch + 32,
   Symbols = FirstRepeat + 32,
   ShortestMatch = 2,
-  LongestMatch = 256,
+  LongestMatch = 255,
+}
+
+export const enum Slot {
   /** A slot has the position of a number's highest bit, and this many bits after that. */
-  SlotBits = 2,
+  Bits = 2,
 }

@@ -1,6 +1,6 @@
 // A module of its own, which turns the engine's text back into bytes. JavaScript would run this loop in its interpreter,
 // and take longer than all the rest of starting the engine.
-import { Packing } from "../abi/packing";
+import { Packing, Slot } from "../abi/packing";
 
 /** An entry has a symbol above the length of its code. A code has an entry for each way to fill it up to the longest. */
 const LENGTH_BITS = 4;
@@ -49,8 +49,8 @@ function readSymbol(table: usize): i32 {
 }
 
 function readNumber(slot: u32): u32 {
-  const open = slot >> Packing.SlotBits;
-  return open > 1 ? ((slot - ((open - 1) << Packing.SlotBits)) << (open - 1)) | read(open - 1) : slot;
+  const open = slot >> Slot.Bits;
+  return open > 1 ? ((slot - ((open - 1) << Slot.Bits)) << (open - 1)) | read(open - 1) : slot;
 }
 
 /** The text is at address 0. Writes the bytes from `to` up to `end`, and needs three pages of zeros after them. */

@@ -1,5 +1,5 @@
 // Cuts bytes into the cheapest sequence of literals and matches, as a shortest path.
-import { Packing } from "../../assembly/abi/packing.js";
+import { Packing, Slot } from "../../assembly/abi/packing.js";
 
 /** A symbol of a table, and the bits that its slot leaves open. */
 export type Code = readonly [table: number, symbol: number, open: number, openCount: number];
@@ -29,8 +29,8 @@ function matchLength(bytes: Uint8Array, at: number, distance: number): number {
   return length;
 }
 
-const openBitsOf = (value: number): number => Math.max(0, 31 - Math.clz32(value) - Packing.SlotBits);
-const slotOf = (value: number): number => (openBitsOf(value) << Packing.SlotBits) + (value >> openBitsOf(value));
+const openBitsOf = (value: number): number => Math.max(0, 31 - Math.clz32(value) - Slot.Bits);
+const slotOf = (value: number): number => (openBitsOf(value) << Slot.Bits) + (value >> openBitsOf(value));
 
 function codeOf(table: number, firstSymbol: number, value: number): Code {
   return [table, firstSymbol + slotOf(value), value % 2 ** openBitsOf(value), openBitsOf(value)];
