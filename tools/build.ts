@@ -5,7 +5,7 @@
 // WINDLASS_BUILD is "release", "profile" (the same with all names kept) or "quick" (hardly optimized).
 // WINDLASS_ENGINE is "wasm" or "full", to leave the other engine as it was last built.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build, type BuildOptions } from "esbuild";
 import { buildEngines } from "./build-engine.js";
@@ -28,8 +28,9 @@ await buildViewer();
 if (!process.argv.includes("--engine")) {
   const shared: BuildOptions = { bundle: true, format: "esm", target: "es2022", outdir: "dist", logLevel: "warning" };
   rmSync("dist", { recursive: true, force: true });
-  await build({
+  const { outputFiles } = await build({
     ...shared,
+    write: false,
     entryPoints: {
       index: "host/index.ts",
       llvm: "host/llvm/index.ts",
@@ -46,6 +47,10 @@ if (!process.argv.includes("--engine")) {
     // The engine's loader is bundled, since finding and reading one more package is a tenth of a cold start.
     external: ["commander", "node:*"],
   });
+  mkdirSync("dist");
+  // No module has side effects, so a chunk that is imported for those alone would only slow the start, and make bundlers warn.
+  for (const { path, text } of outputFiles)
+    writeFileSync(path, text.replace(/\bimport\s*"\.\/chunk-(?:\w|\\\n)+\.js";/g, ""));
   writeCommonJsEntries();
   if (!process.argv.includes("--no-types")) {
     const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
