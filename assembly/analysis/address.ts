@@ -172,7 +172,8 @@ export class Address {
 
   /** Whether the other is in bounds wherever this one is. A Wasm memory has no gaps, and starts at 0. */
   provesInBounds(other: Address): bool {
-    if (!isWasm() || !this.size || !other.size || !this.inputs.readsVirtual || !this.sharesBaseWith(other)) return false;
+    if (!isWasm() || !this.size || !other.size || !this.inputs.readsVirtual || !this.sharesBaseWith(other))
+      return false;
     // What the other's register has more than this one's cannot make it wrap, since the sum ends no later.
     const ahead = other.offset - i64(other.ownOffset) - (this.offset - i64(this.ownOffset));
     if ((this.ownOffset | other.ownOffset | u64(ahead)) > u64(i32.MAX_VALUE)) return false;

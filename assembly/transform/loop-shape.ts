@@ -109,7 +109,8 @@ export function gatherEdges(block: Block, loop: Loop, fromInside: bool): Block {
 /** A new block on the edge, or none likewise. */
 export function splitEdge(edge: Edge): Block {
   const to = edges.to[edge];
-  if (to == fn.entry || !canInsertBefore(to) || !canRedirectFrom(edges.from[edge]) || !spendOnEdgesTo(to)) return NO_BLOCK;
+  if (to == fn.entry || !canInsertBefore(to) || !canRedirectFrom(edges.from[edge]) || !spendOnEdgesTo(to))
+    return NO_BLOCK;
   const fresh = addBlockAheadOf(to);
   makeRoom();
   redirected[edges.from[edge]] = fresh;
@@ -122,7 +123,8 @@ function spendOnEdgesTo(block: Block): bool {
   for (let edge = blocks.firstIn[block]; edge; edge = edges.nextIn[edge]) {
     if (!spend(blocks.last[edges.from[edge]].operandCount + 1)) return false;
   }
-  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) if (!spend(phi.operandCount)) return false;
+  for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi])
+    if (!spend(phi.operandCount)) return false;
   return true;
 }
 

@@ -111,7 +111,7 @@ function walk(isFinal: bool): void {
 function visit(instr: Instr, block: Block, isFinal: bool): void {
   const start = instr.start;
   // Inputs come after results, and are read before those are written.
-  for (let op = instr.is(Trait.Phi) ? start.next : instr.virtualEnd; op != start; ) {
+  for (let op = instr.is(Trait.Phi) ? start.next : instr.virtualEnd; op != start;) {
     op = id<Operand>(indexOf(op) - 1);
     if (!op.definesVirtual) read(op, block, isFinal);
     else if (variableOf(op) && isFinal) writeVariable(variableOf(op), op.reg);

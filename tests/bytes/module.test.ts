@@ -189,7 +189,9 @@ describe("onSkip", () => {
 
   test("may use the engine", () => {
     let inner;
-    optimize(engine, assemble("(func (try (do) (catch_all (rethrow 0))))"), { onSkip: () => (inner = optimize(engine, LOOSE)) });
+    optimize(engine, assemble("(func (try (do) (catch_all (rethrow 0))))"), {
+      onSkip: () => (inner = optimize(engine, LOOSE)),
+    });
     expect(inner).toEqual(TIGHT);
   });
 });

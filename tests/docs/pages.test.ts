@@ -28,7 +28,9 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
 
 test.each(PAGES)("the links of %s stay inside the installed package", (page) => {
   const shipped = [...manifest.files, "README.md", "LICENSE"];
-  const paths = Array.from(proseOf(page).matchAll(/\]\((?!https?:|#)([^)#]*)/g), ([, path]) => posix.join(dirname(page), path));
+  const paths = Array.from(proseOf(page).matchAll(/\]\((?!https?:|#)([^)#]*)/g), ([, path]) =>
+    posix.join(dirname(page), path),
+  );
   expect(paths.filter((path) => !shipped.includes(path.split("/")[0]))).toEqual([]);
 });
 

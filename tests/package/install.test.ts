@@ -57,7 +57,15 @@ describe.each([
     writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
     cpSync(join(ROOT, "examples"), join(project, "examples"), { recursive: true });
     for (const { name, code } of SAMPLES) writeFileSync(join(project, name), code);
-    await inProject("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source, `eel-wasm@${manifest.devDependencies["eel-wasm"]}`);
+    await inProject(
+      "npm",
+      "install",
+      "--prefer-offline",
+      "--no-audit",
+      "--no-fund",
+      source,
+      `eel-wasm@${manifest.devDependencies["eel-wasm"]}`,
+    );
   }, INSTALL_TIMEOUT);
 
   test("the command knows its version", async () => expect(await windlass("--version")).toBe(`${manifest.version}\n`));

@@ -10,7 +10,9 @@ import { observe } from "./machine.js";
 import { declarationsOf, type Program, programOf } from "./programs.js";
 
 export const PASSES =
-  "full-unroll memoize fold prove narrow peel rotate exit-stores unswitch promote dse licm cse load-pre sink dce".split(" ") as PassName[];
+  "full-unroll memoize fold prove narrow peel rotate exit-stores unswitch promote dse licm cse load-pre sink dce".split(
+    " ",
+  ) as PassName[];
 export const LARGEST_CHOICE = 5039;
 /** Shrinking a large program could go on for hours. */
 const LONGEST_SEARCH_MS = 180_000;

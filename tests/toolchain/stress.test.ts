@@ -18,7 +18,9 @@ afterAll(() => rmSync(folder, { recursive: true }));
 const names = readdirSync(programs).map((file) => file.replace(".c", ""));
 /** Starting LLVM costs more than compiling one of them, so they share a file. */
 const ALL = [
-  ...names.map((name) => `#define main __attribute__((noinline)) ${name}_main\n#include "${programs}${name}.c"\n#undef main`),
+  ...names.map(
+    (name) => `#define main __attribute__((noinline)) ${name}_main\n#include "${programs}${name}.c"\n#undef main`,
+  ),
   `int main(void) { ${names.map((name) => `${name}_main();`).join(" ")} }\n`,
 ].join("\n");
 

@@ -13,7 +13,16 @@ import { remark } from "../../transform/remarks";
 import { counters, options } from "../../transform/settings";
 import { chooseBase, findMembers, firstUseOf, listPlain, members, prepareEstimates, savingOf } from "./estimate";
 import { endOfHome, oftenIn, place } from "./placement";
-import { emitConstant, emitOffset, foldsOffset, isSelectedLater, noteServed, serve, serveAtSite, serveFolded } from "./rewrite";
+import {
+  emitConstant,
+  emitOffset,
+  foldsOffset,
+  isSelectedLater,
+  noteServed,
+  serve,
+  serveAtSite,
+  serveFolded,
+} from "./rewrite";
 import { claim, demandOver, measureRoom, neededUntil, priceOfRegister } from "./room";
 import { positionOf, sites } from "./sites";
 import { endOfConstant, newList, rankOf, sortBySite, sortFalling, Use, Uses, uses } from "./uses";

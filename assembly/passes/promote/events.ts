@@ -6,7 +6,18 @@ import { isOpen } from "../../ir/cfg";
 import { blocks, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { temporary } from "../../store/arena";
 import { MAY_SEE_MEMORY, mayNotReturn } from "../../transform/accesses";
-import { allLocations, bit, enterAccess, firstIn, location, locations, NOWHERE, relateLocations, resolved, TOUCHES } from "./locations";
+import {
+  allLocations,
+  bit,
+  enterAccess,
+  firstIn,
+  location,
+  locations,
+  NOWHERE,
+  relateLocations,
+  resolved,
+  TOUCHES,
+} from "./locations";
 import { proveSafety, safety } from "./safety";
 import { Event, Node, scope } from "./scope";
 
@@ -89,7 +100,8 @@ function compareWithLocations(event: Event): void {
   const address = resolved(event.instr);
   for (let index: u32 = 0; index < locations.count; index++) {
     const other = location(index);
-    if (areInDifferentObjects(event.instr, other.instr) || !mayOverlapAt(address, TOUCHES, other, TOUCHES, false)) continue;
+    if (areInDifferentObjects(event.instr, other.instr) || !mayOverlapAt(address, TOUCHES, other, TOUCHES, false))
+      continue;
     event.sees |= other.cell;
     if (event.isStore && mayOverlapAt(address, AccessFlag.Writes, other, TOUCHES, false)) event.changes |= other.cell;
   }

@@ -42,4 +42,3 @@ export function growOffset(access: Instr): void {
   count(Counter.Offsets);
   remark(Remark.Folded, access);
 }
-
