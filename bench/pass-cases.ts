@@ -1,4 +1,4 @@
-// Every pass, under each of its policies or forms. The list follows the table of passes, so it misses no new one.
+// Every pass for machine code, under each of its policies or forms. The list follows the table of passes, so it misses no new one.
 import type { PassName, PassOptions } from "windlass";
 import { layoutOf, PASS_NAMES } from "../host/runtime/pass-layout.js";
 import type { Writer } from "./writer.js";
@@ -22,11 +22,13 @@ function caseOf(pass: PassName, name: string, options?: PassOptions): PassCase {
   };
 }
 
-export const PASS_CASES: readonly PassCase[] = PASS_NAMES.flatMap((pass) => {
-  const variants = layoutOf(pass)
-    .options.filter(([option]) => option === "policy" || option === "form")
-    .flatMap(([option, { choices = {} }]) =>
-      Object.keys(choices).map((choice) => caseOf(pass, `${pass} (${choice})`, { [pass]: { [option]: choice } })),
-    );
-  return variants.length ? variants : [caseOf(pass, pass)];
-});
+export const PASS_CASES: readonly PassCase[] = PASS_NAMES.filter((pass) => layoutOf(pass).stage !== "wasm").flatMap(
+  (pass) => {
+    const variants = layoutOf(pass)
+      .options.filter(([option]) => option === "policy" || option === "form")
+      .flatMap(([option, { choices = {} }]) =>
+        Object.keys(choices).map((choice) => caseOf(pass, `${pass} (${choice})`, { [pass]: { [option]: choice } })),
+      );
+    return variants.length ? variants : [caseOf(pass, pass)];
+  },
+);

@@ -1,34 +1,9 @@
 // The declaration that would remove a reason, in the terms of the front end that the function came through.
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
-import type { Written } from "../machine/provenance.js";
 import { listOf } from "../runtime/errors.js";
+import type { Actor, Hint } from "./actor.js";
 import { optionFor } from "./option-hints.js";
-import type { Declaration } from "./remark.js";
-import type { Facts, Noun } from "./wording.js";
-
-/** The instruction that a pass left alone, or the one to blame. */
-export interface Actor {
-  /** The id of the user's instruction that it stands for. */
-  readonly origin: number;
-  readonly noun: Noun | undefined;
-  /** The names, in quotes, of the regions that it accesses. */
-  readonly regions: readonly string[];
-  readonly callee: string | undefined;
-  /** The `module.name` of a callee that is imported. */
-  readonly importedAs: string | undefined;
-  readonly isOrdered: boolean;
-  readonly isBulk: boolean;
-  readonly hasResult: boolean;
-  /** These two say what is declared already, in Wasm. */
-  readonly isInBounds: boolean;
-  readonly hasListedEffects: boolean;
-  readonly written: Written | undefined;
-}
-
-export interface Hint {
-  readonly declaration: Declaration;
-  readonly hint: string;
-}
+import type { Facts } from "./wording.js";
 
 const isBuilt = ({ frontEnd }: Facts): boolean => frontEnd === "builder" || frontEnd === "wasm";
 

@@ -1,7 +1,7 @@
 // The option of `optimize` that would remove a reason. Those options are all that its user can say.
 import { Overlap, Remark as Kind } from "../../assembly/abi/remarks.js";
 import type { WrittenAccess } from "../machine/provenance.js";
-import type { Actor, Hint } from "./hints.js";
+import type { Actor, Hint } from "./actor.js";
 
 export function optionFor(kind: Kind, overlap: Overlap, subject: Actor, culprit: Actor): Hint | undefined {
   if (kind === Kind.MayTrap) return inBounds(subject);

@@ -8,6 +8,7 @@ import { build as buildCalls } from "../bytes/program-builder.js";
 import { programOf as programWithCalls } from "../bytes/programs.js";
 import { Random } from "../differential/random.js";
 import { LARGEST_CHOICE, OPTIONS, PASSES, withTimeout } from "../scalar/compare.js";
+import { idiomsOf, observeIdioms } from "../scalar/idioms.js";
 import { observe } from "../scalar/machine.js";
 import { programOf } from "../scalar/programs.js";
 import { observe as observeArithmetic, PIPELINES, seedsFrom } from "../simplify/compare.js";
@@ -41,6 +42,11 @@ export function arithmeticTrial(seed: number): Trial {
     passes,
     (bytes) => observeArithmetic(bytes, seeds),
   );
+}
+
+export function idiomTrial(seed: number): Trial {
+  // By itself, `rotate` meets a test that `promote` has not yet freed of its loads and stores.
+  return trialOf(idiomsOf(seed), seed % 3 ? undefined : ["fold", "rotate", "narrow"], observeIdioms);
 }
 
 export function graphTrial(seed: number): Trial {

@@ -1,12 +1,15 @@
 // Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import { arithmeticTrial, callTrial, graphTrial, programTrial } from "./hunt-wasm.js";
+import { arithmeticTrial, callTrial, graphTrial, idiomTrial, programTrial } from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
 import { type Trial, underMutation } from "./switches.js";
 
 /** A Wasm program takes about as long as this many of the others. */
 const MACHINE_TRIALS_PER_WASM = 4;
+/** The faults that outlast so many Wasm programs are mostly those of machine code, which then gets nearly all the time. */
+const EAGER_WASM_TRIALS = 500;
+const LATE_MACHINE_TRIALS_PER_WASM = 100;
 
 function machineTrial(seed: number): Trial {
   const program = generate(seed, seed % 4 === 0);
@@ -35,13 +38,14 @@ export function hunt(mostFunctions: number, only: string): Map<string, boolean> 
       alive.delete(index);
     }
   };
-  for (let seed = 1; alive.size && seed <= mostFunctions; seed++) {
+  for (let seed = 1, wasmSeed = 0; alive.size && seed <= mostFunctions; seed++) {
     run(machineTrial(seed), `function ${seed}`);
-    const wasmSeed = seed / MACHINE_TRIALS_PER_WASM;
-    if (!Number.isInteger(wasmSeed)) continue;
+    if (seed % (wasmSeed < EAGER_WASM_TRIALS ? MACHINE_TRIALS_PER_WASM : LATE_MACHINE_TRIALS_PER_WASM)) continue;
+    wasmSeed++;
     run(programTrial(wasmSeed), `Wasm program ${wasmSeed}`);
     run(arithmeticTrial(wasmSeed), `arithmetic ${wasmSeed}`);
     run(callTrial(wasmSeed), `Wasm calls ${wasmSeed}`);
+    run(idiomTrial(wasmSeed), `Wasm idioms ${wasmSeed}`);
     run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
   }
   return outcome;
