@@ -102,6 +102,15 @@ describe("sinking a load", () => {
   });
 });
 
+test.each([
+  ["%q, 0", "0"],
+  ["%p, 8", ""],
+])("a store that is overwritten with another type, after a load from %s", (address, kept) => {
+  const body = `bb.0:\n${ENTRY}\nSD $x0, %p, 0 :: (store (s64), !tbaa !12)\n%x:gpr = LD ${address} :: (load (s64), !tbaa !12)
+    SD %q, %p, 0 :: (store (s64), !tbaa !13)\nPseudoRET implicit %x`;
+  expect(blocksWith("SD $x0", body, ["dse"])).toBe(kept);
+});
+
 describe("hoisting a load", () => {
   const hoists = (before: string, load: string, store: string) =>
     blocksWith(

@@ -171,3 +171,19 @@ test("an indirect call stays in its loop, even to a pure function", () => {
   });
   expect([run(0, 9), run(3, 0)]).toEqual([0, 5]);
 });
+
+test.each([0, 1])("a store that a load reads stays, though arm %d overwrites it through another region", (arm) => {
+  const { run } = start((module) => {
+    const memory = module.memory({ initial: 1 });
+    const regions = ["read", "other"].map((name) => memory.region(name, { inBounds: true }));
+    module.exportFunction("run", ["i32", "i32", "i32"], ["i32"], (f, to, from, way) => {
+      f.i32.store(regions[0], to, f.i32.const(7));
+      const seen = f.i32.load(regions[0], from);
+      const overwrite = (which: number) => () => f.i32.store(regions[Number(which === arm)], to, f.i32.const(which));
+      f.if(way, overwrite(0), overwrite(1));
+      f.return(seen);
+    });
+  });
+  // This call takes the arm that keeps to one region, so it keeps the promise.
+  expect(run(8, 8, arm)).toBe(7);
+});

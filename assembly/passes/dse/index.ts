@@ -8,12 +8,12 @@
 import { AccessFlag, Trait } from "../../abi/ir";
 import { Remark } from "../../abi/remarks";
 import { Address, isInBounds } from "../../analysis/address";
-import { isBarrier, mayOverlapAt, traps } from "../../analysis/alias";
+import { isBarrier, mayOverlapAt, mayOverlapBy, Proof, storesRetype, traps } from "../../analysis/alias";
 import { dominators, needDominators } from "../../analysis/dominators";
 import { Counter } from "../../generated/passes";
 import { isOpen } from "../../ir/cfg";
 import { removeFor } from "../../ir/edit";
-import { Block, blocks, edges, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
+import { accesses, Block, blocks, edges, fn, Instr, instrs, NO_INSTR } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { Column } from "../../store/column";
 import { isWasm } from "../../target/target";
@@ -62,7 +62,10 @@ function newAddress(): Address {
   return changetype<Address>(scratch.take(offsetof<Address>()));
 }
 
-/** Starts from the stores that lie ahead in all the successors. */
+/**
+ * Starts from the stores that lie ahead in all the successors. Earlier loads are compared with those of the first alone,
+ * and what is declared about a store holds only where it runs. So the others must declare the same.
+ */
 function inherit(block: Block): void {
   let edge = blocks.firstOut[block];
   aheadCount = edge && countAtTop[edges.to[edge]] && isOpen(block) ? countAtTop[edges.to[edge]] : 0;
@@ -70,18 +73,19 @@ function inherit(block: Block): void {
   while (aheadCount && (edge = edges.nextOut[edge])) {
     const to = edges.to[edge];
     for (let at = aheadCount; at-- > 0;) {
-      if (!findCover(ahead[at], atTop[to], countAtTop[to])) ahead[at] = ahead[--aheadCount];
+      if (!findCover(ahead[at], atTop[to], countAtTop[to], true)) ahead[at] = ahead[--aheadCount];
     }
   }
 }
 
 /** A store of the list that writes all that `store` does, alone or along with others. Otherwise none. */
-function findCover(store: Address, list: Stores, count: u32): Instr {
+function findCover(store: Address, list: Stores, count: u32, needsSameFacts: bool): Instr {
   let uncovered = store.size <= WIDEST_IN_PARTS ? bytesBelow(store.size) : u64.MAX_VALUE;
   for (let at: u32 = 0; at < count; at++) {
     const other = list[at];
     const start = other.offset - store.offset;
     if (start >= i64(store.size) || start + other.size <= 0) continue;
+    if (needsSameFacts && !haveSameFacts(store.instr, other.instr)) continue;
     if (!start && other.size >= store.size && other.isSameAs(store)) {
       // A wider store may trap where the narrower one would have gone through.
       if (other.size == store.size || !traps(other.instr)) return other.instr;
@@ -93,6 +97,23 @@ function findCover(store: Address, list: Stores, count: u32): Instr {
   return NO_INSTR;
 }
 
+function haveSameFacts(a: Instr, b: Instr): bool {
+  const x = instrs.access[a];
+  const y = instrs.access[b];
+  if (x == y) return true;
+  if (!x || !y || accesses.next[x] || accesses.next[y] || accesses.object[x] != accesses.object[y]) return false;
+  if (!MACHINE) return true;
+  const isOffsetKnown = (accesses.flags[x] & AccessFlag.OffsetKnown) != 0;
+  const hasSameOffset = (accesses.flags[y] & AccessFlag.OffsetKnown) != 0 && accesses.offset[x] == accesses.offset[y];
+  return accesses.type[x] == accesses.type[y] && (!isOffsetKnown || hasSameOffset);
+}
+
+/** The store comes after the load, and may give the memory that the load has read a new type. */
+function mayRead(load: Address, store: Address): bool {
+  if (storesRetype()) return mayOverlapBy(load, AccessFlag.Reads, store, AccessFlag.Writes, Proof.None);
+  return inline.always(mayOverlapAt(load, AccessFlag.Reads, store, AccessFlag.Writes, false));
+}
+
 function bytesBelow(count: i64): u64 {
   return (u64(1) << min<i64>(count, WIDEST_IN_PARTS)) - 1;
 }
@@ -102,7 +123,7 @@ function visit(instr: Instr): void {
   if (isCandidate || (aheadCount && instr.is(Trait.Loads))) spare.resolve(instr);
   const isKnown = isCandidate && spare.size != 0 && changetype<u32>(spare.base) != 0;
   const mayTrap = (isKnown || aheadCount != 0) && traps(instr);
-  const cover = isKnown ? findCover(spare, ahead, aheadCount) : NO_INSTR;
+  const cover = isKnown ? findCover(spare, ahead, aheadCount, false) : NO_INSTR;
   // If it traps then so does its cover, which is the same thing only if nothing is written between the two.
   if (cover && (!mayTrap || (cover == nextWriter && traps(cover)))) {
     remark(Remark.DeadStore, instr, cover);
@@ -114,8 +135,7 @@ function visit(instr: Instr): void {
   if (mayTrap || isBarrier(instr) || mayNotReturn(instr)) aheadCount = 0;
   if (instr.is(Trait.Loads)) {
     for (let at = aheadCount; at-- > 0;) {
-      if (inline.always(mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)))
-        ahead[at] = ahead[--aheadCount];
+      if (mayRead(spare, ahead[at])) ahead[at] = ahead[--aheadCount];
     }
   }
   if (!isKnown) return;
