@@ -137,11 +137,7 @@ export const MUTATIONS: Mutation[] = [
     ["the emitter leaves out a block that makes copies", "hasWork(jumpOf(node))", false],
     ["the emitter makes an else of a block with two ways in", "control.edgeCount[skipTo] > 1", false],
   ),
-  ...inFile("passes/dse/index.ts", [
-    "dse removes a store that a load reads",
-    "mayOverlapAt(spare, AccessFlag.Reads, ahead[at], AccessFlag.Writes, false)",
-    false,
-  ]),
+  ...inFile("passes/dse/index.ts", ["dse removes a store that a load reads", "mayRead(spare, ahead[at])", false]),
   ...inFile(
     "passes/promote/events.ts",
     [
