@@ -27,7 +27,8 @@ export function usePages(): (url: string, options?: BrowserContextOptions) => Pr
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     onTestFinished(async () => {
       await context.close();
-      expect(errors).toEqual([]);
+      // Firefox logs a refusal by the page's policy even where the script catches it.
+      expect(errors.filter((error) => !error.startsWith("The page’s settings blocked WebAssembly"))).toEqual([]);
     });
     await page.goto(url);
     return page;
