@@ -41,15 +41,14 @@ async function race(name: string): Promise<Round[]> {
 
 const printRow = (cells: readonly string[]): void => console.log(`| ${cells.join(" | ")} |`);
 const ratios: number[][] = [];
-printRow(["Program", ...OPTIMIZERS.slice(1), "Bytes, declared", "binaryen's ms", "windlass's ms"]);
-printRow(["---", ...Array<string>(6).fill("---:")]);
+printRow(["Program", ...OPTIMIZERS.slice(1), "Bytes, declared"]);
+printRow(["---", ...Array<string>(4).fill("---:")]);
 for (const name of Object.keys(PROGRAMS)) {
   const [untouched, binaryen, windlass, declared] = await race(name);
   const times = [binaryen, windlass, declared].map(({ milliseconds }) => milliseconds / untouched.milliseconds);
   ratios.push(times);
-  const costs = [binaryen, windlass].map(({ optimizing }) => optimizing.toFixed(0));
-  printRow([name, ...[...times, declared.bytes / untouched.bytes].map((ratio) => ratio.toFixed(2)), ...costs]);
+  printRow([name, ...[...times, declared.bytes / untouched.bytes].map((ratio) => ratio.toFixed(2))]);
 }
 const mean = (column: number): number =>
   ratios.reduce((product, row) => product * row[column], 1) ** (1 / ratios.length);
-printRow(["Geometric mean", ...[0, 1, 2].map((column) => mean(column).toFixed(2)), "", "", ""]);
+printRow(["Geometric mean", ...[0, 1, 2].map((column) => mean(column).toFixed(2)), ""]);

@@ -5,12 +5,11 @@ import { PROGRAMS } from "./programs.js";
 
 export type Optimizer = "none" | "binaryen -O3" | "windlass" | "declared";
 
-/** The answer to each message. The sizes and the optimizer's time are those of all the modules so far. */
+/** The answer to each message. The size is that of all the modules so far. */
 export interface Round {
   readonly milliseconds: number;
   readonly digest: string;
   readonly bytes: number;
-  readonly optimizing: number;
 }
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -57,15 +56,13 @@ async function load(optimizer: Optimizer): Promise<(bytes: Bytes) => Bytes> {
 }
 
 const transform = await load(process.argv[3] as Optimizer);
-const totals = { bytes: 0, optimizing: 0 };
+const totals = { bytes: 0 };
 
 function intercept(given: Bytes): Bytes {
-  const start = performance.now();
   // A declaration may need to look at the module itself.
   Object.assign(WebAssembly, { Module });
   const bytes = transform(given);
   Object.assign(WebAssembly, { Module: InterceptingModule });
-  totals.optimizing += performance.now() - start;
   totals.bytes += bytes.length;
   return bytes;
 }
