@@ -2,15 +2,17 @@
 // how often its loads and stores would run, and a little for each that it adds to the code.
 import { Remark } from "../../abi/remarks";
 import { isBarrier, mayOverlap } from "../../analysis/alias";
+import { dominators } from "../../analysis/dominators";
 import { Option } from "../../generated/passes";
 import { blocks, edges, Instr, NO_INSTR } from "../../ir/tables";
 import { temporary } from "../../store/arena";
+import { isWasm } from "../../target/target";
 import { remark, wantsRemarks } from "../../transform/remarks";
 import { isOn } from "../../transform/settings";
 import { flows, pendingOnEdge, solveFlows } from "./flows";
 import { bit, firstIn, firstOf, location, Location, locations, NOWHERE, TOUCHES } from "./locations";
 import { safety } from "./safety";
-import { scope, successorAt, weighScope, weightOfExit } from "./scope";
+import { Node, scope, successorAt, weighScope, weightOfExit } from "./scope";
 
 /** A cell may gain this many loads and as many stores, and some more for each access that it has. */
 const ADDED_FOR_ANY: u32 = 32;
@@ -19,6 +21,11 @@ const ADDED_PER_ACCESS: u32 = 8;
 const COST_OF_SIZE: f32 = 0.03;
 /** A variable takes a register from the scope's hottest block, which costs as much as an access on this share of its runs. */
 const COST_OF_REGISTER: f32 = 0.15;
+/**
+ * A load on a slow path meets the fast path's value in a phi. A Wasm engine does not know which path is fast, and often
+ * moves or spills the value on both. That costs as much as an access on this share of the fast path's runs.
+ */
+const COST_OF_MERGE: f32 = 0.75;
 /** A way must cost less than this share of the simpler one, since estimates are rough and sums are rounded. */
 const CLEAR_GAIN: f32 = 0.95;
 /** Of a register file with a limit, variables take at most one register in this many. */
@@ -106,14 +113,23 @@ function tallyAccesses(): void {
       if (!(event.sees | event.sunk)) continue;
       tally(Kind.Sunk, event.sunk, node.weight);
       tally(Kind.Carried, event.carried, node.weight);
-      tally(Kind.Reloads, event.reloads, node.weight);
-      tally(Kind.CarriedReloads, event.carriedReloads, node.weight);
+      const merge = costOfMerge(node);
+      tally(Kind.Reloads, event.reloads, node.weight + merge);
+      tally(Kind.CarriedReloads, event.carriedReloads & ~flows.guarded, node.weight + merge);
+      // A guard compares two variables, and the load sets both.
+      tally(Kind.CarriedReloads, event.carriedReloads & flows.guarded, node.weight + 2 * merge);
     }
     for (let edge = blocks.firstOut[node.block]; edge && !node.isExit; edge = edges.nextOut[edge]) {
       const pending = pendingOnEdge(node, successorAt(edge));
       if (pending) tally(Kind.Sunk, pending, weightOfExit(edge));
     }
   }
+}
+
+/** What the paths that pass a block by must pay for a variable that is loaded again in it. */
+function costOfMerge(node: Node): f32 {
+  const branch = scope.nodeOf[dominators.parent[node.block]];
+  return isWasm() && branch && !node.isExit ? COST_OF_MERGE * max<f32>(branch.weight - node.weight, 0) : 0;
 }
 
 function choose(root: Location): void {
