@@ -47,6 +47,10 @@ export const enum Remark {
   Rotated,
   /** The store of a box, which is now two stores of its halves. */
   Halved,
+  /** Removed from an exit, which now goes to the other. */
+  Shared,
+  /** A product of a loop's counter, which is now a variable that grows on each trip. */
+  Reduced,
   /** A branch on an invariant condition, which is now decided once before the loop. */
   GuardHoisted,
   /** A loop's exit test, which now runs once for this number of trips, or never. */

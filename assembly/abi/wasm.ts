@@ -197,6 +197,8 @@ export const enum Event {
   UndefinedUse,
   /** With a `Flaw`, the offset, and the function's index or -1. */
   BadBytes,
+  /** Cells are declared for a parameter that is missing: its index, and the function or -1 for all. The host throws. */
+  NoParameter,
 }
 
 export const enum Flaw {

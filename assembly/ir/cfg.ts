@@ -25,7 +25,7 @@ import {
 } from "./tables";
 import { markChanged } from "./uses";
 
-const UNKNOWN_WEIGHT: f32 = -1;
+export const UNKNOWN_WEIGHT: f32 = -1;
 /** How far `mayBeSkipped` looks before it assumes the worst. */
 const SKIP_REACH = 256;
 

@@ -1,16 +1,8 @@
 // The remarks on one function as a short text: what stayed and why, under the declaration that would help.
+import { groupBy } from "../runtime/group.js";
 import type { Summary } from "./data.js";
 import { figuresOf } from "./figures.js";
 import { placeOf, type Remark, tagText } from "./remark.js";
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
 
 export function explanationOf(summary: Summary, remarks: readonly Remark[]): string {
   const changes = remarks.filter(({ outcome }) => outcome === "changed");
@@ -20,8 +12,8 @@ export function explanationOf(summary: Summary, remarks: readonly Remark[]): str
     ({ outcome, kind, hint }) => (outcome === "missed" || hint) && kind !== "input-stays" && kind !== "no-gain",
   );
   const undoing = remarks.find(({ kind }) => kind === "no-gain");
-  const counts = groupBy(changes, ({ kind }) => kind).map((like) => `${like.length} ${like[0].kind}`);
-  const byHint = groupBy(missed, ({ hint = "" }) => hint);
+  const counts = [...groupBy(changes, ({ kind }) => kind)].map(([kind, like]) => `${like.length} ${kind}`);
+  const byHint = [...groupBy(missed, ({ hint = "" }) => hint).values()];
   const lines = [
     `${summary.name}: ${counts.join(", ") || (summary.changed ? "tidied" : "no change")}. ${figuresOf(summary)}`,
     ...(undoing ? [`  T${undoing.message.slice(1)}.`] : []),
@@ -36,7 +28,7 @@ function section(remarks: readonly Remark[]): string[] {
   const likeness = ({ instruction, pass, kind }: Remark): string => `${placeOf(instruction)} ${pass} ${kind}`;
   const lines = [remarks[0].hint ? `  Hint: ${remarks[0].hint}` : "  With no hint:"];
   let previous = "";
-  for (const [{ instruction, message, pass }, ...more] of groupBy(remarks, likeness)) {
+  for (const [{ instruction, message, pass }, ...more] of groupBy(remarks, likeness).values()) {
     const details = [tagText(instruction.tag), more.length && `and ${more.length} like it`].filter(Boolean);
     const place = placeOf(instruction).replace(/.$/, "$&: ");
     const heading = `    ${place}${instruction.text}${details.length ? ` (${details.join(", ")})` : ""}`;

@@ -21,6 +21,8 @@ export type Change =
   | "split"
   | "inlined"
   | "halved"
+  | "shared"
+  | "reduced"
   | "memoized"
   | "peeled"
   | "rotated"

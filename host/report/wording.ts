@@ -129,6 +129,14 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
     words: () => "this test is now made once before the loop, and then at its bottom",
   },
   [Kind.Halved]: { name: "halved", words: () => "its two halves are now stored apart, so that no box is made" },
+  [Kind.Shared]: {
+    name: "shared",
+    words: ({ other = "another" }) => `this exit now shares ${other} with the others that end in the same way`,
+  },
+  [Kind.Reduced]: {
+    name: "reduced",
+    words: () => "this product is now a variable that grows by its stride on each trip",
+  },
   [Kind.Unrolled]: {
     name: "unrolled",
     hasAmount: true,
@@ -224,10 +232,12 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   },
   [Kind.Cheap]: {
     name: "cheap",
-    words: ({ other, pass }) =>
-      pass === "const-hoist"
-        ? "sharing it would save nothing"
-        : `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`,
+    words: ({ other, pass }) => {
+      if (pass === "const-hoist") return "sharing it would save nothing";
+      if (pass === "strides")
+        return "a variable would slow V8's baseline tier; the option `strides.always` accepts that";
+      return `doing it here costs no more than keeping ${other ? `the value of ${other}` : "its value"}`;
+    },
   },
   [Kind.NotColder]: {
     name: "not-colder",
@@ -243,9 +253,12 @@ export const WORDINGS: Readonly<Record<Exclude<Kind, Estimate>, Wording> & Parti
   [Kind.Disabled]: { name: "disabled", words: () => "an option of the pass forbids it" },
   [Kind.OverBudget]: {
     name: "over-budget",
-    words: ({ pass }) =>
-      pass === "peel" || pass === "unswitch" || pass === "full-unroll"
+    words: ({ pass }) => {
+      if (pass === "memoize")
+        return "the function has as many such calls as the option `memoize.limit` or its size allows";
+      return pass === "peel" || pass === "unswitch" || pass === "full-unroll"
         ? `the loop cannot be copied, or is larger than the option \`${pass}.limit\` allows`
-        : "the pass has reached its limit on work for this function",
+        : "the pass has reached its limit on work for this function";
+    },
   },
 };

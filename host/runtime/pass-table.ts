@@ -121,8 +121,8 @@ export const PASSES = {
     counters: ["constants", "identities", "offsets", "branches", "blocks", "threaded"],
   },
   narrow: { options: {}, counters: ["uses"] },
-  split: { options: {}, counters: ["branches"] },
-  unbox: { options: {}, counters: ["phis"] },
+  split: { stage: "wasm", options: {}, counters: ["branches"] },
+  unbox: { stage: "wasm", options: {}, counters: ["phis"] },
   peel: {
     copiesCode: true,
     options: {
@@ -131,8 +131,17 @@ export const PASSES = {
     },
     counters: ["loops", "invariants", "guards"],
   },
-  rotate: { copiesCode: true, options: {}, counters: ["loops"] },
+  rotate: { copiesCode: true, stage: "wasm", options: {}, counters: ["loops"] },
   "exit-stores": { stage: "wasm", options: {}, counters: ["stores"] },
+  "share-exits": { stage: "wasm", options: {}, counters: ["removed"] },
+  strides: {
+    stage: "wasm",
+    options: {
+      /** Also take a stride that was outside its loop already, though V8's baseline tier then gets slower. Default: false. */
+      always: false,
+    },
+    counters: ["products"],
+  },
   unswitch: {
     copiesCode: true,
     options: {

@@ -2,6 +2,7 @@
 import { Declaration } from "../../assembly/abi/tape.js";
 import { External, NameKind } from "../../assembly/abi/wasm.js";
 import { listOf, WindlassError } from "../runtime/errors.js";
+import { groupBy } from "../runtime/group.js";
 import { type Check, flag, listWith, recordOf, shape, whole } from "../runtime/shape.js";
 import { checkEffects, type EffectsOn, effectWords } from "./effects.js";
 import type { ModuleBytes, Name } from "./module-bytes.js";
@@ -53,12 +54,6 @@ function noSuch(path: string, wanted: string, what: string, names: readonly stri
   const all = [...new Set(names)].map((name) => `"${name}"`);
   if (all.length > MOST_LISTED) all.splice(MOST_LISTED, Infinity, `${all.length - MOST_LISTED} more`);
   return new WindlassError(`${path} names "${wanted}", but the module has no such ${what}; it has ${listOf(all)}`);
-}
-
-function groupBy(names: readonly Name[], keyOf: (name: Name) => string): Map<string, Name[]> {
-  const groups = new Map<string, Name[]>();
-  for (const name of names) if (!groups.get(keyOf(name))?.push(name)) groups.set(keyOf(name), [name]);
-  return groups;
 }
 
 export function requestFor(module: ModuleBytes, { imports, cells = [], inBounds }: Declarations = {}): Request {

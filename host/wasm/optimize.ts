@@ -49,6 +49,17 @@ const FLAWS: Record<Flaw, string> = {
 
 const checkOptions = shape<OptimizeOptions>({ ...PIPELINE_CHECKS, ...DECLARATION_CHECKS, onSkip: callback });
 
+function refuseInput(event: Event, first: number, second: number, third: number): void {
+  if (event === Event.BadBytes) {
+    const place = third < 0 ? "" : `in function ${third}, `;
+    throw new WindlassError(`${place}at offset ${second} (0x${second.toString(16)}): ${FLAWS[first as Flaw]}`);
+  }
+  if (event === Event.NoParameter) {
+    const owner = second < 0 ? "no function has it" : `function ${second} lacks it`;
+    throw new WindlassError(`cells names the parameter ${first}, but ${owner}; parameters count from 0`);
+  }
+}
+
 /** Returns a module that does what the given one does, with its functions optimized. The given bytes are not changed. */
 export function optimize(
   engine: WasmEngine,
@@ -63,11 +74,7 @@ export function optimize(
   const [output, giveOrigins] = withEngine(own, !passes.length, (runtime) => {
     const start = runtime.exports.beginModule(input.length);
     runtime.bytes.set(input, start);
-    runtime.listener = (event, flaw, offset, index) => {
-      const place = index < 0 ? "" : `in function ${index}, `;
-      if (event === Event.BadBytes)
-        throw new WindlassError(`${place}at offset ${offset} (0x${offset.toString(16)}): ${FLAWS[flaw as Flaw]}`);
-    };
+    runtime.listener = refuseInput;
     runtime.exports.readModule(start, start + input.length);
     const source = new ModuleBytes(runtime, input);
     // The engine must not be asked for names while it compiles.

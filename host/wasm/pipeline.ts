@@ -41,6 +41,7 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
     // A loop's top test stands alone only now that the tests of tags before it have gone.
     "rotate",
     "promote",
+    "strides",
     // This and `sink` leave to each exit the work that only it needs.
     "exit-stores",
     "dce",
@@ -48,5 +49,6 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
     "memoize",
     "unswitch",
     "split",
+    "share-exits",
   ],
 };

@@ -212,6 +212,8 @@ test.each<[unknown, string]>([
   [{ cells: [{ functions: ["main"] }] }, 'cells[0].functions names "main", but the module has no such function of its own; it has "outer", "inner" and "other"'],
   [{ cells: [{ functions: [0] }] }, "names the function 0, but the module's own functions are 1 to 2"],
   [{ cells: [{ start: 8, end: 4 }] }, "cells[0] ends at 4, before its start, 8"],
+  [{ cells: [{ parameter: 5 }] }, "cells names the parameter 5, but no function has it"],
+  [{ cells: [{ parameter: 5, functions: ["outer"] }] }, "cells names the parameter 5, but function 1 lacks it"],
   [{ cells: [{ start: -1 }] }, "start must be a whole number"],
   [{ cells: [{ size: 4 }] }, 'unknown property "size"'],
   [{ cells: {} }, "cells must be"],

@@ -18,6 +18,6 @@ test("those functions gave every pass work, and their runs ended in every way", 
   // Only built-in targets have rules to combine by, and only LLVM IR can give a phi a constant.
   // The other three act only on Wasm, whose programs are in tests/simplify and tests/scalar.
   const idle = Object.keys(PASSES).filter((pass) => !active.has(pass) && PASSES[pass].stage !== "wasm");
-  expect(idle).toEqual(["combine", "phi-constants", "split", "unbox", "rotate"]);
+  expect(idle).toEqual(["combine", "phi-constants"]);
   for (const end of ["return", "trap", "exit", "endless"]) expect(tally.executions[end]).toBeGreaterThan(100);
 });

@@ -11,6 +11,7 @@ import { LARGEST_CHOICE, OPTIONS, PASSES, withTimeout } from "../scalar/compare.
 import { idiomsOf, observeIdioms } from "../scalar/idioms.js";
 import { observe } from "../scalar/machine.js";
 import { programOf } from "../scalar/programs.js";
+import { observeTrace, traceOf } from "../scalar/traces.js";
 import { observe as observeArithmetic, PIPELINES, seedsFrom } from "../simplify/compare.js";
 import { addPrograms } from "../simplify/programs.js";
 import { observeGraph } from "../wasm/graph-runs.js";
@@ -47,6 +48,10 @@ export function arithmeticTrial(seed: number): Trial {
 export function idiomTrial(seed: number): Trial {
   // By itself, `rotate` meets a test that `promote` has not yet freed of its loads and stores.
   return trialOf(idiomsOf(seed), seed % 3 ? undefined : ["fold", "rotate", "narrow"], observeIdioms);
+}
+
+export function traceTrial(seed: number): Trial {
+  return trialOf(traceOf(seed), undefined, observeTrace);
 }
 
 export function graphTrial(seed: number): Trial {

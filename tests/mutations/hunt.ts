@@ -1,7 +1,7 @@
 // Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import { arithmeticTrial, callTrial, graphTrial, idiomTrial, programTrial } from "./hunt-wasm.js";
+import { arithmeticTrial, callTrial, graphTrial, idiomTrial, programTrial, traceTrial } from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
 import { type Trial, underMutation } from "./switches.js";
 
@@ -46,6 +46,7 @@ export function hunt(mostFunctions: number, only: string): Map<string, boolean> 
     run(arithmeticTrial(wasmSeed), `arithmetic ${wasmSeed}`);
     run(callTrial(wasmSeed), `Wasm calls ${wasmSeed}`);
     run(idiomTrial(wasmSeed), `Wasm idioms ${wasmSeed}`);
+    run(traceTrial(wasmSeed), `Wasm trace ${wasmSeed}`);
     run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
   }
   return outcome;

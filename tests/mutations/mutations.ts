@@ -164,7 +164,22 @@ export const MUTATIONS: Mutation[] = [
     "written.contains(read)",
     true,
   ]),
-  ...inFile("passes/rotate.ts", ["rotate runs an effect twice", "instr.is(RUNS_ONCE)", false]),
+  ...inFile("wasm/passes/rotate.ts", ["rotate runs an effect twice", "instr.is(RUNS_ONCE)", false]),
+  ...inFile(
+    "wasm/passes/share-exits.ts",
+    ["share-exits takes stores to two places for one", "operands.value[x] != operands.value[y]", false],
+    ["share-exits gives an exit the result of a call that it drops", "userOf(a) != userOf(b)", false],
+  ),
+  ...inFile(
+    "wasm/passes/strides.ts",
+    ["strides takes a step that changes for a constant one", "loop.contains(other.block)", false],
+    ["strides takes a shift by the product for a shift of it", "user.start.next.reg == last.result", true],
+  ),
+  ...inFile("wasm/emit/speculation.ts", [
+    "a frame's loads share the test of the first",
+    "lastByteOf(load) > lastByteOf(highest)",
+    false,
+  ]),
   ...inFile("wasm/passes/exit-stores.ts", [
     "exit-stores drops the lower half of a tag",
     "i32(constant.integer)",
@@ -232,8 +247,12 @@ export const MUTATIONS: Mutation[] = [
     ["narrow forgets the sign that a shift copies", "operation == Computes.ShiftRightSigned", false],
     ["narrow skips a sum whose carry matters", "operation <= Computes.Subtract", false],
   ),
-  ...inFile("passes/unbox.ts", ["unbox leaves a use without its box", "isIn(web, operands.user[use].result)", true]),
-  ...inFile("passes/split.ts", [
+  ...inFile("wasm/passes/unbox.ts", [
+    "unbox leaves a use without its box",
+    "isIn(web, operands.user[use].result)",
+    true,
+  ]),
+  ...inFile("wasm/passes/split.ts", [
     "split takes an and of any bits for one of conditions",
     "!isCondition(joined, MOST_LEVELS)",
     false,

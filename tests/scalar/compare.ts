@@ -10,7 +10,7 @@ import { observe } from "./machine.js";
 import { declarationsOf, type Program, programOf } from "./programs.js";
 
 export const PASSES =
-  "full-unroll memoize fold prove narrow peel rotate exit-stores unswitch promote dse licm cse load-pre sink dce".split(
+  "full-unroll memoize fold prove narrow peel rotate exit-stores unswitch promote dse licm cse load-pre sink dce share-exits".split(
     " ",
   ) as PassName[];
 export const LARGEST_CHOICE = 5039;

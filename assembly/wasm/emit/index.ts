@@ -6,7 +6,7 @@
 //   copies     places the copies of those that cannot
 //   locals     packs the registers into few locals
 //   control    chooses the `block`s, `loop`s and `if`s
-//   encode     writes the bytes, through `writer`, `access` and `operation`
+//   encode     writes the bytes, through `writer` and the files that it names
 // The function is left as it is.
 import { coalesce } from "./coalesce";
 import { planControl } from "./control";

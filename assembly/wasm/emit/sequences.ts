@@ -2,82 +2,23 @@
 import { Catch } from "../../abi/tape";
 import { Feature, ValueClass } from "../../abi/wasm";
 import { Op } from "../../generated/opcodes";
-import { Instr, Operand, operands, Reg, regs } from "../../ir/tables";
+import { Instr, Operand, operands, Reg } from "../../ir/tables";
 import { CLAUSE_TAG_SHIFT } from "../lift/lower";
 import { payloadTypeOf } from "../module/added";
 import { writeClass, writeOpcode } from "../module/encoding";
 import { module } from "../module/entities";
-import { alignmentOf, resultOf } from "../operations";
 import { makeRoom, writeByte, writeBytes, writeSigned, writeUnsigned } from "../output";
-import { writeGet, writeSet } from "./access";
+import { writeSet } from "./access";
 import { Code } from "./code";
-import {
-  isConstant,
-  offsetOf,
-  opOf,
-  setsItsResults,
-  writeInteger,
-  writeOperation,
-  writeOperationAs,
-} from "./operation";
+import { writeInput, writeInputs } from "./inputs";
+import { opOf, setsItsResults, writeInteger, writeOperationAs } from "./operation";
+import { writeSpeculatedLoad } from "./speculation";
 import { typeOf } from "./steps";
-
-const PAGE_BITS = 16;
-/** By class, a byte each: the bytes of the immediate of a zero. */
-const ZERO_BYTES: u64 = 0x10_08_04_01_01_00;
 
 export function writeSequence(instr: Instr): void {
   if (setsItsResults(instr)) writeCatchingCall(instr);
   else if (opOf(instr) == Op.CallMemoized) writeMemoizedCall(instr);
   else writeSpeculatedLoad(instr);
-}
-
-function writeInput(reg: Reg): void {
-  makeRoom();
-  if (isConstant(regs.def[reg])) writeOperation(regs.def[reg]);
-  else writeGet(reg);
-}
-
-function writeInputs(instr: Instr): void {
-  for (let operand = instr.start; operand != instr.end; operand = operand.next)
-    if (operand.readsVirtual) writeInput(operand.reg);
-}
-
-/** Out of bounds, it gives 0. The test is whether its last byte lies in one of the memory's pages. */
-function writeSpeculatedLoad(instr: Instr): void {
-  const base = instr.input(0);
-  const memoryIndex = base.next.memoryIndex;
-  const isNarrow = module.memories[memoryIndex].addressClass == ValueClass.I32;
-  const type = resultOf(opOf(instr));
-  writeInput(base.reg);
-  if (isNarrow) writeOpcode(Op.I64ExtendI32U);
-  writeInteger(Op.I64Const, offsetOf(base.next) + (1 << alignmentOf(opOf(instr))) - 1);
-  writeOpcode(Op.I64Add);
-  writePageTest(memoryIndex, isNarrow);
-  if (!isNarrow) {
-    // That sum may have wrapped.
-    writeInput(base.reg);
-    writePageTest(memoryIndex, false);
-    writeOpcode(Op.I32And);
-  }
-  writeByte(Code.If);
-  writeClass(type);
-  writeInputs(instr);
-  writeOperation(instr);
-  writeByte(Code.Else);
-  writeOpcode(type);
-  for (let left = u8(ZERO_BYTES >> (8 * type)); left; left--) writeByte(0);
-  writeByte(Code.End);
-}
-
-/** Takes an address as an i64, and gives whether the memory has it. */
-function writePageTest(memoryIndex: u32, isNarrow: bool): void {
-  writeInteger(Op.I64Const, PAGE_BITS);
-  writeOpcode(Op.I64ShrU);
-  if (isNarrow) writeOpcode(Op.I32WrapI64);
-  writeOpcode(Op.MemorySize);
-  writeUnsigned(memoryIndex);
-  writeOpcode(isNarrow ? Op.I32LtU : Op.I64LtU);
 }
 
 /** passes/memoize.ts describes the globals. They change only after the call, which may run this code again. */

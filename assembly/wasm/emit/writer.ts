@@ -1,13 +1,15 @@
 // Writes steps and copies as bytes, with locals in the place of registers.
-import { Instr, Reg, regs } from "../../ir/tables";
+import { Instr, Reg } from "../../ir/tables";
 import { id } from "../../store/column";
 import { makeRoom, writeUnsigned } from "../output";
 import { forgetLastSet, writeAccess, writeGet, writeSet } from "./access";
 import { Code } from "./code";
 import { Copy } from "./copies";
+import { writeInput } from "./inputs";
 import { locals } from "./locals";
-import { isConstant, writeOperation, writeType } from "./operation";
+import { writeOperation, writeType } from "./operation";
 import { writeSequence } from "./sequences";
+import { writeFrame } from "./speculation";
 import { Step, steps } from "./steps";
 
 export function declareLocals(paramCount: u32): void {
@@ -39,6 +41,7 @@ export function writeSteps(from: u32, to: u32): void {
     else if (kind == Step.Tee) writeAccess(Code.LocalTee, locals.of[id<Reg>(value)]);
     else if (kind == Step.Sequence) writeSequence(id<Instr>(value));
     else if (kind) writeSet(id<Reg>(value));
+    else from += max<u32>(writeFrame(from, to), 1) - 1;
   }
 }
 
@@ -46,9 +49,7 @@ export function writeSteps(from: u32, to: u32): void {
 export function writeCopies(list: Copy): void {
   let reversed = changetype<Copy>(0);
   for (let copy = list; copy; copy = list) {
-    makeRoom();
-    if (isConstant(regs.def[copy.from])) writeOperation(regs.def[copy.from]);
-    else writeGet(copy.from);
+    writeInput(copy.from);
     list = copy.next;
     copy.next = reversed;
     reversed = copy;

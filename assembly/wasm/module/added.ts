@@ -1,4 +1,5 @@
 // Types and globals that compiling adds to a module. They go after all of its own, so no index changes.
+import { Section } from "../../abi/sections";
 import { ValueClass } from "../../abi/wasm";
 import { copyBytes } from "../../store/bytes";
 import { Code } from "../emit/code";
@@ -6,7 +7,6 @@ import { makeRoom, writeByte } from "../output";
 import { addGlobal, addType } from "./declare";
 import { writeClass, writeFunctionType, writeOpcode, writeScalar } from "./encoding";
 import { Global, module, moduleArena, Type, TypeForm } from "./entities";
-import { Section } from "./sections";
 
 /** The index of the type of a block whose results are the values of a tag, and perhaps the exception. */
 export function payloadTypeOf(tag: Type, withReference: bool): u32 {

@@ -1,4 +1,5 @@
 // Writes a builder's module, from the records of its request.
+import { Section, Segment } from "../../abi/sections";
 import { Declaration, Setting } from "../../abi/tape";
 import { External, Immediate, LimitsFlag, ValueClass } from "../../abi/wasm";
 import { Op } from "../../generated/opcodes";
@@ -20,7 +21,7 @@ import {
 } from "./encoding";
 import { module, resolve, Words } from "./entities";
 import { bitsOfConstant, entries, Entry } from "./request";
-import { NAME_SECTION, Names, PREAMBLE, Section, sectionAtRank, Segment } from "./sections";
+import { NAME_SECTION, Names, PREAMBLE, sectionAtRank } from "./sections";
 import { request } from "./settings";
 
 /** By `Declaration`, a digit each: the section of one that is not imported, or 0. */

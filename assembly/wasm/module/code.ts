@@ -1,5 +1,6 @@
 // The code section, from the bodies that have been emitted or kept, and what refers to offsets in it: branch hints, and
 // the origins of operations.
+import { Section } from "../../abi/sections";
 import { Likelihood, Setting } from "../../abi/tape";
 import { Feature } from "../../abi/wasm";
 import { List } from "../../store/list";
@@ -8,7 +9,7 @@ import { makeRoom, reserve, start, writeByte, writeBytes, writeCopy, writeUnsign
 import { beginSection, endSection, sizeOfNumber, writeAscii } from "./encoding";
 import { Func, module, newList } from "./entities";
 import { input, readLeniently, readRange } from "./input";
-import { HINT_SECTION, Section } from "./sections";
+import { HINT_SECTION } from "./sections";
 import { request } from "./settings";
 
 /** No locals, and a trap: the body of a function that nothing calls any more. */

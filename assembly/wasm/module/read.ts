@@ -1,5 +1,6 @@
 // Reads the sections of a module's bytes, as far as its functions depend on them. Sections are later copied as they
 // are, so one that is invalid stays so, and they are checked only for what the engine itself relies on.
+import { Section, Segment } from "../../abi/sections";
 import { External, Feature, Flaw, Heap, Immediate, LimitsFlag, NameKind, ValueClass } from "../../abi/wasm";
 import { Op } from "../../generated/opcodes";
 import { immediateOf, isPrefix, operationAt } from "../operations";
@@ -22,7 +23,7 @@ import {
   skipBytes,
 } from "./input";
 import { noteName, noteNameSection } from "./names";
-import { Custom, kindOfCustom, PREAMBLE, rankOf, Section, Segment } from "./sections";
+import { Custom, kindOfCustom, PREAMBLE, rankOf } from "./sections";
 import { findEqualTypes, isReference, referenceTo } from "./types";
 
 const enum Byte {

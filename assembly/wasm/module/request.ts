@@ -1,13 +1,14 @@
 // Reads the host's request: a builder's whole module, or what a user has declared about a module's bytes.
-// The host has checked it, so nothing is checked here.
+// The host has checked it, all but what only the signatures show.
 import { Declaration, EffectFlag, Header, RegionFlag, Setting } from "../../abi/tape";
-import { Feature } from "../../abi/wasm";
+import { Event, Feature } from "../../abi/wasm";
 import { fixPlacesOfSets } from "../../analysis/places";
 import { Op } from "../../generated/opcodes";
 import { Pass } from "../../generated/passes";
 import { Column } from "../../store/column";
 import { List } from "../../store/list";
 import { addRead, addWrite, newEffects } from "../effects";
+import { notify } from "../notify";
 import { wordsBeforeInputs } from "../operations";
 import {
   addCellPlaces,
@@ -163,10 +164,14 @@ function connect(entry: Entry): void {
     case Declaration.InBounds: {
       const isForAll = i32(words[0]) < 0;
       const end = isForAll ? module.functions.count : words[0] + 1;
-      for (let index: u32 = isForAll ? 0 : words[0]; index < end; index++) {
+      let mostParams = 0;
+      for (let index: u32 = isForAll ? module.importedFunctionCount : words[0]; index < end; index++) {
+        mostParams = max<i32>(mostParams, module.functions[index].signature.paramCount);
         if (entry.kind == Declaration.InBounds) module.functions[index].isInBounds = true;
         else addCells(module.functions[index], words);
       }
+      if (entry.kind == Declaration.Cells && i32(words[1]) >= mostParams)
+        notify(Event.NoParameter, words[1], words[0], 0);
       return;
     }
     case Declaration.Pipeline:

@@ -1,4 +1,5 @@
 // Writes a module that came as bytes: its sections as they were, but for the code and what refers to offsets in it.
+import { Section } from "../../abi/sections";
 import { writeCopy, writeUnsigned } from "../output";
 import { countAdded, writeAdded } from "./added";
 import { writeCode } from "./code";
@@ -7,7 +8,7 @@ import { module } from "./entities";
 import { input, readRange, readUnsigned } from "./input";
 import { enterSubsection } from "./names";
 import { enterSection, readCustomName } from "./read";
-import { Custom, Names, rankOf, Section } from "./sections";
+import { Custom, Names, rankOf } from "./sections";
 
 export function rewriteModule(): void {
   let lacksGlobals = countAdded(Section.Global) != 0;

@@ -1,22 +1,5 @@
-// The kinds of section, and which custom ones windlass knows.
-
-export const enum Section {
-  Custom,
-  Type,
-  Import,
-  Function,
-  Table,
-  Memory,
-  Global,
-  Export,
-  Start,
-  Element,
-  Code,
-  Data,
-  DataCount,
-  Tag,
-  Count,
-}
+// The order of the sections, and which custom ones windlass knows.
+import { Section } from "../../abi/sections";
 
 /** By section, a digit each: its place in the order that a module must keep. */
 const RANKS: u64 = 0x6bdca987543210;
@@ -29,13 +12,6 @@ export function sectionAtRank(rank: u32): Section {
   let section = Section.Custom;
   while (rankOf(section) != rank) section++;
   return section;
-}
-
-/** The bits of the number that starts a segment. */
-export const enum Segment {
-  NotActive = 1 << 0,
-  HasTable = 1 << 1,
-  HasExpressions = 1 << 2,
 }
 
 /** The magic number and the version. */

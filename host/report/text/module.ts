@@ -1,4 +1,5 @@
 // A module's bytes as the standard text format. It checks that they can be read, and not that they are valid.
+import { Section, Segment } from "../../../assembly/abi/sections.js";
 import { External, WasmLimit } from "../../../assembly/abi/wasm.js";
 import { bytesOf } from "../../wasm/module-bytes.js";
 import type { TextLine } from "../data.js";
@@ -6,31 +7,6 @@ import { readInstructions } from "./instructions.js";
 import { type Identifiers, Names, Space } from "./names.js";
 import { Reader, stringOf } from "./reader.js";
 import { group, readDefinedType, readLimits, readMutable, readType, type Signature } from "./types.js";
-
-const enum Section {
-  Custom,
-  Type,
-  Import,
-  Function,
-  Table,
-  Memory,
-  Global,
-  Export,
-  Start,
-  Elements,
-  Code,
-  Data,
-  DataCount,
-  Tag,
-}
-
-/** The bits of the number that an element segment or a data segment starts with. */
-const enum SegmentFlag {
-  Inactive = 1,
-  /** It names its table or memory. An inactive one is then only a declaration. */
-  Explicit = 2,
-  HasExpressions = 4,
-}
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const [RECURSIVE_GROUP, TABLE_WITH_VALUE] = [0x4e, 0x40];
@@ -123,7 +99,7 @@ export class ModuleText {
     else if (id === Section.Type) each(() => this.#readTypeGroup(reader));
     else if (id === Section.Import) each(() => this.#readImport(reader));
     else if (id === Section.Export) each(() => this.#readExport(reader));
-    else if (id === Section.Elements) each((index) => this.#readElements(reader, index));
+    else if (id === Section.Element) each((index) => this.#readElements(reader, index));
     else if (id === Section.Data) each((index) => this.#readData(reader, index));
     else if (id === Section.Function) this.#functionTypes = reader.list(() => reader.unsigned());
     else if (id === Section.Code) each(() => this.#readBody(reader));
@@ -190,10 +166,10 @@ export class ModuleText {
 
   #readElements(reader: Reader, index: number): string {
     const flags = reader.unsigned();
-    if (flags >= 2 * SegmentFlag.HasExpressions) reader.refuse("a flag is unknown");
+    if (flags >= 2 * Segment.HasExpressions) reader.refuse("a flag is unknown");
     const heading = `(elem ${this.#names.definition(Space.Elements, index)}${this.#readMode(reader, flags, External.Table)}`;
-    const hasType = flags & (SegmentFlag.Inactive | SegmentFlag.Explicit);
-    if (flags & SegmentFlag.HasExpressions) {
+    const hasType = flags & (Segment.NotActive | Segment.HasTable);
+    if (flags & Segment.HasExpressions) {
       const type = hasType ? readType(reader, this.#names) : "funcref";
       return `${heading} ${type}${reader.list(() => ` ${this.#readExpression(reader, "item")}`).join("")})`;
     }
@@ -203,14 +179,14 @@ export class ModuleText {
 
   #readData(reader: Reader, index: number): () => string {
     const flags = reader.unsigned();
-    if (flags > Number(SegmentFlag.Explicit)) reader.refuse("a flag is unknown");
+    if (flags > Number(Segment.HasTable)) reader.refuse("a flag is unknown");
     const [mode, contents] = [this.#readMode(reader, flags, External.Memory), reader.part().rest()];
     return () => `(data ${this.#names.definition(Space.Data, index)}${mode} ${stringOf(contents)})`;
   }
 
   #readMode(reader: Reader, flags: number, external: External): string {
-    if (flags & SegmentFlag.Inactive) return flags & SegmentFlag.Explicit ? " declare" : "";
-    const target = flags & SegmentFlag.Explicit ? [this.#names.use(SPACES[external], reader.unsigned())] : [];
+    if (flags & Segment.NotActive) return flags & Segment.HasTable ? " declare" : "";
+    const target = flags & Segment.HasTable ? [this.#names.use(SPACES[external], reader.unsigned())] : [];
     return `${group(KEYWORDS[external], target)} ${this.#readExpression(reader, "offset")}`;
   }
 

@@ -6,24 +6,36 @@
 //
 // Invariant: boxing gives back the very bits that were unboxed, so any phi may be taken apart; only the gain is weighed.
 // Cost: linear. It needs one register class for each type, so it works only on Wasm.
-import { Computes, NumberType } from "../abi/computes";
-import { Trait } from "../abi/ir";
-import { Remark } from "../abi/remarks";
-import { constantOf } from "../analysis/constants";
-import { dominators, needDominators } from "../analysis/dominators";
-import { inputTypeOf } from "../analysis/evaluate";
-import { frequency, needFrequency } from "../analysis/frequency";
-import { Counter } from "../generated/passes";
-import { edits, emitClone, removeFor } from "../ir/edit";
-import { firstTerminator } from "../ir/layout";
-import { Block, blocks, Instr, instrs, NO_INSTR, NO_OPERAND, NO_REG, Operand, operands, Reg, regs } from "../ir/tables";
-import { redirectUse } from "../ir/uses";
-import { scratch } from "../store/arena";
-import { Column, id, indexOf } from "../store/column";
-import { isWasm, RegClass, wasmTypeOf } from "../target/target";
-import { beginRewriting, compute, constantReg, constructAt, settle } from "../transform/construct";
-import { remark } from "../transform/remarks";
-import { count } from "../transform/settings";
+import { Computes, NumberType } from "../../abi/computes";
+import { Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { constantOf } from "../../analysis/constants";
+import { dominators, needDominators } from "../../analysis/dominators";
+import { inputTypeOf } from "../../analysis/evaluate";
+import { frequency, needFrequency } from "../../analysis/frequency";
+import { Counter } from "../../generated/passes";
+import { edits, emitClone, removeFor } from "../../ir/edit";
+import { firstTerminator } from "../../ir/layout";
+import {
+  Block,
+  blocks,
+  Instr,
+  instrs,
+  NO_INSTR,
+  NO_OPERAND,
+  NO_REG,
+  Operand,
+  operands,
+  Reg,
+  regs,
+} from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
+import { RegClass, wasmTypeOf } from "../../target/target";
+import { beginRewriting, compute, constantReg, constructAt, settle } from "../../transform/construct";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 
 /** A box or an unboxing that goes is worth this many that come, since it lay on the path of the value itself. */
 const WORTH_OF_SAVING: f32 = 2;
@@ -54,7 +66,6 @@ let members = changetype<Column<Reg, Member>>(0);
 let regCount: u32 = 0;
 
 export function run(): void {
-  if (!isWasm()) return;
   needDominators();
   for (let left = MOST_ROUNDS; left && unboxAll();) left--;
 }

@@ -4,27 +4,26 @@
 //   if (a < b & c == d) fast else slow    =>    if (a < b) { if (c == d) fast else slow } else slow
 //
 // It does so only where the way that either condition alone can decide is unlikely. Both new branches are then as easy
-// to predict as the old one. Cost: linear. It works only on Wasm, whose branches name both their destinations.
-import { Computes, NumberType } from "../abi/computes";
-import { BlockFlag, Trait } from "../abi/ir";
-import { Remark } from "../abi/remarks";
-import { operationOf } from "../analysis/constants";
-import { givesTruth } from "../analysis/evaluate";
-import { frequency, needFrequency } from "../analysis/frequency";
-import { Counter } from "../generated/passes";
-import { addBlock, addEdge } from "../ir/build";
-import { invalidateAnalyses } from "../ir/cache";
-import { canInsertBefore, insertBlockBefore } from "../ir/cfg";
-import { edits, emitClone, moveBefore, remove } from "../ir/edit";
-import { Block, blocks, Edge, edges, Instr, NO_INSTR, Operand, operands, regs } from "../ir/tables";
-import { redirectUse } from "../ir/uses";
-import { scratch } from "../store/arena";
-import { Column, id, indexOf } from "../store/column";
-import { isWasm } from "../target/target";
-import { copyPhiInputs, costOfEditing } from "../transform/branches";
-import { spend } from "../transform/budget";
-import { remark } from "../transform/remarks";
-import { count } from "../transform/settings";
+// to predict as the old one. Cost: linear.
+import { Computes, NumberType } from "../../abi/computes";
+import { BlockFlag, Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { operationOf } from "../../analysis/constants";
+import { givesTruth } from "../../analysis/evaluate";
+import { frequency, needFrequency } from "../../analysis/frequency";
+import { Counter } from "../../generated/passes";
+import { addBlock, addEdge } from "../../ir/build";
+import { invalidateAnalyses } from "../../ir/cache";
+import { canInsertBefore, insertBlockBefore } from "../../ir/cfg";
+import { edits, emitClone, moveBefore, remove } from "../../ir/edit";
+import { Block, blocks, Edge, edges, Instr, NO_INSTR, Operand, operands, regs } from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { Column, id, indexOf } from "../../store/column";
+import { copyPhiInputs, costOfEditing } from "../../transform/branches";
+import { spend } from "../../transform/budget";
+import { remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 
 /** A way that is taken more often than this may be hard to predict. */
 const HIGHEST_CHANCE: f32 = 0.2;
@@ -34,7 +33,6 @@ const MOST_LEVELS = 4;
 let redirected = changetype<Column<Block, Block>>(0);
 
 export function run(): void {
-  if (!isWasm()) return;
   const editsBefore = edits;
   for (let index: u32 = 1, end = blocks.count; index < end; index++) {
     const branch = blocks.last[id<Block>(index)];

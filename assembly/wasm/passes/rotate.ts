@@ -7,36 +7,42 @@
 // Every way out of the loop has then been through its body, so `promote` can sink the store into the exits, and needs no
 // variable for what memory held before. Only an innermost loop with such a store is rotated.
 // Cost: linear; at most a few instructions of each loop are copied.
-import { Trait } from "../abi/ir";
-import { Remark } from "../abi/remarks";
-import { traps } from "../analysis/alias";
-import { IMMOVABLE } from "../analysis/cost";
-import { dominates } from "../analysis/dominators";
-import { frequency, needFrequency } from "../analysis/frequency";
-import { hasLoops, Loop, loops, needLoops } from "../analysis/loops";
-import { Counter } from "../generated/passes";
-import { addEdge } from "../ir/build";
-import { renameBlock, setWeight, solePredecessor, soleSuccessor } from "../ir/cfg";
-import { emitClone } from "../ir/edit";
-import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR } from "../ir/tables";
-import { redirectUse } from "../ir/uses";
-import { scratch } from "../store/arena";
-import { id } from "../store/column";
-import { isWasm } from "../target/target";
-import { mayNotReturn, onlyStores } from "../transform/accesses";
-import { copyBody, copyPhiInputs, costOfEditing, decidingBranch, jumpInstead, removeFrom } from "../transform/branches";
-import { spend } from "../transform/budget";
-import { finishCopies, lastOnEveryTrip, prepareCopies } from "../transform/loop-copy";
-import { beginReshaping, gatherEdges, isIn, needPreheader, splitEdge } from "../transform/loop-shape";
-import { refuse, remark } from "../transform/remarks";
-import { count } from "../transform/settings";
+import { Trait } from "../../abi/ir";
+import { Remark } from "../../abi/remarks";
+import { traps } from "../../analysis/alias";
+import { IMMOVABLE } from "../../analysis/cost";
+import { dominates } from "../../analysis/dominators";
+import { frequency, needFrequency } from "../../analysis/frequency";
+import { hasLoops, Loop, loops, needLoops } from "../../analysis/loops";
+import { Counter } from "../../generated/passes";
+import { addEdge } from "../../ir/build";
+import { renameBlock, setWeight, solePredecessor, soleSuccessor } from "../../ir/cfg";
+import { emitClone } from "../../ir/edit";
+import { Block, blocks, edges, fn, Instr, instrs, NO_BLOCK, NO_INSTR } from "../../ir/tables";
+import { redirectUse } from "../../ir/uses";
+import { scratch } from "../../store/arena";
+import { id } from "../../store/column";
+import { mayNotReturn, onlyStores } from "../../transform/accesses";
+import {
+  copyBody,
+  copyPhiInputs,
+  costOfEditing,
+  decidingBranch,
+  jumpInstead,
+  removeFrom,
+} from "../../transform/branches";
+import { spend } from "../../transform/budget";
+import { finishCopies, lastOnEveryTrip, prepareCopies } from "../../transform/loop-copy";
+import { beginReshaping, gatherEdges, isIn, needPreheader, splitEdge } from "../../transform/loop-shape";
+import { refuse, remark } from "../../transform/remarks";
+import { count } from "../../transform/settings";
 
 /** The most instructions that may come before the test, phis and jumps aside. */
 const LARGEST_HEADER = 12;
 const RUNS_ONCE: u32 = (IMMOVABLE & ~(Trait.Phi | Trait.Terminator)) | Trait.Loads;
 
 export function run(): void {
-  if (!isWasm() || !(fn.traits & Trait.Stores)) return;
+  if (!(fn.traits & Trait.Stores)) return;
   needLoops();
   if (!hasLoops()) return;
   beginReshaping();
