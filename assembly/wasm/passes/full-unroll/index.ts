@@ -21,7 +21,7 @@ import { needPreheader } from "../../../transform/loop-shape";
 import { remark } from "../../../transform/remarks";
 import { count, options } from "../../../transform/settings";
 import { acceptGrowth, roomFor } from "../../worth";
-import { prepareTrials, runOnTrial, trial } from "./trial";
+import { mayDecideBranch, prepareTrials, runOnTrial, trial } from "./trial";
 
 /** Each round takes the innermost loops, so this many levels of a nest can go. */
 const MOST_ROUNDS: u32 = 3;
@@ -76,12 +76,15 @@ export function run(): void {
 }
 
 function chooseLoops(): bool {
-  prepareTrials();
   unrolling.plans = scratch.zeroed<Loop, Plan>(loops.count);
+  let isPrepared = false;
   let any = false;
   for (let index: u32 = 1; index < loops.count; index++) {
     const loop = id<Loop>(index);
-    if (loops.height[loop] || !runOnTrial(loop, MOST_TRIPS) || !canCopy(loop, LARGEST_BODY) || !pays(loop)) continue;
+    if (loops.height[loop] || !mayDecideBranch(loop)) continue;
+    if (!isPrepared) prepareTrials();
+    isPrepared = true;
+    if (!runOnTrial(loop, MOST_TRIPS) || !canCopy(loop, LARGEST_BODY) || !pays(loop)) continue;
     const plan = scratch.make<Plan>();
     plan.trips = trial.trips;
     plan.decisions = trial.decisions;

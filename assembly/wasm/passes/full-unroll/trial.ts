@@ -18,6 +18,8 @@ import { spend } from "../../../transform/budget";
 
 /** Repeated expressions are found in a table of this many bits' worth of hashes, which forgets on a collision. */
 const SEEN_BITS: u32 = 10;
+/** What lies further below a condition than this is taken to be constant, for the trial to find out. */
+const DEEPEST_CONDITION: u32 = 4;
 /** In simple instructions, with a guess for the callee. */
 const CALL_EFFORT: f32 = 30;
 
@@ -70,6 +72,25 @@ export function prepareTrials(): void {
   trial.values = scratch.take(regs.count * VALUE_BYTES);
   trial.coming = scratch.take(regs.count * VALUE_BYTES);
   trial.seen = scratch.zeroed<u32, u32>(1 << SEEN_BITS);
+}
+
+/** Most loops fail this test, which takes a fraction of the time of a trial: some branch may depend on constants alone. */
+export function mayDecideBranch(loop: Loop): bool {
+  for (let at = loop.start; at < loop.end; at++) {
+    const branch = decidingBranch(loops.order[at]);
+    if (branch && mayBeConstant(branch.start.reg, loop, DEEPEST_CONDITION)) return true;
+  }
+  return false;
+}
+
+function mayBeConstant(reg: Reg, loop: Loop, levels: u32): bool {
+  const def = regs.def[reg];
+  if (def.opcode.computes == Computes.Constant) return true;
+  if (!loop.contains(def.block)) return false;
+  if (def.is(Trait.Phi) || !levels) return true;
+  if (def.opcode.computes < Computes.Constant) return false;
+  for (let op = def.start.next; op != def.end; op = op.next) if (!mayBeConstant(op.reg, loop, levels - 1)) return false;
+  return true;
 }
 
 /** Returns whether the loop, which must hold no other, is sure to end within so many trips. */
