@@ -44,6 +44,8 @@ class Work {
   /** The uses that are being decided on, and among them those that the current base would serve. */
   pending: Uses;
   served: Uses;
+  /** How many distinct constants are used in loops. */
+  constantsInLoops: i32;
 }
 
 const work = changetype<Work>(memory.data(offsetof<Work>()));
@@ -56,6 +58,7 @@ export function hoistByWeight(list: Uses, count: u32): void {
   work.homes = scratch.column<Use, Block>(uses.count);
   work.pending = newList();
   work.served = newList();
+  work.constantsInLoops = 0;
   const seeds = newList();
   const group = newList();
   const heat = scratch.zeroed<Use, f32>(uses.count);
@@ -63,7 +66,12 @@ export function hoistByWeight(list: Uses, count: u32): void {
   for (let start: u32 = 0, end: u32 = 0; start < count; start = end) {
     const seed = (seeds[seedCount++] = list[start]);
     end = endOfConstant(list, start, count);
-    for (let at = start; at < end; at++) heat[seed] += f32(uses.cost[list[at]]) * oftenIn(list[at].block);
+    let isInLoop = false;
+    for (let at = start; at < end; at++) {
+      heat[seed] += f32(uses.cost[list[at]]) * oftenIn(list[at].block);
+      if (loops.innermost[list[at].block]) isInLoop = true;
+    }
+    work.constantsInLoops += i32(isInLoop);
   }
   sortFalling(seeds, seedCount, heat);
   for (let at: u32 = 0; at < seedCount; at++) {
@@ -137,7 +145,8 @@ function hasRoomOrNoGain(seed: Use, list: Uses, count: u32, reach: Reach): bool 
     if (reach == Reach.Function) remarkAll(Remark.LoneConstant, list, 1, 0);
     return true;
   }
-  findMembers(list, count, home, reach != Reach.Function);
+  const competes = reach == Reach.Function && competesForRegisters(list, count, home);
+  findMembers(list, count, home, reach != Reach.Function || competes);
   chooseBase(seed, home);
   if (members.gain <= 0) {
     if (reach == Reach.Function) remarkAll(Remark.Cheap, list, count, 0);
@@ -161,13 +170,26 @@ function hasRoomOrNoGain(seed: Use, list: Uses, count: u32, reach: Reach): bool 
   const demand = demandOver(from, to);
   // Within a block, a value that has no register costs about a store and a load.
   const price = min(priceOfRegister(demand), reach == Reach.Block ? 2 * oftenIn(home) : Infinity);
-  if (members.gain <= price) {
+  // A base that takes the place of several constants needs no register more than they would.
+  if (members.gain <= price && !competes) {
     remarkAll(Remark.Pressure, work.served, served, demand + 1);
     return false;
   }
   claim(from, to);
   serveMembers(emitConstant(seed.detail, members.base, home, site), home, sharers);
   return true;
+}
+
+/**
+ * A later back end lifts each constant of a loop into a register of its own. If they cannot all have one, then
+ * neighbours that share a base make room.
+ */
+function competesForRegisters(list: Uses, count: u32, home: Block): bool {
+  let hasNeighbours = false;
+  for (let at: u32 = 1; at < count; at++) if (!list[at].isSameConstant(list[0])) hasNeighbours = true;
+  if (!hasNeighbours || !isSelectedLater()) return false;
+  const demand = demandOver(positionOf(home, siteFor(list, count, home)), lastNeed(list, count, home));
+  return priceOfRegister(demand + work.constantsInLoops) == Infinity;
 }
 
 function serveMembers(base: Reg, home: Block, sharers: u32): void {
