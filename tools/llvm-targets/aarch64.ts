@@ -1,3 +1,4 @@
+import type { Computation } from "../../host/machine/target/computes.js";
 import type { OpcodeSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 import { ACCESS_BYTES, AARCH64_RULES } from "./aarch64-rules.js";
@@ -33,10 +34,24 @@ function counting(name: string): OpcodeSpec {
   return /^(?:ADD|SUB)S?[WX]r[ri]$/.test(name) ? { sum: { bits, factors: [1, name.startsWith("ADD") ? 1 : -1] } } : {};
 }
 
+/** Shifts by a register take their amount modulo the width, as Wasm's do. */
+const OPERATIONS: Record<string, string> = {
+  ...{ ADD: "add", SUB: "sub", AND: "and", ORR: "or", EOR: "xor" },
+  ...{ LSLV: "shl", LSRV: "shr_u", ASRV: "shr_s", RORV: "rotr", CLZ: "clz", CBZ: "eqz" },
+};
+
+function computationOf(name: string): OpcodeSpec {
+  if (name === "CBNZW") return { computes: "br_if" };
+  if (/^MOVi(?:32|64)imm$/.test(name)) return { computes: name.includes("32") ? "i32.const" : "i64.const" };
+  const [, stem, width] = /^([A-Z]+)([WX])r{0,2}$/.exec(name) ?? [];
+  return stem in OPERATIONS ? { computes: `i${width === "W" ? 32 : 64}.${OPERATIONS[stem]}` as Computation } : {};
+}
+
 function refine({ name }: OpcodeFacts): OpcodeSpec {
   return {
     ...memoryForm(name),
     ...counting(name),
+    ...computationOf(name),
     ...(/^MOVi(?:32|64)imm$/.test(name) && { cheap: "if-short" }),
     ...(/^(?:MOVaddr(?:JT|CP|BA|TLS|EXT)?|LOADgot)$/.test(name) && { cost: 2 }),
     ...(name === "ADDXri" && { addsImmediate: true }),

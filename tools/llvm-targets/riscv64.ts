@@ -1,3 +1,4 @@
+import type { Computation } from "../../host/machine/target/computes.js";
 import type { OpcodeSpec, ReadBackSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 import { RISCV64_RULES } from "./riscv64-rules.js";
@@ -24,9 +25,18 @@ const COUNTING: Record<string, OpcodeSpec> = {
   BGEU: { takenIf: { bits: 64, condition: "ge_u" } },
 };
 
+/** The forms for words extend their result, which no operation of Wasm does. `ADDI` also takes slots and symbols. */
+const COMPUTES: Record<string, Computation> = {
+  ...{ ADD: "i64.add", SUB: "i64.sub", MUL: "i64.mul" },
+  ...{ AND: "i64.and", ANDI: "i64.and", OR: "i64.or", ORI: "i64.or", XOR: "i64.xor", XORI: "i64.xor" },
+  ...{ SLL: "i64.shl", SLLI: "i64.shl", SRL: "i64.shr_u", SRLI: "i64.shr_u", SRA: "i64.shr_s", SRAI: "i64.shr_s" },
+  ...{ BEQ: "i64.eq", BNE: "i64.ne", BLT: "i64.lt_s", BGE: "i64.ge_s", BLTU: "i64.lt_u", BGEU: "i64.ge_u" },
+};
+
 function refine({ name }: OpcodeFacts): OpcodeSpec {
   return {
     ...COUNTING[name],
+    computes: COMPUTES[name],
     ...(/^(?:L[BHW]U?|LD|FL[HWD])$/.test(name) && {
       address: { base: 0, offset: 1 },
       plainLoad: true,

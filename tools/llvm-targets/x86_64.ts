@@ -1,3 +1,4 @@
+import type { Computation } from "../../host/machine/target/computes.js";
 import type { OpcodeSpec, UnfoldSpec } from "../../host/machine/target/spec.js";
 import type { Architecture, OpcodeFacts } from "./facts.js";
 import { X86_64_RULES } from "./x86_64-rules.js";
@@ -67,12 +68,20 @@ function counting(name: string): OpcodeSpec {
   return { sum: { bits, factors: [1, operation === "ADD" ? 1 : -1] } };
 }
 
+/** Arithmetic sets the flags as well, so it computes more than any operation of Wasm. `combine` has its rules. */
+const COMPUTES: Record<string, Computation> = {
+  MOV32ri: "i32.const",
+  MOV64ri: "i64.const",
+  MOVSX64rr32: "i64.extend_i32_s",
+};
+
 function refine({ name, memoryInputs, loads, stores, commutes, unfold }: OpcodeFacts): OpcodeSpec {
   const [base] = memoryInputs;
   const isIrregular = WANDERING.test(name) || (stores && MASKED_STORE.test(name));
   const hasAddress = (loads || stores) && memoryInputs.length === ADDRESS_INPUTS && !isIrregular;
   return {
     ...counting(name),
+    computes: COMPUTES[name],
     address: hasAddress ? { base, offset: base + 3, inputs: ADDRESS_INPUTS } : undefined,
     unfold: hasAddress && unfold ? portableUnfold(name, unfold) : undefined,
     // It releases the arguments and results of a call.
