@@ -1,6 +1,6 @@
 // Compares the declarations in dist/ with tests/package/windlass.api.md, so that no export changes by accident.
 // With --update, it rewrites that report.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
 import manifest from "../package.json" with { type: "json" };
@@ -13,6 +13,8 @@ const isUpdate = process.argv.includes("--update");
 const namespaces = Object.entries(manifest.exports).flatMap(([path, entry]) => {
   if (typeof entry === "string") return [];
   const { types } = entry.default;
+  // API Extractor would take missing declarations for those of another package, and report nothing of them.
+  if (!existsSync(types)) throw new Error(`${types} is missing. Run npm run build first.`);
   const name = path.replace(".", manifest.name).replace("/", "_");
   return `import * as ${name} from "../../${types.replace(".d.ts", ".js")}";\nexport { ${name} };\n`;
 });
