@@ -57,10 +57,11 @@ function onlyJumps(block: Block): bool {
   return true;
 }
 
-/** None if the loop can have no preheader. */
+/** A preheader whose jump may be replaced, or none if the loop can have no such block. */
 export function needPreheader(loop: Loop): Block {
   const found = findPreheader(loop);
-  return found || loop.header == fn.entry ? found : gatherEdges(loop.header, loop, false);
+  if (found) return canRedirectFrom(found) ? found : NO_BLOCK;
+  return loop.header == fn.entry ? NO_BLOCK : gatherEdges(loop.header, loop, false);
 }
 
 /** Whether control comes to the block from the loop alone. */
