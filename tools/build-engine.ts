@@ -10,7 +10,7 @@ type Engine = "wasm" | "full";
 
 const FOLDERS = ["assembly", "tools/tighten", "tools/pack"];
 const SETTINGS = ["asconfig.json", "package-lock.json", "tools/build-engine.ts"];
-const PACKING_ROUNDS = 5;
+const PACKING_ROUNDS = 7;
 
 function digestOfInputs(target: string): string {
   const sources = FOLDERS.flatMap((folder) =>

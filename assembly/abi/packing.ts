@@ -12,7 +12,7 @@ export const enum Packing {
   Backslash = 92,
   LongestCode = 12,
   /** Table 0 is for the tokens after any other byte. */
-  Contexts = 16,
+  Contexts = 19,
   /** Each serves two slots of the lengths of matches, and the last serves the rest. */
   DistanceTables = 4,
   Tables = Contexts + DistanceTables,

@@ -145,6 +145,20 @@ export function insertBlockBefore(fresh: Block, block: Block, redirected: Column
   for (let phi = blocks.first[block]; phi.is(Trait.Phi); phi = instrs.next[phi]) splitPhi(phi, fresh, redirected);
 }
 
+/** Makes each edge into the block go to `redirected[predecessor]` instead, unless that is none. Phis are left as they are. */
+export function divertEdges(block: Block, redirected: Column<Block, Block>): void {
+  let edge = blocks.firstIn[block];
+  for (blocks.firstIn[block] = NO_EDGE; edge;) {
+    const next = edges.nextIn[edge];
+    const from = edges.from[edge];
+    const to = (edges.to[edge] = redirected[from] ? redirected[from] : block);
+    edges.nextIn[edge] = blocks.firstIn[to];
+    blocks.firstIn[to] = edge;
+    if (to != block) retarget(from, block, to);
+    edge = next;
+  }
+}
+
 function retarget(from: Block, old: Block, fresh: Block): void {
   for (let instr = firstTerminator(from); instr; instr = instrs.next[instr]) renameBlock(instr, old, fresh);
 }

@@ -12,7 +12,7 @@ export type Stage = "ssa" | "immediates" | "allocated" | "neither" | "wasm";
 export interface PassDeclaration {
   /** The default is `"ssa"`. A pass for a stage other than that and `"wasm"` needs the full engine. */
   readonly stage?: Stage;
-  /** It works on SSA, but has nothing to do in Wasm, so it too needs the full engine. */
+  /** It works on SSA, but is in no pipeline for Wasm, so it too needs the full engine. */
   readonly machineOnly?: true;
   /** It trades size for speed, so it does not run once a module has grown as far as it may. */
   readonly copiesCode?: true;
@@ -77,7 +77,7 @@ export const PASSES = {
     counters: ["sunk"],
   },
   sink: { options: {}, counters: ["sunk"] },
-  "load-pre": { options: {}, counters: ["removed"] },
+  "load-pre": { machineOnly: true, options: {}, counters: ["removed"] },
   unroll: {
     copiesCode: true,
     machineOnly: true,
@@ -133,6 +133,7 @@ export const PASSES = {
   },
   rotate: { copiesCode: true, stage: "wasm", options: {}, counters: ["loops"] },
   "exit-stores": { stage: "wasm", options: {}, counters: ["stores"] },
+  dispatch: { stage: "wasm", options: {}, counters: ["threaded"] },
   "share-exits": { stage: "wasm", options: {}, counters: ["removed"] },
   strides: {
     stage: "wasm",

@@ -20,6 +20,7 @@ export const PIPELINES: Record<Effort, readonly PassName[]> = {
   ],
   full: [
     "inline",
+    "dispatch",
     "fold",
     // Early, so that the other passes find the constant addresses and the invariants of the copies.
     "full-unroll",

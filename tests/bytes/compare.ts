@@ -24,7 +24,7 @@ export const DIALECTS = {
 
 export const runsHere = ({ isModern }: Dialect): boolean => HAS_WASM_3 || !isModern;
 
-const PASSES: PassName[] = [...new Set<PassName>([...PIPELINES.full, "load-pre", "sink"])];
+const PASSES: PassName[] = [...new Set(PIPELINES.full)];
 const ENDLESS_MS = 30_000;
 
 /** The default, none, the default without inlining so that calls stay, and any. */

@@ -11,6 +11,7 @@ import { LARGEST_CHOICE, OPTIONS, PASSES, withTimeout } from "../scalar/compare.
 import { idiomsOf, observeIdioms } from "../scalar/idioms.js";
 import { observe } from "../scalar/machine.js";
 import { programOf } from "../scalar/programs.js";
+import { observeStateMachine, stateMachineOf } from "../scalar/state-machines.js";
 import { observeTrace, traceOf } from "../scalar/traces.js";
 import { observe as observeArithmetic, PIPELINES, seedsFrom } from "../simplify/compare.js";
 import { addPrograms } from "../simplify/programs.js";
@@ -52,6 +53,10 @@ export function idiomTrial(seed: number): Trial {
 
 export function traceTrial(seed: number): Trial {
   return trialOf(traceOf(seed), undefined, observeTrace);
+}
+
+export function stateMachineTrial(seed: number): Trial {
+  return trialOf(stateMachineOf(seed), ["dispatch"], observeStateMachine);
 }
 
 export function graphTrial(seed: number): Trial {

@@ -1,7 +1,7 @@
 // Runs generated programs through the mutated engine until each mutation has been caught.
 import { engine, findDifference } from "../differential/compare.js";
 import { generate } from "../differential/generator.js";
-import { arithmeticTrial, callTrial, graphTrial, idiomTrial, programTrial, traceTrial } from "./hunt-wasm.js";
+import * as wasm from "./hunt-wasm.js";
 import { MUTATIONS } from "./mutations.js";
 import { type Trial, underMutation } from "./switches.js";
 
@@ -10,6 +10,16 @@ const MACHINE_TRIALS_PER_WASM = 4;
 /** The faults that outlast so many Wasm programs are mostly those of machine code, which then gets nearly all the time. */
 const EAGER_WASM_TRIALS = 500;
 const LATE_MACHINE_TRIALS_PER_WASM = 100;
+
+const WASM_TRIALS = {
+  "Wasm program": wasm.programTrial,
+  arithmetic: wasm.arithmeticTrial,
+  "Wasm calls": wasm.callTrial,
+  "Wasm idioms": wasm.idiomTrial,
+  "Wasm trace": wasm.traceTrial,
+  "state machine": wasm.stateMachineTrial,
+  "Wasm graph": wasm.graphTrial,
+};
 
 function machineTrial(seed: number): Trial {
   const program = generate(seed, seed % 4 === 0);
@@ -42,12 +52,7 @@ export function hunt(mostFunctions: number, only: string): Map<string, boolean> 
     run(machineTrial(seed), `function ${seed}`);
     if (seed % (wasmSeed < EAGER_WASM_TRIALS ? MACHINE_TRIALS_PER_WASM : LATE_MACHINE_TRIALS_PER_WASM)) continue;
     wasmSeed++;
-    run(programTrial(wasmSeed), `Wasm program ${wasmSeed}`);
-    run(arithmeticTrial(wasmSeed), `arithmetic ${wasmSeed}`);
-    run(callTrial(wasmSeed), `Wasm calls ${wasmSeed}`);
-    run(idiomTrial(wasmSeed), `Wasm idioms ${wasmSeed}`);
-    run(traceTrial(wasmSeed), `Wasm trace ${wasmSeed}`);
-    run(graphTrial(wasmSeed), `Wasm graph ${wasmSeed}`);
+    for (const [name, trialOf] of Object.entries(WASM_TRIALS)) run(trialOf(wasmSeed), `${name} ${wasmSeed}`);
   }
   return outcome;
 }

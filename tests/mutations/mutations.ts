@@ -63,7 +63,7 @@ export const MUTATIONS: Mutation[] = [
     "instr.is(Trait.Loads | Trait.MayTrap | Trait.Convergent)",
     false,
   ]),
-  ...inFile("passes/load-pre.ts", [
+  ...inFile("machine/load-pre.ts", [
     "load-pre ignores a store after the join",
     "mayChangeSinceStart(join, load)",
     false,
@@ -170,6 +170,11 @@ export const MUTATIONS: Mutation[] = [
     ["share-exits takes stores to two places for one", "operands.value[x] != operands.value[y]", false],
     ["share-exits gives an exit the result of a call that it drops", "userOf(a) != userOf(b)", false],
   ),
+  ...inFile("wasm/passes/dispatch.ts", [
+    "dispatch passes by the work before a table",
+    "firstOrdinary(header) != table",
+    false,
+  ]),
   ...inFile(
     "wasm/passes/strides.ts",
     ["strides takes a step that changes for a constant one", "loop.contains(other.block)", false],
