@@ -1,6 +1,14 @@
 // Runs code of the test target. It knows what each opcode does, and nothing of how the target is described.
 import { AREA_SIZE, AREAS, CONVENTIONS, DATA_REGISTERS, POINTER_REGISTERS, startOf } from "./machine.js";
-import { type BlockCode, type Details, type Entity, type Instruction, isEntity, type Operand } from "./program.js";
+import {
+  type BlockCode,
+  type Details,
+  type Entity,
+  type Instruction,
+  isEntity,
+  type Operand,
+  successorsOf,
+} from "./program.js";
 import { scramble } from "./random.js";
 
 export interface Outcome {
@@ -67,6 +75,8 @@ class Machine {
   readonly cells = new Int32Array(this.bytes.buffer);
   notes = 0;
   turns = 0;
+  /** Whether the current block has several successors. A branch with one may be removed, so it takes no turn. */
+  hasChoice = false;
 
   constructor(
     readonly seed: number,
@@ -290,7 +300,7 @@ class Machine {
   transfer({ opcode, results, inputs, tag = NO_DETAILS }: Instruction, a: number, b: number): number | undefined {
     const targets = tag.unnamed ?? inputs.filter((input) => isEntity(input, "block")).map(({ id }) => id);
     const when = (condition: unknown): number | undefined => targets[condition ? 0 : 1];
-    const turn = (): number => scramble(this.seed + 1, this.turns++) >>> 8;
+    const turn = (): number => (this.hasChoice ? scramble(this.seed + 1, this.turns++) >>> 8 : 0);
     switch (opcode) {
       case "jump":
         return targets[0];
@@ -350,6 +360,7 @@ export function interpret(code: readonly BlockCode[], { seed, strictFp, fuel, ch
   const machine = new Machine(seed, strictFp, checksFacts);
   const positions: number[] = [];
   code.forEach(({ block }, at) => (positions[block.id] = at));
+  const choices: boolean[] = [];
   let ending = new End("endless", "");
   try {
     let from: Entity | undefined;
@@ -357,6 +368,7 @@ export function interpret(code: readonly BlockCode[], { seed, strictFp, fuel, ch
       if (!code[at]) throw new End("broken", "control leaves the function's blocks");
       const { block, instructions } = code[at];
       let to: number | undefined;
+      machine.hasChoice = choices[at] ??= successorsOf(code, at).length > 1;
       for (let next = machine.enter(code[at], from); to === undefined && next < instructions.length; next++) {
         to = machine.execute(instructions[next]);
       }
