@@ -6,6 +6,8 @@ import { target } from "../target/target";
 import { isConstantRegister, isDeadWrite } from "./registers";
 
 const HIGH_LATENCY: u32 = 10;
+/** What a call costs beyond its callee's own work. Wasm's `call.pure` has the same cost. */
+export const CALL_EFFORT: f32 = 8;
 
 /** The traits that keep an instruction where it is. A load needs more thought than that. */
 export const IMMOVABLE: u32 =
@@ -101,6 +103,7 @@ export function isPhiConstant(instr: Instr): bool {
 
 /** What running it once is worth, in simple instructions. Part of a long latency is hidden by other work. */
 export function effortOf(instr: Instr): f32 {
+  if (instr.is(Trait.Call)) return CALL_EFFORT;
   return f32(max(inline.always(costOf(instr)), instr.opcode.latency / 4));
 }
 

@@ -2,7 +2,7 @@
 // has to save time, by an estimate of the instructions that one call runs, and to fit what the module may still grow by.
 import { Computes } from "../abi/computes";
 import { Trait } from "../abi/ir";
-import { effortOf } from "../analysis/cost";
+import { CALL_EFFORT, effortOf } from "../analysis/cost";
 import { givesTruth } from "../analysis/evaluate";
 import { frequency, needFrequency } from "../analysis/frequency";
 import { loops, NO_LOOP } from "../analysis/loops";
@@ -13,8 +13,6 @@ import { Func, module } from "./module/entities";
 import { inlining } from "./passes/inline";
 import { isConstantOp } from "./tape";
 
-/** In simple instructions: what a call costs beyond its callee's own work. */
-const CALL_EFFORT: f32 = 8;
 /** An access takes an address and a bounds check besides its own instruction. */
 const ACCESS_EFFORT: f32 = 2;
 /** The share of its time that a body must save to be kept at all, and in addition for doubling its size. */
@@ -96,11 +94,7 @@ function estimateCost(): f32 {
     let effort: f32 = 0;
     for (let instr = blocks.first[loops.order[at]]; instr; instr = instrs.next[instr]) {
       if (isConstantOp(indexOf(instr.opcode)) || indexOf(instr.opcode) == Op.Br) continue;
-      effort += instr.is(Trait.Call)
-        ? CALL_EFFORT
-        : instr.is(Trait.Loads | Trait.Stores)
-          ? ACCESS_EFFORT
-          : effortOf(instr);
+      effort += instr.is(Trait.Loads | Trait.Stores) && !instr.is(Trait.Call) ? ACCESS_EFFORT : effortOf(instr);
       // A comparison that no branch or select reads has to put its result in a register.
       if (givesTruth(instr.opcode.computes) && !isTested(instr)) effort++;
     }

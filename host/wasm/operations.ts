@@ -314,7 +314,7 @@ export const INTERNAL_OPERATIONS: Readonly<Record<string, readonly [number, stri
   param: [-1, "N ?:*", { role: "pinned" }],
   /** Takes a reference for one of a supertype, so that a phi or a location has values of one class. */
   "ref.upcast": [-1, " ?:*", { pure: true, cheap: true, cost: 0 }],
-  "call.pure": [0x10, "F ?:", { pure: true, latency: 30, cost: 10 }],
+  "call.pure": [0x10, "F ?:", { pure: true, latency: 30, cost: 8 }],
   /** A pure call that keeps its last arguments and result in globals. */
   "call.memoized": [-1, " ?:", { pure: true, latency: 8, cost: 6 }],
   /** A call or a throw, which also gives the number of the clause that has caught an exception, and its values. */

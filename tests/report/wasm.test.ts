@@ -285,3 +285,14 @@ test("tags tell instructions apart, and `explain` tells like remarks once, under
     "  2 more stay only because an input does.",
   ]);
 });
+
+test("the estimate of the code as written does not depend on what is declared of a callee", () => {
+  const [undeclared, pure] = [{}, { effects: "none" }].map((declared) => {
+    const { recording } = compiled(({ f, module, data, count, k }) => {
+      const gain = module.importFunction("env", "gain", ["i32"], ["i32"], declared);
+      f.i32.store(data, k(0), f.call(gain, count));
+    });
+    return /Estimated cost of a call: (\d+)/.exec(recording.explain("run"))![1];
+  });
+  expect(pure).toBe(undeclared);
+});

@@ -21,7 +21,7 @@ const SEEN_BITS: u32 = 10;
 /** What lies further below a condition than this is taken to be constant, for the trial to find out. */
 const DEEPEST_CONDITION: u32 = 4;
 /** In simple instructions, with a guess for the callee. */
-const CALL_EFFORT: f32 = 30;
+const CALL_AND_CALLEE: f32 = 30;
 
 const enum Kind {
   Constant = 1,
@@ -208,7 +208,7 @@ function runInstr(instr: Instr): void {
   trial.seen[slot] = hash;
   trial.size += u32(stays);
   if (isPlain && !(any & Kind.Varies)) return;
-  const effort = instr.is(Trait.Call) ? CALL_EFFORT : effortOf(instr);
+  const effort = instr.is(Trait.Call) ? CALL_AND_CALLEE : effortOf(instr);
   trial.effortBefore += effort;
   if (stays) trial.effortAfter += effort;
 }
