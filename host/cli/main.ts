@@ -7,12 +7,16 @@ import { parseFileName } from "./destinations.js";
 import { opt } from "./opt.js";
 import { describePasses } from "./settings.js";
 
-const program = new Command("windlass").description(manifest.description).version(manifest.version);
+const program = new Command("windlass")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("To optimize a file: windlass opt <input> -o <output>");
 
 program
   .command("opt")
   .description("optimize a Wasm module, or a file of LLVM 22 MIR or IR text")
   .version(manifest.version)
+  .showHelpAfterError(false)
   .argument("<input>", "a .wasm, .mir or .ll file, or - for standard input")
   .option("-o, --output <file>", "where the result goes (default: standard output)", parseFileName)
   .option(

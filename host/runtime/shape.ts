@@ -4,9 +4,13 @@ import { listOf, WindlassError } from "./errors.js";
 /** Throws unless `value` is fit. `path` says where it is, for the error. */
 export type Check = (value: unknown, path: string) => void;
 
-function refusal(value: unknown, path: string, what: string): WindlassError {
-  const given = typeof value === "string" ? `"${value}"` : Array.isArray(value) ? "an array" : String(value);
-  return new WindlassError(`${path} must be ${what}, not ${given}`);
+export function describeValue(value: unknown): string {
+  if (typeof value === "string") return `"${value}"`;
+  return Array.isArray(value) ? "an array" : typeof value === "object" && value ? "an object" : String(value);
+}
+
+export function refusal(value: unknown, path: string, what: string): WindlassError {
+  return new WindlassError(`${path} must be ${what}, not ${describeValue(value)}`);
 }
 
 export const flag: Check = (value, path) => {

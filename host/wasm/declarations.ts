@@ -3,7 +3,7 @@ import { Declaration } from "../../assembly/abi/tape.js";
 import { External, NameKind } from "../../assembly/abi/wasm.js";
 import { listOf, WindlassError } from "../runtime/errors.js";
 import { groupBy } from "../runtime/group.js";
-import { type Check, flag, listWith, recordOf, shape, whole } from "../runtime/shape.js";
+import { type Check, listWith, recordOf, refusal, shape, whole } from "../runtime/shape.js";
 import { checkEffects, type EffectsOn, effectWords } from "./effects.js";
 import type { ModuleBytes, Name } from "./module-bytes.js";
 import { halvesOf, Request } from "./request.js";
@@ -43,9 +43,17 @@ const address = whole(0, Number.MAX_SAFE_INTEGER);
 const functions = listWith((value, path) => typeof value === "string" || index(value, path));
 
 export const DECLARATION_CHECKS: Record<keyof Declarations, Check> = {
-  imports: recordOf(recordOf(checkEffects)),
+  imports: recordOf((value, path) => {
+    // A remark writes an import as "env.sin", which invites a key of that form.
+    if (typeof value !== "object")
+      throw refusal(value, path, 'the imports of one module, as in { env: { sin: "none" } }');
+    recordOf(checkEffects)(value, path);
+  }),
   cells: listWith(shape<Cells>({ start: address, end: address, functions, parameter: index })),
-  inBounds: (value, path) => (Array.isArray(value) ? functions : flag)(value, path),
+  inBounds: (value, path) => {
+    if (Array.isArray(value)) functions(value, path);
+    else if (typeof value !== "boolean") throw refusal(value, path, "true, false or an array of functions");
+  },
 };
 
 const pathOf = ({ kind, from, name }: Name): string => (kind === NameKind.Imported ? `${from}.${name}` : name);

@@ -1,7 +1,7 @@
 // What a user declares about a function's effects, as a record of the request.
 import { EffectFlag } from "../../assembly/abi/tape.js";
 import { WindlassError } from "../runtime/errors.js";
-import { type Check, flag, listWith, oneOf, shape } from "../runtime/shape.js";
+import { type Check, flag, listWith, refusal, shape } from "../runtime/shape.js";
 
 /**
  * All that a call can do to the module's memories and globals, through whatever it calls in turn. What is left out
@@ -19,11 +19,12 @@ export interface EffectsOn<Place> {
 }
 
 const places = listWith(() => {});
-const checkWord = oneOf("none");
 const checkFields = shape<EffectsOn<unknown>>({ reads: places, writes: places, alwaysReturns: flag, pure: flag });
 
 export const checkEffects: Check = (value, path) => {
-  (typeof value === "string" ? checkWord : checkFields)(value, path);
+  if (value === "none") return;
+  if (typeof value !== "object") throw refusal(value, path, '"none" or an object such as { pure: true }');
+  checkFields(value, path);
   const { pure, writes } = value as EffectsOn<unknown>;
   if (pure && writes?.length) throw new WindlassError(`${path} is wrong: a pure function cannot have writes`);
 };

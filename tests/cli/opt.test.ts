@@ -164,6 +164,7 @@ describe("refusing", () => {
     ["opt in.mir --html nowhere/report.html", "cannot write nowhere/report.html"],
     ["opt in.mir --remark", "Did you mean --remarks?"],
     ["opt", "missing required argument"],
+    ["in.mir", "To optimize a file: windlass opt <input>"],
   ])("%s", (line, reason) => {
     expect(windlass(line)).toEqual({ status: 1, stdout: "", stderr: expect.stringContaining(reason) });
   });

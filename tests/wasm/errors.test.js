@@ -99,8 +99,9 @@ function diamond(f, x, make) {
 
 // prettier-ignore
 test.each([
-  ["the first block is left open at the function's end", nothing],
-  ["the first block is left open at the function's end", (f, x) => f.if(x, () => f.return(x))],
+  ["the function has results, but can reach its end without f.return", nothing],
+  ["the function has results, but can reach its end without f.return", (f, x) => f.if(x, () => f.return(x))],
+  [`the block "exit" is left open at the function's end`, (f) => f.fallInto(f.block("exit"))],
   ['the block "exit" is jumped to, but never begun', (f) => f.jump(f.block("exit"))],
   ["return uses the result of i32.eqz where it is not defined", (f, x) => f.return(diamond(f, x, () => f.i32.eqz(x)))],
   ["a variable is used where it is not defined", (f, x) => f.return(diamond(f, x, () => f.variable(x)).get())],
@@ -123,7 +124,7 @@ test.each([
   ['the module exports "good" already', ({ module }) => module.exportFunction("good", [], [], nothing)],
   ["a shared memory needs a maximum", () => elsewhere().memory({ shared: true })],
   ["the maximum, 1, is below the initial size, 2", () => elsewhere().table("funcref", { initial: 2, maximum: 1 })],
-  ['options.effects must be one of "none", not "pure"', ({ module }) => module.importFunction("env", "a", [], [], { effects: "pure" })],
+  ['options.effects must be "none" or an object such as { pure: true }, not "pure"', ({ module }) => module.importFunction("env", "a", [], [], { effects: "pure" })],
   ['has the unknown property "write"', ({ module }) => module.importFunction("env", "a", [], [], { effects: { write: [] } })],
   ["a pure function cannot have writes", ({ module, memory }) => module.signature([], [], { effects: { pure: true, writes: [memory] } })],
   ['has the unknown property "readonly"', ({ memory }) => memory.region("a", { readonly: true })],

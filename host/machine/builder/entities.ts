@@ -1,6 +1,7 @@
 // The objects that stand for a function's values, symbols, slots and regions. Each knows its function,
 // so that one that strays into another function is caught.
 import { WindlassError } from "../../runtime/errors.js";
+import { describeValue } from "../../runtime/shape.js";
 import type { MachineFunction } from "../function.js";
 import type { Name, Region, Slot, Value } from "./types.js";
 
@@ -88,6 +89,9 @@ export function own<Kind extends Entity | ValueEntity>(
   what: string,
 ): Kind {
   if (entity instanceof kind && entity.isOf(func)) return entity;
+  if (typeof entity === "string" && kind === (RegionEntity as unknown)) {
+    throw new WindlassError(`${what} is a name, but must be a region: use fn.region("${entity}")`);
+  }
   throw misfit(func, entity, what);
 }
 
@@ -97,6 +101,5 @@ export function misfit(func: MachineFunction, found: unknown, what: string): Win
     const wrong = found.isOf(func) ? `is a ${found.kind}, which cannot go there` : "belongs to another function";
     return new WindlassError(`${what} ${wrong}`);
   }
-  const given = Array.isArray(found) ? "an array" : typeof found === "object" && found ? "an object" : String(found);
-  return new WindlassError(`${what} is ${given}, which did not come from this builder`);
+  return new WindlassError(`${what} is ${describeValue(found)}, which did not come from this builder`);
 }

@@ -42,6 +42,7 @@ function finish(body: Body): void {
   const unbegun = body.labels?.find((label) => label.isReached && !label.hasBegun);
   if (unbegun) throw body.error(`${nameOf(body, unbegun)} is jumped to, but never begun`);
   if (!body.func.type.results.length) returnValues(body, []);
+  if (body.isLive && !body.begun) throw body.error("the function has results, but can reach its end without f.return");
   if (body.isLive) throw leftOpen(body, "at the function's end");
   if (body.leaps) checkUses(body);
 }
