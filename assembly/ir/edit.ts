@@ -188,6 +188,7 @@ export function canStandFor(to: Reg, from: Reg): bool {
 /** Prepares `to` for new uses that `from` had: narrows it, and drops the marks that say where it dies. */
 export function extendFor(to: Reg, from: Reg): void {
   if (!MACHINE) return;
+  assert(canStandFor(to, from), "no class suits both registers");
   narrow(to, regs.regClass[to].commonSubclass(regs.regClass[from]));
   clearKills(to);
   const def = regs.def[to];

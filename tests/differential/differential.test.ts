@@ -15,8 +15,7 @@ test("nor does optimizing them after allocation", () => {
 
 test("those functions gave every pass work, and their runs ended in every way", () => {
   const active = new Set(Object.keys(tally.counters).map((counter) => counter.split(".")[0]));
-  // Only built-in targets have rules to combine by, and only LLVM IR can give a phi a constant.
-  // The other three act only on Wasm, whose programs are in tests/simplify and tests/scalar.
+  // Only built-in targets have rules to combine by. Phis with constants are generated in tests/constants.
   const idle = Object.keys(PASSES).filter((pass) => !active.has(pass) && PASSES[pass].stage !== "wasm");
   expect(idle).toEqual(["combine", "phi-constants"]);
   for (const end of ["return", "trap", "exit", "endless"]) expect(tally.executions[end]).toBeGreaterThan(100);

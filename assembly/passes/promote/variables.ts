@@ -3,9 +3,9 @@
 // SSA form is then restored once for them all.
 import { Computes, NumberType } from "../../abi/computes";
 import { Field } from "../../abi/target";
-import { addDef, addReg, addUse, beginInstr } from "../../ir/build";
+import { addCopyOf, addDef, addReg, addUse, beginInstr } from "../../ir/build";
 import { runOnlyIf } from "../../ir/cfg";
-import { clearKills, discard, emit, replaceReg, setPinned } from "../../ir/edit";
+import { canStandFor, clearKills, discard, emit, replaceReg, rewriteAs, setPinned } from "../../ir/edit";
 import { Block, Instr, NO_INSTR, NO_REG, Reg, regs } from "../../ir/tables";
 import { scratch } from "../../store/arena";
 import { id } from "../../store/column";
@@ -84,8 +84,18 @@ export function finishGuards(): void {
 export function finishVariables(): void {
   variables.firstPhi = regs.count;
   finishRepair();
-  for (let entry = variables.copies; entry; entry = entry.earlier) {
-    replaceReg(entry.instr.result, entry.instr.start.next.reg);
-    discard(entry.instr);
+  for (let entry = variables.copies; entry; entry = entry.earlier) finishCopy(entry.instr);
+}
+
+/** The readers of one value may need classes that have no register in common, and then the copy has to stay. */
+function finishCopy(copy: Instr): void {
+  const source = copy.start.next;
+  if (!MACHINE || canStandFor(source.reg, copy.result)) {
+    replaceReg(copy.result, source.reg);
+    return discard(copy);
   }
+  beginInstr();
+  addCopyOf(copy.start);
+  addCopyOf(source);
+  rewriteAs(copy, copy.opcode);
 }
