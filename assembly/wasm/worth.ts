@@ -1,5 +1,6 @@
-// Whether a function's new body takes the place of the bytes that it came from. A smaller one always does. A larger one
-// has to save time, by an estimate of the instructions that one call runs, and to fit what the module may still grow by.
+// Whether a function's new body takes the place of the bytes that it came from. A clearly smaller one always does.
+// Any other has to save time, by an estimate of the instructions that one call runs, and to fit what the module may
+// still grow by.
 import { Computes } from "../abi/computes";
 import { Trait } from "../abi/ir";
 import { CALL_EFFORT, effortOf } from "../analysis/cost";
@@ -15,9 +16,14 @@ import { isConstantOp } from "./tape";
 
 /** An access takes an address and a bounds check besides its own instruction. */
 const ACCESS_EFFORT: f32 = 2;
-/** The share of its time that a body must save to be kept at all, and in addition for doubling its size. */
+/** The share of its time that a body of the same size must save, and how that rises with its size. */
 const LEAST_GAIN: f32 = 0.02;
 const GAIN_FOR_DOUBLING: f32 = 0.2;
+/**
+ * A body needs no gain if it is smaller by one part in so many. One that saves less mostly comes from an optimizing
+ * compiler, whose own bytes have fewer copies between locals, and so run faster in V8's baseline tier.
+ */
+const SHRINKAGE_SHARE = 32;
 
 /** A JIT's module is small and hot, so it may grow by these bytes. Beyond them, a module grows by one part in so many. */
 const FREE_GROWTH = 2048;
@@ -72,13 +78,15 @@ export function isOverBudget(func: Func, size: u32): bool {
 /** If it says yes, it has charged the growth to the module. */
 export function isWorthItsSize(func: Func, size: u32, isOptimized: bool): bool {
   const growth = growthOf(func, size);
-  if (growth >= 0) {
-    if (!isOptimized || isOverBudget(func, size)) return false;
-    const neededGain = LEAST_GAIN + (GAIN_FOR_DOUBLING * f32(growth)) / f32(size - growth);
-    if (!isGrowthAccepted && estimateCost() > costBefore * (1 - neededGain)) return false;
-  }
+  if (isOptimized ? isOverBudget(func, size) || !savesEnough(growth, size) : growth >= 0) return false;
   bytesLeft -= growth;
   return true;
+}
+
+function savesEnough(growth: i32, size: u32): bool {
+  if (isGrowthAccepted || -growth * SHRINKAGE_SHARE >= i32(size)) return true;
+  const neededGain = LEAST_GAIN + (GAIN_FOR_DOUBLING * f32(growth)) / f32(size - growth);
+  return estimateCost() <= costBefore * (1 - neededGain);
 }
 
 function isTested(comparison: Instr): bool {

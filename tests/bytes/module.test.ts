@@ -77,6 +77,17 @@ test("a body that gains nothing keeps its bytes, beside one that is rewritten", 
   expect(bodiesOf(optimize(engine, input))).toEqual([bodiesOf(TIGHT)[0], Uint8Array.from(stacky)]);
 });
 
+test("a body that is no faster is replaced only if it gets clearly smaller", () => {
+  const sizesWith = (nops: number) => {
+    const calls = "(call $log (local.get 0))".repeat(50);
+    const input = assemble(`(import "env" "log" (func $log (param i32))) (func (export "run") (param i32) ${calls})`);
+    const body = [0, ...Array(nops).fill(0x01), ...bodiesOf(input)[0].subarray(1)];
+    return [body.length, bodiesOf(optimize(engine, sections.withBodies(input, [body])))[0].length];
+  };
+  expect(sizesWith(2)).toEqual([204, 204]);
+  expect(sizesWith(10)).toEqual([212, 202]);
+});
+
 describe("custom sections", () => {
   const namesOf = (bytes: Bytes) => customSectionsOf(bytes).map(([name]) => name);
   const STALE = [".debug_info", ".debug_line", "sourceMappingURL", "external_debug_info", "metadata.code.trace_inst"];
