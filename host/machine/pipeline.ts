@@ -7,15 +7,19 @@ import type { Runtime } from "../runtime/runtime.js";
 
 type Counts = Record<string, number>;
 
-/** By pass. They are frozen, since the results of all runs in which the pass counted nothing share them. */
-const zeros: Counts[] = [];
+/** By pass. V8 is slow to copy a frozen object, so each has a twin for that. */
+const zeros: { shared: Readonly<Counts>; toCopy: Counts }[] = [];
 
-function zerosOf({ number, counters }: PassLayout): Counts {
-  return (zeros[number] ??= Object.freeze(Object.fromEntries(counters.map(([name]) => [name, 0]))));
+/** The results of all runs in which the pass counted nothing share the frozen one. */
+function zerosOf({ number, counters }: PassLayout): (typeof zeros)[number] {
+  if (zeros[number]) return zeros[number];
+  const toCopy = Object.fromEntries(counters.map(([name]) => [name, 0]));
+  return (zeros[number] = { shared: Object.freeze({ ...toCopy }), toCopy });
 }
 
-function withLatest(runtime: Runtime, { counters }: PassLayout, earlier: Counts): Counts {
-  const counts = { ...earlier };
+function withLatest(runtime: Runtime, layout: PassLayout, earlier: Counts | undefined): Counts {
+  const { counters } = layout;
+  const counts = { ...(earlier ?? zerosOf(layout).toCopy) };
   const { words, countersAt } = runtime;
   for (let at = 0; at < counters.length; at++) {
     const latest = words[countersAt + counters[at][1]];
@@ -49,8 +53,8 @@ export function runPasses(
         observer?.afterPass(name, outcome === Outcome.Changed);
       }
       if (outcome === Outcome.Changed) result.changed = true;
-      const earlier = (result[name] as Counts | undefined) ?? zerosOf(layout);
-      result[name] = outcome ? withLatest(runtime, layout, earlier) : earlier;
+      const earlier = result[name] as Counts | undefined;
+      result[name] = outcome ? withLatest(runtime, layout, earlier) : (earlier ?? zerosOf(layout).shared);
     }
     hasFinished = true;
   } finally {
