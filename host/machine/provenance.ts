@@ -27,6 +27,8 @@ export interface Provenance {
   readonly lineStarts?: readonly number[];
   /** By instruction id: what the bytes of a module say of it. */
   readonly written?: readonly (Written | undefined)[];
+  /** By instruction id, for the Wasm builder: whether it is an access for which no memory of its type is large enough. */
+  readonly isPastMemory?: readonly (boolean | undefined)[];
 }
 
 export interface Written {

@@ -15,6 +15,7 @@ export interface Actor {
   readonly importedAs: string | undefined;
   readonly isOrdered: boolean;
   readonly isBulk: boolean;
+  readonly isPastMemory: boolean;
   readonly hasResult: boolean;
   /** These two say what is declared already, in Wasm. */
   readonly isInBounds: boolean;

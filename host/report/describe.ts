@@ -36,6 +36,7 @@ export class Describer {
   readonly #func: FunctionView;
   readonly #frontEnd: Provenance["frontEnd"];
   readonly #written: Provenance["written"];
+  readonly #isPastMemory: Provenance["isPastMemory"];
   readonly #columns: Columns;
   readonly #listing: Listing;
   readonly #history: History;
@@ -45,6 +46,7 @@ export class Describer {
     this.#func = func;
     this.#frontEnd = provenance.frontEnd;
     this.#written = provenance.written;
+    this.#isPastMemory = provenance.isPastMemory;
     this.#listing = provenance.listing();
     this.#columns = func.columns();
     this.#history = history;
@@ -167,6 +169,7 @@ export class Describer {
       isInBounds: / :: \((?:read-only )?in-bounds /.test(text),
       hasListedEffects: noun === "call" && text.endsWith(" what it names)"),
       written: this.#written?.[this.#originOf(instr)],
+      isPastMemory: this.#isPastMemory?.[this.#originOf(instr)] ?? false,
       isOrdered: /\.atomic\.|\(volatile | (?:monotonic|acquire|release|acq_rel|seq_cst) /.test(text),
     };
   }

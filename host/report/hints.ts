@@ -69,8 +69,8 @@ function neverTraps({ noun, isOrdered }: Actor): Hint | undefined {
   return { declaration: "neverTraps", hint };
 }
 
-function inBounds(facts: Facts, { noun, regions: [region], isOrdered }: Actor): Hint | undefined {
-  if (!isBuilt(facts) || (noun !== "load" && noun !== "store") || isOrdered) return undefined;
+function inBounds(facts: Facts, { noun, regions: [region], isOrdered, isPastMemory }: Actor): Hint | undefined {
+  if (!isBuilt(facts) || (noun !== "load" && noun !== "store") || isOrdered || isPastMemory) return undefined;
   // The Wasm builder's memory is a region too, but takes no options.
   const isDeclared = region && !(facts.frontEnd === "wasm" && region === '"memory"');
   const hint = isDeclared

@@ -7,7 +7,7 @@ import type { Description } from "../machine/target/description.js";
 import { Printer } from "../machine/text/print.js";
 import { Spelling } from "../machine/text/spelling.js";
 import type { Exports, Runtime } from "../runtime/runtime.js";
-import { type FunctionPart, ModuleState } from "../wasm/builder/parts.js";
+import { type FunctionPart, type MemoryPart, ModuleState } from "../wasm/builder/parts.js";
 import { nameOfClass } from "../wasm/builder/value-types.js";
 import { describeWasm } from "../wasm/description.js";
 import type { ModuleBytes } from "../wasm/module-bytes.js";
@@ -39,18 +39,20 @@ export class WasmFunction implements FunctionView {
   ) {
     this.name = source.functionName(index);
     const start = runtime.exports.originsAddress() >> 2;
-    const count = this.columns().lastBuilt + 1;
+    const columns = this.columns();
+    const count = columns.lastBuilt + 1;
     const origins = [...runtime.words.subarray(start, start + count)];
     const listing = (): Listing => this.#listing();
     if (source instanceof ModuleState) {
       this.stacks = origins.map((origin) => source.stacks[origin]);
+      const maximums = (source.partsOf(External.Memory) as MemoryPart[]).map(({ mostPages }) => mostPages);
       this.provenance = {
         frontEnd: "wasm",
+        isPastMemory: origins.map((_, instr) => writtenAccess(this, columns, maximums, instr)?.isPastMemory),
         listing,
         tags: origins.map((origin) => (origin ? source.originOf(origin) : undefined)),
       };
     } else {
-      const columns = this.columns();
       const written = origins.map((offset, instr): Written | undefined => {
         if (!offset || !input) return undefined;
         const owner = input.functionAt(offset);
@@ -59,7 +61,7 @@ export class WasmFunction implements FunctionView {
           offset,
           owner: name === undefined ? `function ${owner}` : JSON.stringify(name),
           inlinedFrom: owner === index ? undefined : source.functionName(owner),
-          access: columns.get(View.InstrBlock, instr) ? writtenAccess(this, columns, input, instr) : undefined,
+          access: writtenAccess(this, columns, input.mostPages, instr),
         };
       });
       this.provenance = { frontEnd: "bytes", listing, written };

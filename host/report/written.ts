@@ -1,18 +1,17 @@
-// What a module's bytes say of each instruction, noted before any pass runs. Declarations speak of the code as it was
+// What the code of a Wasm function says of each access, noted before any pass runs. Declarations speak of the code as it was
 // written, so hints must too.
 import { OperandBit, OperandKind, View } from "../../assembly/abi/ir.js";
 import type { Columns } from "../machine/columns.js";
 import type { FunctionView, WrittenAccess } from "../machine/provenance.js";
-import type { ModuleText } from "./text/module.js";
 
 const PLAIN_ACCESS = /^[ifv]\d+\.(?:load|store)/;
 const PAGE_BYTES = 1n << 16n;
 
-/** Undefined for anything but a plain load or store. */
+/** Undefined for anything but a plain load or store. `maximums` has that of each memory, in pages. */
 export function writtenAccess(
   func: FunctionView,
   columns: Columns,
-  module: ModuleText,
+  maximums: readonly (bigint | number | undefined)[],
   instr: number,
 ): WrittenAccess | undefined {
   const opcodeOf = (id: number): string => func.target.opcodes.list[columns.get(View.InstrOpcode, id)];
@@ -22,7 +21,7 @@ export function writtenAccess(
     return columns.get(View.OperandInfo, op) & OperandBit.Def ? op + 1 : op;
   };
   const isConstant = (id: number): boolean => opcodeOf(id).endsWith(".const");
-  if (!PLAIN_ACCESS.test(opcodeOf(instr))) return undefined;
+  if (!columns.get(View.InstrBlock, instr) || !PLAIN_ACCESS.test(opcodeOf(instr))) return undefined;
 
   const address = firstInputOf(instr);
   const info = columns.get(View.OperandInfo, address + 1);
@@ -32,8 +31,8 @@ export function writtenAccess(
     const width = (info & OperandBit.Kind) === Number(OperandKind.Immediate) ? 32 : 64;
     const start = BigInt.asUintN(width, BigInt(columns.integer(firstInputOf(base))));
     const offset = BigInt.asUintN(width, BigInt(columns.integer(address + 1)));
-    const mostPages = module.mostPages[memory];
-    const isPastMemory = mostPages !== undefined && start + offset >= mostPages * PAGE_BYTES;
+    const mostPages = maximums[memory];
+    const isPastMemory = mostPages !== undefined && start + offset >= BigInt(mostPages) * PAGE_BYTES;
     // The lifter moves an address that is written as a constant into the offset.
     return { memory, base: start ? "folded" : "constant", isPastMemory };
   }

@@ -216,6 +216,17 @@ test("no hint advises what the code belies", () => {
   expect([hintsFor(cleared), hintsFor(trapping)]).toEqual([[undefined], [undefined]]);
 });
 
+test.each([
+  [131068, "inBounds"],
+  [131072, undefined],
+])("in a memory of at most two pages, the hint for the constant address %i is %s", (address, declaration) => {
+  const { of } = compiled(
+    (kit) => sometimes(kit, () => kit.f.i32.load(kit.module.memory({ initial: 1, maximum: 2 }), kit.k(address))),
+    { passes: ["licm"] },
+  );
+  expect(of("licm").find(({ kind }) => kind === "may-trap")).toSatisfy((remark) => remark.declaration === declaration);
+});
+
 test("what has left an inner loop is said not to go further", () => {
   const { of } = compiled(
     ({ f, data, memory, i, k }) => {

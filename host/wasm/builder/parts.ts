@@ -147,6 +147,7 @@ export class MemoryPart extends RegionPart {
     module: ModuleState,
     addressClass: ValueClass,
     readonly shared: boolean,
+    readonly mostPages: number | undefined,
   ) {
     super(
       module,

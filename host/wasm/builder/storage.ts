@@ -49,7 +49,7 @@ export function addMemory(
 ): MemoryPart {
   if (options !== undefined) (options?.address === "i64" ? checkWideMemory : checkMemory)(options, "options");
   const words = wordsOfLimits((options ??= {}));
-  const memory = new MemoryPart(module, addressClassOf(options), options.shared ?? false);
+  const memory = new MemoryPart(module, addressClassOf(options), options.shared ?? false, options.maximum);
   module.countOneMore("memories");
   addExternal(memory, imported, "", words);
   module.regions.push(memory);
