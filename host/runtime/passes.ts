@@ -30,19 +30,24 @@ export const checkOptions: Check = (value, path) => {
 
 export function checkPassNames(passes: readonly string[]): asserts passes is readonly PassName[] {
   if (!Array.isArray(passes)) throw new WindlassError('the passes must be an array, such as ["licm", "cse"]');
-  for (const name of passes as PassName[]) {
-    if (PASS_NAMES.includes(name)) continue;
-    throw new WindlassError(`there is no pass "${name}"; the passes are ${listOf(PASS_NAMES)}`);
+  for (let at = 0; at < passes.length; at++) {
+    if (PASS_NAMES.includes(passes[at] as PassName)) continue;
+    throw new WindlassError(`there is no pass "${passes[at]}"; the passes are ${listOf(PASS_NAMES)}`);
   }
 }
 
 /** Throws if these are no passes. Returns why they cannot run on code that is at `stages`, if they cannot. */
 export function stageMismatch(passes: readonly string[], stages: readonly Stage[]): string | undefined {
   checkPassNames(passes);
-  const applies = (name: PassName): boolean => stages.includes(layoutOf(name).stage);
-  const misfit = passes.find((name) => !applies(name));
-  if (!misfit) return undefined;
-  const others = PASS_NAMES.filter(applies);
+  for (let at = 0; at < passes.length; at++)
+    if (!applies(passes[at], stages)) return explainMismatch(passes[at], stages);
+  return undefined;
+}
+
+const applies = (pass: PassName, stages: readonly Stage[]): boolean => stages.includes(layoutOf(pass).stage);
+
+function explainMismatch(misfit: PassName, stages: readonly Stage[]): string {
+  const others = PASS_NAMES.filter((name) => applies(name, stages));
   const advice = others.length ? `the passes that do: ${listOf(others)}` : "no pass does";
   return `the pass "${misfit}" does not apply to ${STAGE_NAMES[stages[0]]}; ${advice}`;
 }
