@@ -61,9 +61,10 @@ class Tester {
     programs: readonly Program[],
     stages: readonly StageName[],
     folder: string,
+    hasLlvmSsa = false,
   ): Promise<Outcome | string> {
     try {
-      const outcome = await compileAndRun(programs, this.target, this.setup, stages, folder);
+      const outcome = await compileAndRun(programs, this.target, this.setup, stages, folder, hasLlvmSsa);
       const lines = outcome.output.split(/(?<=\n)/);
       const at = programs.findIndex(({ expected }, index) => lines[index] !== expected);
       if (at < 0) return outcome;
@@ -71,6 +72,11 @@ class Tester {
     } catch (error) {
       return error instanceof CommandError ? error.message : String(error);
     }
+  }
+
+  /** Where `llc` cannot resume a program, any change to its spills may bring the fault to light. */
+  async #failsWithLlvm(programs: readonly Program[], earlier: readonly StageName[]): Promise<boolean> {
+    return typeof (await inScratchFolder((folder) => this.#attempt(programs, earlier, folder, true))) === "string";
   }
 
   /** Adds one stage at a time until the failure shows, and keeps the files of that compilation. */
@@ -83,6 +89,8 @@ class Tester {
       const outcome = await this.#attempt(programs, this.stages.slice(0, count), kept);
       if (typeof outcome !== "string") continue;
       if (!count) return { ...trial, verdict: "skipped", reason: outcome };
+      if (this.stages[count - 1] === "ssa" && (await this.#failsWithLlvm(programs, this.stages.slice(0, count - 1))))
+        return { ...trial, verdict: "skipped", reason: `it fails with LLVM's own passes too: ${outcome}` };
       return {
         ...trial,
         verdict: "wrong",

@@ -47,13 +47,17 @@ export interface Outcome {
   readonly changed: Partial<Record<StageName, number[]>>;
 }
 
-/** Windlass runs only at `stages`. Every step leaves its file in `folder`. */
+/**
+ * Windlass runs only at `stages`. With `hasLlvmSsa`, LLVM's own passes of the stage `ssa` run too. Every step leaves its
+ * file in `folder`.
+ */
 export async function compileAndRun(
   programs: readonly Program[],
   target: TargetName,
   setup: Setup,
   stages: readonly StageName[],
   folder: string,
+  hasLlvmSsa: boolean,
 ): Promise<Outcome> {
   const file = (name: string): string => join(folder, name);
   const changed: Outcome["changed"] = {};
@@ -73,7 +77,8 @@ export async function compileAndRun(
   writeFileSync(file("programs.c"), batchSource(programs));
   copyFileSync(await frontEnd(programs, target, setup), file("constants.ll"));
   await llc(target, ...first, ...constants.resume, ...ssa.stop, throughWindlass("constants"), "-o", file("ssa.mir"));
-  await llc(target, NO_GLOBAL_MERGE, ...ssa.resume, ...postRa.stop, throughWindlass("ssa"), "-o", file("post-ra.mir"));
+  const resume = hasLlvmSsa ? [`-start-before=${ssa.llvmPasses[0]}`] : ssa.resume;
+  await llc(target, NO_GLOBAL_MERGE, ...resume, ...postRa.stop, throughWindlass("ssa"), "-o", file("post-ra.mir"));
   await llc(
     target,
     NO_GLOBAL_MERGE,
