@@ -75,8 +75,8 @@ class Tester {
   }
 
   /** Where `llc` cannot resume a program, any change to its spills may bring the fault to light. */
-  async #failsWithLlvm(programs: readonly Program[], earlier: readonly StageName[]): Promise<boolean> {
-    return typeof (await inScratchFolder((folder) => this.#attempt(programs, earlier, folder, true))) === "string";
+  #attemptWithLlvm(programs: readonly Program[], earlier: readonly StageName[]): Promise<Outcome | string> {
+    return inScratchFolder((folder) => this.#attempt(programs, earlier, folder, true));
   }
 
   /** Adds one stage at a time until the failure shows, and keeps the files of that compilation. */
@@ -89,7 +89,8 @@ class Tester {
       const outcome = await this.#attempt(programs, this.stages.slice(0, count), kept);
       if (typeof outcome !== "string") continue;
       if (!count) return { ...trial, verdict: "skipped", reason: outcome };
-      if (this.stages[count - 1] === "ssa" && (await this.#failsWithLlvm(programs, this.stages.slice(0, count - 1))))
+      const earlier = this.stages.slice(0, count - 1);
+      if (this.stages[count - 1] === "ssa" && (await this.#attemptWithLlvm(programs, earlier)) === outcome)
         return { ...trial, verdict: "skipped", reason: `it fails with LLVM's own passes too: ${outcome}` };
       return {
         ...trial,
