@@ -157,8 +157,10 @@ export class Describer {
     const text =
       noun && (isWasm(this.#frontEnd) || this.#history.blockOf(instr)) ? this.#listing.instruction(instr) : "";
     const callee = noun === "call" && !text.includes("call_indirect") ? CALLEE.exec(text)?.[1] : undefined;
+    const origin = this.#originOf(instr);
+    const written = this.#written?.[origin];
     return {
-      origin: this.#originOf(instr),
+      origin,
       noun: isWasm(this.#frontEnd) && /^(?:global|table)\./.test(this.#opcodeOf(instr)) ? undefined : noun,
       regions: [...new Set(Array.from(text.matchAll(REGION), (found) => found[1]))],
       callee,
@@ -168,8 +170,8 @@ export class Describer {
       hasResult: text.startsWith("%"),
       isInBounds: / :: \((?:read-only )?in-bounds /.test(text),
       hasListedEffects: noun === "call" && text.endsWith(" what it names)"),
-      written: this.#written?.[this.#originOf(instr)],
-      isPastMemory: this.#isPastMemory?.[this.#originOf(instr)] ?? false,
+      written,
+      isPastMemory: written?.access?.isPastMemory ?? this.#isPastMemory?.[origin] ?? false,
       isOrdered: /\.atomic\.|\(volatile | (?:monotonic|acquire|release|acq_rel|seq_cst) /.test(text),
     };
   }

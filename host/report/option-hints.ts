@@ -29,8 +29,8 @@ function imports({ importedAs }: Actor, advice: (name: string) => string): Hint 
 }
 
 /** The promise is that of the function in which the access was written, also where that has been inlined. */
-function inBounds({ written, isInBounds }: Actor): Hint | undefined {
-  if (!written?.access || written.access.isPastMemory || isInBounds) return undefined;
+function inBounds({ written, isInBounds, isPastMemory }: Actor): Hint | undefined {
+  if (!written?.access || isPastMemory || isInBounds) return undefined;
   const hint = `if no access of ${written.owner} is ever out of bounds, name that function in the option \`inBounds\``;
   return { declaration: "inBounds", hint };
 }

@@ -39,6 +39,7 @@ export function checkPassNames(passes: readonly string[]): asserts passes is rea
 /** Throws if these are no passes. Returns why they cannot run on code that is at `stages`, if they cannot. */
 export function stageMismatch(passes: readonly string[], stages: readonly Stage[]): string | undefined {
   checkPassNames(passes);
+  // Most runs come before V8 has optimized these checks, and then closures and iterators are dear.
   for (let at = 0; at < passes.length; at++)
     if (!applies(passes[at], stages)) return explainMismatch(passes[at], stages);
   return undefined;

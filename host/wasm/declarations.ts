@@ -41,13 +41,14 @@ const MOST_LISTED = 20;
 const index = whole(0, 2 ** 31 - 1);
 const address = whole(0, Number.MAX_SAFE_INTEGER);
 const functions = listWith((value, path) => typeof value === "string" || index(value, path));
+const effectsByName = recordOf(checkEffects);
 
 export const DECLARATION_CHECKS: Record<keyof Declarations, Check> = {
   imports: recordOf((value, path) => {
     // A remark writes an import as "env.sin", which invites a key of that form.
     if (typeof value !== "object")
       throw refusal(value, path, 'the imports of one module, as in { env: { sin: "none" } }');
-    recordOf(checkEffects)(value, path);
+    effectsByName(value, path);
   }),
   cells: listWith(shape<Cells>({ start: address, end: address, functions, parameter: index })),
   inBounds: (value, path) => {
